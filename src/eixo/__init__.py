@@ -1,0 +1,1 @@
+"""Principal component analysis that you can check, understand and publish."""

@@ -1,0 +1,1 @@
+"""The public functions and the result: delegation and labels, no arithmetic."""

@@ -1,0 +1,21 @@
+"""Errors, notes and every other text that a person reads."""
+
+from eixo.messages.errors import EixoError, EixoWarning, InputError, MissingFileError
+from eixo.messages.notes import Note, counted_note, note
+from eixo.messages.wording import Option, _, command_line, ngettext, number, printable
+
+__all__ = [
+    "EixoError",
+    "EixoWarning",
+    "InputError",
+    "MissingFileError",
+    "Note",
+    "Option",
+    "_",
+    "command_line",
+    "counted_note",
+    "ngettext",
+    "note",
+    "number",
+    "printable",
+]

@@ -1,0 +1,102 @@
+"""Fill in translated templates.
+
+A field is written according to its value: a number in the reader's notation, an `Option` as the
+interface in use spells it, a list or tuple as "a, b and c". `{name!q}` quotes users' own text.
+"""
+
+import gettext
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from numbers import Real
+from string import Formatter
+
+LONGEST_LIST = 8
+LONGEST_QUOTE = 60
+
+# Control codes and the marks that reorder text would act on a terminal instead of showing.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+_catalog = gettext.NullTranslations()
+_on_command_line = ContextVar("on_command_line", default=False)
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option to mention: `missing="impute"` in Python, `--missing impute` in a shell."""
+
+    name: str
+    value: str | int | float | bool | None = None
+
+    def __str__(self) -> str:
+        if not _on_command_line.get():
+            value = "" if self.value is None else repr(self.value).replace("'", '"')
+            return f"{self.name}={value}"
+        flag = self.name.replace("_", "-")
+        if self.value is None or isinstance(self.value, bool):
+            return f"--no-{flag}" if self.value is False else f"--{flag}"
+        import shlex
+
+        return f"--{flag} {shlex.quote(str(self.value))}"
+
+
+@contextmanager
+def command_line() -> Iterator[None]:
+    """Spell options as flags within this block."""
+    token = _on_command_line.set(True)
+    try:
+        yield
+    finally:
+        _on_command_line.reset(token)
+
+
+def _(template: str, /, **values: object) -> str:
+    """The template, translated and filled in."""
+    return _fill(_catalog.gettext(template), values)
+
+
+def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
+    """Like `_`, for a template that depends on `{count}`."""
+    return _fill(_catalog.ngettext(singular, plural, count), {"count": count, **values})
+
+
+def number(value: float, spec: str = "") -> str:
+    """A number as the reader writes it; `spec` is that of `format`."""
+    return format(value, spec)
+
+
+def printable(text: object) -> str:
+    """Users' text on one line, with control characters spelled out."""
+    return _UNPRINTABLE.sub(lambda match: repr(match[0])[1:-1], str(text))
+
+
+def _fill(template: str, values: Mapping[str, object]) -> str:
+    return _Writer().vformat(template, (), values)
+
+
+def _quoted(text: object) -> str:
+    shown = printable(text)
+    return f"'{shown}'" if len(shown) <= LONGEST_QUOTE else f"'{shown[: LONGEST_QUOTE - 3]}...'"
+
+
+class _Writer(Formatter):
+    def convert_field(self, value: object, conversion: str | None) -> object:
+        if conversion != "q":
+            return value
+        if isinstance(value, list | tuple):
+            return [*map(_quoted, value[:LONGEST_LIST]), *value[LONGEST_LIST:]]
+        return _quoted(value)
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        if isinstance(value, Real):
+            return number(value, format_spec)  # type: ignore[arg-type]
+        if not isinstance(value, list | tuple):
+            return str(value)
+        items = [self.format_field(item, format_spec) for item in value[:LONGEST_LIST]]
+        if len(value) > LONGEST_LIST:
+            items.append(_("{count:,} more", count=len(value) - LONGEST_LIST))
+        if len(items) < 2:
+            return "".join(items)
+        return _("{others} and {last}", others=", ".join(items[:-1]), last=items[-1])

@@ -1,0 +1,1 @@
+"""What follows from a fit, a module for each analysis."""
