@@ -1,0 +1,48 @@
+"""The options of every command that reads a file."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from eixo.messages import _
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def reading_options(command: Command) -> Command:
+    """Add one option for each field of `ReadOptions`, under the field's name."""
+    for option in reversed(_options()):
+        command = option(command)
+    return command
+
+
+def _options() -> list[Callable[[Any], Any]]:
+    line = {"type": click.IntRange(min=1), "metavar": "LINE"}
+    return [
+        _option("--separator", _("Between cells: a character, tab or space."), metavar="CHAR"),
+        _option("--decimal", _("The decimal mark: a point or a comma."), metavar="MARK"),
+        _option("--encoding", _("Of the text, such as utf-8 or cp1252."), metavar="NAME"),
+        _option("--sheet", _("The sheet or R object, by name or number."), metavar="NAME"),
+        _option("--header", _("The line of the column names: 4, 3-5 or none."), metavar="LINE"),
+        _option("--first-line", _("The first line of data."), **line),
+        _option("--last-line", _("The last line of data."), **line),
+        _option("--na", _("Text that means missing. Repeatable."), multiple=True, metavar="TEXT"),
+        _option("--dash", _("What a lone '-' means."), type=click.Choice(["zero", "missing"])),
+        _option("--totals", _("Total rows and columns."), type=click.Choice(["keep", "drop"])),
+        _option(
+            "--matrix/--no-matrix",
+            _("Whether the file is a covariance or correlation matrix."),
+            default=None,
+        ),
+        _option(
+            "--value-labels/--no-value-labels",
+            _("Whether labelled SPSS and Stata codes are categories."),
+            default=None,
+        ),
+        _option("--transpose", _("The variables are in the rows."), is_flag=True),
+    ]
+
+
+def _option(flag: str, purpose: str, **settings: Any) -> Callable[[Any], Any]:
+    return click.option(flag, help=purpose, **settings)

@@ -1,0 +1,1 @@
+"""Read a file as its author meant it."""
