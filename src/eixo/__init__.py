@@ -1,1 +1,16 @@
-"""Principal component analysis that you can check, understand and publish."""
+"""Principal component analysis that you can check, understand and publish.
+
+>>> import eixo
+>>> result = eixo.pca(eixo.example("students"))
+>>> result.eigenvalues.round(3).tolist()
+[2.814, 0.116, 0.07]
+"""
+
+from eixo.api.analysis import from_matrix, pca
+from eixo.api.reading import read
+from eixo.api.result import Result
+from eixo.examples import example
+from eixo.messages import EixoError, EixoWarning
+
+__version__ = "0.1.0"
+__all__ = ["EixoError", "EixoWarning", "Result", "example", "from_matrix", "pca", "read"]

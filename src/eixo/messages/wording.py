@@ -42,6 +42,14 @@ class Option:
         return f"--{flag} {shlex.quote(str(self.value))}"
 
 
+@dataclass(frozen=True)
+class Abridged:
+    """The first few of `total` items, for a list too long to spell out or to keep."""
+
+    first: tuple[object, ...]
+    total: int
+
+
 @contextmanager
 def command_line() -> Iterator[None]:
     """Spell options as flags within this block."""
@@ -81,22 +89,28 @@ def _quoted(text: object) -> str:
     return f"'{shown}'" if len(shown) <= LONGEST_QUOTE else f"'{shown[: LONGEST_QUOTE - 3]}...'"
 
 
+def _abridged(value: object) -> object:
+    if isinstance(value, list | tuple | range):
+        return Abridged(tuple(value[:LONGEST_LIST]), len(value))
+    return value
+
+
 class _Writer(Formatter):
     def convert_field(self, value: object, conversion: str | None) -> object:
         if conversion != "q":
             return value
-        if isinstance(value, list | tuple):
-            return [*map(_quoted, value[:LONGEST_LIST]), *value[LONGEST_LIST:]]
+        if isinstance(items := _abridged(value), Abridged):
+            return Abridged(tuple(map(_quoted, items.first)), items.total)
         return _quoted(value)
 
     def format_field(self, value: object, format_spec: str) -> str:
         if isinstance(value, Real):
             return number(value, format_spec)  # type: ignore[arg-type]
-        if not isinstance(value, list | tuple):
+        if not isinstance(items := _abridged(value), Abridged):
             return str(value)
-        items = [self.format_field(item, format_spec) for item in value[:LONGEST_LIST]]
-        if len(value) > LONGEST_LIST:
-            items.append(_("{count:,} more", count=len(value) - LONGEST_LIST))
-        if len(items) < 2:
-            return "".join(items)
-        return _("{others} and {last}", others=", ".join(items[:-1]), last=items[-1])
+        words = [self.format_field(item, format_spec) for item in items.first]
+        if items.total > len(words):
+            words.append(_("{count:,} more", count=items.total - len(words)))
+        if len(words) < 2:
+            return "".join(words)
+        return _("{others} and {last}", others=", ".join(words[:-1]), last=words[-1])

@@ -1,0 +1,3 @@
+from eixo.cli.main import main
+
+main(prog_name="eixo")

@@ -1,0 +1,113 @@
+"""`eixo.pca` and `eixo.from_matrix`."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from eixo.api.notices import warn_of
+from eixo.api.result import Result
+from eixo.model.build import fit_table
+from eixo.model.fit import Fit
+from eixo.model.matrix import fit_matrix
+from eixo.model.settings import Settings, as_names, as_wanted
+from eixo.tables.sources import as_table
+from eixo.tables.table import Table
+
+Names = Hashable | Iterable[Hashable]
+
+
+def pca(
+    data: Any,
+    n_components: int | float | str | None = None,
+    *,
+    scale: bool = True,
+    ddof: int = 1,
+    columns: Names | None = None,
+    exclude: Names = (),
+    labels: Any = None,
+    supplementary: Names = (),
+    supplementary_rows: Names = (),
+    weights: Any = None,
+    column_weights: Mapping[Any, float] | None = None,
+    transform: str | None = None,
+    missing: str = "complete",
+    robust: bool = False,
+    **read_options: Any,
+) -> Result:
+    """The exact principal component analysis of a table.
+
+    Args:
+        data: A path; a pandas, polars or Arrow frame; or an array of rows by columns.
+        n_components: How many to keep: all, a count, a share of the variance such as 0.9, or the
+            name of a retention rule such as "parallel".
+        scale: True analyses the correlation matrix; False, the covariance matrix.
+        ddof: Variances are divided by n - ddof. 0 gives princomp's and FactoMineR's numbers.
+        columns: The columns to analyse. By default, every numeric one that is not an identifier.
+        exclude: Columns to leave out.
+        labels: The column that names the rows, or a name for each row.
+        supplementary: Columns to relate to the components, without shaping them.
+        supplementary_rows: Labels of rows to score, without fitting on them.
+        weights: The column of row weights, or a weight for each row. Only their ratios matter.
+        column_weights: Weights by column name; 1 for the others.
+        transform: Applied before centring: "log", "log1p", "sqrt", "hellinger", "clr" or "snv".
+        missing: "complete" fits on the complete rows and estimates the scores of the others,
+            "impute" fills the gaps, and "error" refuses them.
+        robust: Fit on the rows that a robust search finds regular.
+        **read_options: For a path, those of `eixo.read`.
+
+    Raises:
+        EixoError: With a message that names the column, row or option. It is also a ValueError.
+    """
+    fit = analyse(
+        as_table(data, **read_options),
+        n_components,
+        scale=scale,
+        ddof=ddof,
+        columns=None if columns is None else as_names(columns),
+        exclude=as_names(exclude),
+        labels=labels,
+        supplementary=as_names(supplementary),
+        supplementary_rows=as_names(supplementary_rows),
+        weights=weights,
+        column_weights=column_weights,
+        transform=transform,
+        missing=missing,
+        robust=robust,
+    )
+    warn_of(fit.notes)
+    return Result(fit)
+
+
+def from_matrix(
+    matrix: Any,
+    n_rows: int | None = None,
+    *,
+    n_components: int | float | str | None = None,
+    scale: bool = False,
+    **read_options: Any,
+) -> Result:
+    """The analysis of a covariance or correlation matrix. It has everything but rows.
+
+    Args:
+        matrix: A symmetric array or frame, or the path of one.
+        n_rows: How many rows the matrix came from. Tests and some retention rules need it.
+        n_components: As in `pca`.
+        scale: True turns a covariance matrix into correlations first.
+        **read_options: For a path, those of `eixo.read`.
+    """
+    table = as_table(matrix, **read_options)
+    return Result(analyse(table, n_components, is_matrix=True, n_rows=n_rows, scale=scale))
+
+
+def analyse(
+    table: Table,
+    n_components: object,
+    *,
+    is_matrix: bool = False,
+    n_rows: int | None = None,
+    **choices: Any,
+) -> Fit:
+    """The one way from a table to a fit, for Python and the command line alike."""
+    settings = Settings(n_components=as_wanted(n_components), **choices)
+    if is_matrix or table.is_matrix:
+        return fit_matrix(table, settings, n_rows)
+    return fit_table(table, settings)

@@ -1,0 +1,154 @@
+"""The result of an analysis: labelled views of one frozen fit."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from eixo.api.notices import warn_of
+from eixo.api.views import Coordinates, Rows, Variables, View
+from eixo.messages import _
+from eixo.model import projection
+from eixo.model.frames import (
+    columns_frame,
+    component_index,
+    frame,
+    row_index,
+    series,
+    unchanging,
+    variable_index,
+)
+from eixo.model.new_rows import match_rows, match_scores
+from eixo.model.remarks import all_notes
+from eixo.model.row_labels import RowLabels
+from eixo.stats import variables
+from eixo.stats.scalings import as_scaling
+from eixo.tables.sources import as_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from eixo.outputs import PathLike
+    from eixo.report.document import Section
+
+
+class Result(View):
+    """A principal component analysis. It never changes, whatever is done to its tables."""
+
+    @property
+    @unchanging
+    def eigenvalues(self) -> pd.Series[float]:
+        """Λ: the variance of each kept component."""
+        return series(self._fit.eigenvalues, component_index(self.n_components), "eigenvalue")
+
+    @property
+    @unchanging
+    def loadings(self) -> pd.DataFrame:
+        """U: variables × components, each column an eigenvector of length 1."""
+        return self._by_variable(self._fit.loadings)
+
+    @property
+    @unchanging
+    def scores(self) -> pd.DataFrame:
+        """F: rows × components."""
+        return frame(self._active(projection.scores(self._fit)), row_index(self._fit))
+
+    @property
+    def variance(self) -> pd.DataFrame:
+        """Eigenvalue, std, proportion and cumulative proportion of every component computed."""
+        components = component_index(len(self._fit.spectrum))
+        return columns_frame(variables.variance_table(self._fit), components)
+
+    @property
+    @unchanging
+    def center(self) -> pd.Series[float]:
+        """The mean of each variable."""
+        return series(
+            self._fit.require_center(_("the centre")), variable_index(self._fit), "center"
+        )
+
+    @property
+    @unchanging
+    def scale(self) -> pd.Series[float]:
+        """The standard deviation of each variable. They are divided by it only if `scaled`."""
+        return series(self._fit.std, variable_index(self._fit), "scale")
+
+    @property
+    def scaled(self) -> bool:
+        """True for a correlation PCA, and False for a covariance PCA."""
+        return self._fit.scaled
+
+    @property
+    @unchanging
+    def dispersion(self) -> pd.DataFrame:
+        """The matrix that was decomposed: the covariances S, or the correlations R."""
+        return self._variable_by_variable(variables.dispersion(self._fit))
+
+    @property
+    def standardized(self) -> pd.DataFrame:
+        """Z: the table as analysed, centred and, if `scaled`, standardised."""
+        table = projection.standardised(self._fit)
+        return frame(table, row_index(self._fit), variable_index(self._fit))
+
+    @property
+    def n_rows(self) -> int | None:
+        """How many rows were fitted."""
+        return self._fit.n_rows
+
+    @property
+    def n_components(self) -> int:
+        """How many components are kept."""
+        return self._fit.n_components
+
+    @property
+    def notes(self) -> list[str]:
+        """What was decided for you, and what to be careful about."""
+        return [str(note) for note in all_notes(self._fit)]
+
+    @property
+    def variables(self) -> Variables:
+        """`.correlations`, `.contributions`, `.cos2`, `.communalities` and `.angles`."""
+        return Variables(self._fit)
+
+    @property
+    def rows(self) -> Rows:
+        """`.contributions`, `.cos2`, `.distances` and `.estimated`."""
+        return Rows(self._fit)
+
+    def coordinates(self, scaling: int | str = "distance") -> Coordinates:
+        """A biplot's `.rows`, `.variables` and `.angles`: "distance" or 1, "correlation" or 2."""
+        return Coordinates(self._fit, as_scaling(scaling))
+
+    def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
+        """The scores of new rows, given as anything that `pca` takes. Columns match by name."""
+        rows = match_rows(self._fit, as_table(new, **read_options))
+        warn_of(rows.notes)
+        scores = projection.scores_of(self._fit, rows.values, rows.incomplete)
+        return frame(scores, rows.labels.index)
+
+    def reconstruct(self, scores: Any = None) -> pd.DataFrame:
+        """Rows in the variables' own units, from scores on any kept components, or from its own."""
+        table = as_table(self.scores if scores is None else scores)
+        rows = projection.reconstruct(self._fit, *match_scores(self._fit, table))
+        return frame(rows, RowLabels.of(table, None).index, variable_index(self._fit))
+
+    def export(self, folder: PathLike) -> list[Path]:
+        """Write the tables into a folder, replacing only eixo's own earlier outputs there."""
+        from eixo.report.assemble import export, standard_parts
+
+        return export(self._fit, standard_parts(self._fit), folder)
+
+    def __repr__(self) -> str:
+        from eixo.report.terminal import as_text
+
+        return as_text(self._summary())
+
+    def _repr_html_(self) -> str:
+        from eixo.report.notebook import as_html
+
+        return as_html(self._summary())
+
+    def _summary(self) -> list[Section]:
+        from eixo.report.assemble import standard_parts, summary
+
+        return summary(standard_parts(self._fit))

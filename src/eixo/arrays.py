@@ -1,0 +1,102 @@
+"""The array types that every layer shares."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+FloatArray: TypeAlias = NDArray[np.float64]
+IndexArray: TypeAlias = NDArray[np.intp]
+BoolArray: TypeAlias = NDArray[np.bool_]
+AnyArray: TypeAlias = NDArray[Any]
+Selection: TypeAlias = slice | IndexArray
+
+ALL = slice(None)
+NOTHING: IndexArray = np.empty(0, dtype=np.intp)
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+class Blocks(Protocol):
+    """Rows × columns of numbers, read a block at a time so that the whole is never copied.
+
+    A missing cell is NaN. A block may be a view of the caller's data: never write to it.
+    """
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> AnyArray: ...
+
+
+@dataclass(frozen=True)
+class Dense:
+    """An array as blocks."""
+
+    array: AnyArray
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.array.shape[0], self.array.shape[1]
+
+    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> AnyArray:
+        if isinstance(rows, slice) or isinstance(columns, slice):
+            return self.array[rows, columns]
+        return self.array[np.ix_(rows, columns)]
+
+
+@dataclass(frozen=True)
+class Subset:
+    """Some rows and columns of other blocks."""
+
+    whole: Blocks
+    rows: Selection
+    columns: Selection
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        n_rows, n_columns = self.whole.shape
+        return size(self.rows, n_rows), size(self.columns, n_columns)
+
+    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> AnyArray:
+        n_rows, n_columns = self.whole.shape
+        return self.whole.read(
+            _within(self.rows, rows, n_rows), _within(self.columns, columns, n_columns)
+        )
+
+
+def subset(whole: Blocks, rows: Selection = ALL, columns: Selection = ALL) -> Blocks:
+    """`whole` itself where nothing is left out."""
+    rows, columns = compact(rows), compact(columns)
+    part = Subset(whole, rows, columns)
+    unchanged = isinstance(rows, slice) and isinstance(columns, slice) and part.shape == whole.shape
+    return whole if unchanged else part
+
+
+def compact(selection: Selection) -> Selection:
+    """Consecutive positions as a slice, which reads without a copy."""
+    if isinstance(selection, slice) or len(selection) == 0:
+        return selection
+    first, last = int(selection[0]), int(selection[-1])
+    consecutive = last - first + 1 == len(selection) and (np.diff(selection) == 1).all()
+    return slice(first, last + 1) if consecutive else selection
+
+
+def size(selection: Selection, length: int) -> int:
+    """How many of `length` positions are selected."""
+    return len(range(length)[selection]) if isinstance(selection, slice) else len(selection)
+
+
+def positions(selection: Selection, length: int) -> IndexArray:
+    """The selected positions, spelled out."""
+    return np.arange(*selection.indices(length)) if isinstance(selection, slice) else selection
+
+
+def _within(outer: Selection, inner: Selection, length: int) -> Selection:
+    if not isinstance(outer, slice):
+        return outer[inner]
+    span = range(length)[outer]
+    if not isinstance(inner, slice):
+        return span.start + inner * span.step
+    span = span[inner]
+    return slice(span.start, span.stop, span.step)

@@ -1,0 +1,63 @@
+"""`eixo analyze`."""
+
+from typing import Any
+
+import click
+
+from eixo.cli.arguments import open_table
+from eixo.cli.fitting import fit_from_options, fitting_options
+from eixo.cli.reading import reading_options
+from eixo.examples import EXAMPLES, example
+from eixo.messages import _, ngettext
+from eixo.report import assemble
+
+
+@click.command(
+    short_help=_("Analyse a table and print a summary."),
+    help=_(
+        "Analyse the table in FILE, and print what was read and decided, the variance explained "
+        "and the main loadings. NAMES are given between commas, or by repeating the option."
+    ),
+    epilog=_(
+        "\b\nExamples:\n"
+        "  eixo analyze --example students\n"
+        "  eixo analyze survey.csv --exclude age,income --n-components 0.9\n"
+        "  eixo analyze spectra.xlsx --no-scale --out results\n"
+        "  eixo analyze towns.rds --labels name --json"
+    ),
+)
+@click.argument("file", required=False)
+@click.option(
+    "--example",
+    "example_name",
+    type=click.Choice(EXAMPLES),
+    help=_("Analyse a bundled table instead of FILE."),
+)
+@click.option("--out", metavar="DIR", help=_("Write every table into this folder."))
+@click.option("--json", "as_json", is_flag=True, help=_("Print one JSON object, not the summary."))
+@fitting_options
+@reading_options
+def analyze(
+    file: str | None, example_name: str | None, out: str | None, as_json: bool, **options: Any
+) -> None:
+    if (file is None) == (example_name is None):
+        raise click.UsageError(_("Give a FILE, or try --example students, but not both."))
+    table = open_table(str(example(example_name)) if example_name else str(file), options)
+    fit = fit_from_options(table, options)
+    parts = assemble.standard_parts(fit)
+
+    written = [] if out is None else assemble.export(fit, parts, out)
+    if as_json:
+        click.echo(assemble.as_json(parts))
+    else:
+        from eixo.report.terminal import show
+
+        show(assemble.summary(parts))
+    if written:
+        message = ngettext(
+            "Wrote {count} file to {folder!q}.",
+            "Wrote {count} files to {folder!q}.",
+            len(written),
+            folder=out,
+        )
+        click.echo(message, err=True)

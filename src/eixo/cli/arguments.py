@@ -1,0 +1,63 @@
+"""Turn what was typed into the values that the library takes."""
+
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from eixo.messages import _
+from eixo.tables.sources import as_table
+from eixo.tables.table import Table
+
+
+def open_table(path: str, options: dict[str, Any]) -> Table:
+    """Read a file, taking the reading options out of `options`."""
+    from eixo.tables.files.records import ReadOptions
+
+    table = as_table(path, **{field.name: options.pop(field.name) for field in fields(ReadOptions)})
+    table.first_row = 1
+    return table
+
+
+def split_names(typed: Sequence[str], exists: Callable[[str], bool]) -> tuple[str, ...]:
+    """Names given one by one or between commas. A name that has a comma in it is kept whole."""
+    names: list[str] = []
+    for entry in typed:
+        parts = entry.split(",")
+        while parts:
+            joined = (n for n in range(min(len(parts), 6), 1, -1) if exists(",".join(parts[:n])))
+            count = next(joined, 1)
+            names.append(",".join(parts[:count]).strip())
+            parts = parts[count:]
+    return tuple(name for name in names if name or exists(name))
+
+
+def column_names(typed: Sequence[str], table: Table) -> tuple[str, ...]:
+    return split_names(typed, lambda name: table.find(name) is not None)
+
+
+def count_share_or_rule(typed: str | None) -> int | float | str | None:
+    """3, 0.9, 0,9, 90% or a rule's name."""
+    if typed is None:
+        return None
+    with suppress(ValueError):
+        return int(typed)
+    with suppress(ValueError):
+        return float(typed.removesuffix("%").replace(",", ".")) / (100 if "%" in typed else 1)
+    return typed
+
+
+def named_weights(typed: Sequence[str]) -> dict[Hashable, float] | None:
+    """NAME=WEIGHT, once for each column or between commas."""
+    weights: dict[Hashable, float] = {}
+    for entry in typed:
+        for pair in entry.split(",") if entry.count("=") > 1 else [entry]:
+            name, _equals, weight = pair.rpartition("=")
+            try:
+                weights[name.strip()] = float(weight.replace(",", "."))
+            except ValueError:
+                message = _("{typed!q} is not of the form NAME=WEIGHT.", typed=pair)
+                raise click.BadParameter(message, param_hint="--column-weights") from None
+    return weights or None

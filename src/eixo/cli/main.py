@@ -1,0 +1,38 @@
+"""The `eixo` command."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from eixo import __version__
+from eixo.cli.analyze import analyze
+from eixo.messages import EixoError, _, command_line, printable
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        """A user's mistake ends in one message, never in a traceback."""
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        with command_line():
+            try:
+                return super().invoke(ctx)
+            except EixoError as error:
+                raise click.ClickException(printable(error)) from error
+            except MemoryError as error:
+                raise click.ClickException(_("There is not enough memory for this.")) from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[analyze],
+    help=_("Principal component analysis that you can check, understand and publish."),
+    epilog=_("Try: eixo analyze --example students"),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="eixo")
+def main() -> None:
+    pass

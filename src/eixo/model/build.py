@@ -1,0 +1,125 @@
+"""From a table and the user's settings to a `Fit`."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from eixo.arrays import ALL, IndexArray
+from eixo.messages import InputError, Note, Option, _, counted_note
+from eixo.model.components import require_components
+from eixo.model.fit import Fit
+from eixo.model.remarks import dependency
+from eixo.model.settings import Settings
+from eixo.model.study import Study, choose_columns, choose_rows, uses_every_row
+from eixo.model.weights import effective_rows
+from eixo.solvers.problem import (
+    LARGEST_MAGNITUDE,
+    SMALLEST_MAGNITUDE,
+    MagnitudeError,
+    NotFiniteError,
+    Solution,
+)
+from eixo.solvers.solve import solve
+from eixo.tables.table import Names, Table
+
+
+def fit_table(table: Table, settings: Settings) -> Fit:
+    study = choose_columns(table, settings)
+    try:
+        return _fit_study(study, settings)
+    finally:
+        if study.data.watched is not None:
+            study.data.watched.recording = False
+
+
+def _fit_study(study: Study, settings: Settings) -> Fit:
+    if uses_every_row(study):
+        # Most tables have no gap, and one that has shows it in the sums at no cost.
+        with suppress(NotFiniteError):
+            return _fit(study.fitting(ALL), settings)
+    study, _gaps = choose_rows(study, settings)
+    return _fit(study, settings)
+
+
+def _fit(study: Study, settings: Settings) -> Fit:
+    try:
+        solution = solve(study.problem(settings))
+    except MagnitudeError as error:
+        raise _out_of_range(study.variables[error.column]) from None
+    varies = solution.columns.varies
+    if len(solution.eigenvalues) == 0:
+        raise InputError(
+            _(
+                "There is no variation to analyse: every column is constant ({names!q}).",
+                names=study.variables,
+            )
+        )
+    dependent = [study.variables[column] for column in solution.dependent]
+    if not varies.all():
+        study = study.noting(_constant_note(study.variables, np.flatnonzero(~varies), settings))
+        if settings.scale:
+            kept = np.flatnonzero(varies)
+            study, solution = study.keeping(kept), solution.keeping(kept)
+    fit = _record(study, solution, settings)
+    require_components(fit, settings.n_components)
+    return replace(fit, notes=(*fit.notes, *dependency(fit, dependent))) if dependent else fit
+
+
+def _record(study: Study, solution: Solution, settings: Settings) -> Fit:
+    weights = study.data.weights
+    return Fit(
+        variables=study.variables,
+        center=solution.columns.mean,
+        std=solution.columns.std,
+        factor=solution.columns.factor,
+        spectrum=solution.eigenvalues,
+        loadings=solution.loadings,
+        scaled=bool(settings.scale),
+        n_rows=study.n_fitted,
+        effective_rows=study.n_fitted if weights is None else effective_rows(weights),
+        ddof=int(settings.ddof),
+        complete=solution.complete,
+        dispersion=solution.dispersion,
+        transform=settings.transform,
+        column_weights=study.column_weights,
+        inputs=study.inputs,
+        header=study.data.table.names,
+        label=study.data.labels.name,
+        source=study.data.table.source,
+        notes=study.notes,
+        data=study.data,
+    )
+
+
+def _constant_note(names: Names, columns: IndexArray, settings: Settings) -> Note:
+    constant = [names[column] for column in columns]
+    if not settings.scale:
+        return counted_note(
+            "The column {names!q} is constant, so its loadings and correlations are zero.",
+            "The columns {names!q} are constant, so their loadings and correlations are zero.",
+            len(constant),
+            names=constant,
+        )
+    return counted_note(
+        "The column {names!q} is constant and cannot be standardised, so it is left out; {option} "
+        "keeps it.",
+        "The columns {names!q} are constant and cannot be standardised, so they are left out; "
+        "{option} keeps them.",
+        len(constant),
+        names=constant,
+        option=Option("scale", False),
+    ).as_warning()
+
+
+def _out_of_range(name: Hashable) -> InputError:
+    return InputError(
+        _(
+            "The numbers of the column {name!q} are too large or too small to square. Change its "
+            "unit, so that their size lies between {smallest:g} and {largest:g}.",
+            name=name,
+            smallest=SMALLEST_MAGNITUDE,
+            largest=LARGEST_MAGNITUDE,
+        )
+    )

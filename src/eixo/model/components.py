@@ -1,0 +1,55 @@
+"""The same fit with fewer components kept, or with more."""
+
+from dataclasses import replace
+
+from eixo.messages import InputError, Option, _, ngettext
+from eixo.model.fit import Fit
+from eixo.model.weights import divisor_for
+from eixo.solvers.matrix import solve_matrix
+from eixo.solvers.problem import Problem
+from eixo.solvers.solve import solve
+
+
+def with_components(fit: Fit, count: int | None) -> Fit:
+    """Keep `count` components, or all. More than the fit kept takes another solve."""
+    if count is None and fit.complete:
+        count = len(fit.spectrum)
+    if count is not None and count <= fit.n_components:
+        kept = fit.loadings[:, :count]
+        return fit if count == fit.n_components else replace(fit, loadings=kept.copy())
+    if fit.complete:
+        require_components(fit, count)
+    if fit.data is None and fit.dispersion is not None:
+        solution = solve_matrix(fit.dispersion, count)
+    else:
+        solution = solve(replace(problem_of(fit, _("more components")), wanted=count))
+    require_components(replace(fit, spectrum=solution.eigenvalues), count)
+    if fit.complete:
+        return replace(fit, loadings=solution.loadings)
+    return replace(
+        fit, spectrum=solution.eigenvalues, loadings=solution.loadings, complete=solution.complete
+    )
+
+
+def problem_of(fit: Fit, purpose: str) -> Problem:
+    """What the solver was asked: the fitted rows, their weights, and the options."""
+    data = fit.require_data(purpose)
+    values = data.values(data.fitted)
+    divisor = divisor_for(values.shape[0], data.weights, fit.ddof)
+    return Problem(
+        values, divisor, fit.scaled, None, data.weights, fit.column_weights, data.precision
+    )
+
+
+def require_components(fit: Fit, wanted: int | float | None) -> None:
+    available = len(fit.spectrum)
+    if isinstance(wanted, int) and wanted > available:
+        raise InputError(
+            ngettext(
+                "{option} asks for more than there is: the table has only {count:,} component.",
+                "{option} asks for more than there are: the table has only {count:,} components. "
+                "Ask for that many or fewer.",
+                available,
+                option=Option("n_components", wanted),
+            )
+        )

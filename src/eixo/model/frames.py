@@ -1,0 +1,81 @@
+"""Put labels on arrays. pandas is imported on first use, as the summary can do without it."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache, wraps
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from eixo.arrays import AnyArray, Selection
+from eixo.messages import _
+from eixo.model.fit import Fit, remember
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Labelled = TypeVar("Labelled", "pd.DataFrame", "pd.Series[Any]")
+
+
+def component_names(count: int) -> list[str]:
+    return [f"PC{number}" for number in range(1, count + 1)]
+
+
+def component_index(count: int) -> "pd.Index[str]":
+    return _component_index(count).copy()
+
+
+@lru_cache(maxsize=16)
+def _component_index(count: int) -> "pd.Index[str]":
+    import pandas as pd
+
+    return pd.Index(component_names(count))
+
+
+def variable_index(fit: Fit) -> "pd.Index[Any]":
+    return _variable_index(fit).copy()
+
+
+@remember
+def _variable_index(fit: Fit) -> "pd.Index[Any]":
+    import pandas as pd
+
+    return pd.Index(fit.variables)
+
+
+def row_index(fit: Fit, rows: Selection | None = None) -> "pd.Index[Any]":
+    """The labels of some rows of the table; by default, of the active ones."""
+    data = fit.require_data(_("row labels"))
+    return data.labels.index[data.active if rows is None else rows]
+
+
+def frame(values: AnyArray, index: Any, columns: Any = None) -> "pd.DataFrame":
+    """A frame on the array itself, whose columns are the components unless others are given."""
+    import pandas as pd
+
+    columns = component_index(values.shape[1]) if columns is None else columns
+    return pd.DataFrame(values, index=index, columns=columns, copy=False)
+
+
+def columns_frame(columns: Mapping[str, Any], index: Any) -> "pd.DataFrame":
+    """A frame with a copy of each named column."""
+    import pandas as pd
+
+    return pd.DataFrame(dict(columns), index=index)
+
+
+def series(values: AnyArray, index: Any, name: str) -> "pd.Series[Any]":
+    import pandas as pd
+
+    return pd.Series(values, index=index, name=name, copy=False)
+
+
+def unchanging(build: Callable[[Any], Labelled]) -> Callable[[Any], Labelled]:
+    """For a property: build the frame once, and hand out copies that pandas separates on write."""
+    key = f"_{build.__name__}_frame"
+
+    @wraps(build)
+    def copy(self: Any) -> Labelled:
+        if key not in vars(self):
+            vars(self)[key] = build(self)
+        shared: Labelled = vars(self)[key]
+        return shared.copy(deep=False)
+
+    return copy

@@ -1,0 +1,165 @@
+"""A fit from a covariance or correlation matrix alone."""
+
+from dataclasses import replace
+from numbers import Integral
+
+import numpy as np
+
+from eixo.arrays import BoolArray, FloatArray, IndexArray
+from eixo.messages import InputError, Note, Option, _, note
+from eixo.model.components import require_components
+from eixo.model.fit import Fit
+from eixo.model.remarks import dependency
+from eixo.model.settings import Settings, refuse_options
+from eixo.solvers.matrix import MATRIX_RANK_TOLERANCE, correlation_of, solve_matrix
+from eixo.solvers.memory import require_memory
+from eixo.solvers.solve import SQUARES_HELD
+from eixo.tables.table import Kind, Names, Table
+
+# On the scale of correlations: what single precision, or two printed decimals, can do to an entry.
+ASYMMETRY = 1e-6
+PRINTED_ROUNDING = 0.005
+
+NEED_ROWS = (
+    "labels",
+    "supplementary",
+    "supplementary_rows",
+    "weights",
+    "column_weights",
+    "transform",
+    "missing",
+    "robust",
+)
+
+
+def fit_matrix(table: Table, settings: Settings, n_rows: int | None) -> Fit:
+    refuse_options(settings, NEED_ROWS, _("a covariance or correlation matrix, which has no rows"))
+    if n_rows is not None and (not isinstance(n_rows, Integral) or n_rows < 2):
+        raise InputError(
+            _(
+                "{option} is the number of rows behind the matrix: a whole number, 2 or more.",
+                option=Option("n_rows"),
+            )
+        )
+    matrix, names = _chosen_part(table, settings)
+    _require_dispersion(matrix, names)
+    matrix = (matrix + matrix.T) / 2
+    std = np.sqrt(matrix.diagonal())
+    scaled = bool(settings.scale or np.allclose(std, 1, rtol=ASYMMETRY, atol=0))
+    notes = (*table.notes, *_indefinite(correlation_of(matrix)))
+    solution = solve_matrix(correlation_of(matrix) if scaled else matrix, settings.n_components)
+    fit = Fit(
+        variables=names,
+        center=None,
+        std=std,
+        factor=1 / std if scaled else np.ones_like(std),
+        spectrum=solution.eigenvalues,
+        loadings=solution.loadings,
+        scaled=scaled,
+        n_rows=None if n_rows is None else int(n_rows),
+        effective_rows=n_rows,
+        ddof=settings.ddof,
+        dispersion=solution.dispersion,
+        source=table.source,
+    )
+    require_components(fit, settings.n_components)
+    if dependent := [names[column] for column in solution.dependent]:
+        notes = (*notes, *dependency(fit, dependent))
+    return replace(fit, notes=notes)
+
+
+def _chosen_part(table: Table, settings: Settings) -> tuple[FloatArray, Names]:
+    numeric = table.of_kind(Kind.NUMBER)
+    numeric = numeric[[table.names[column] != table.row_names for column in numeric.tolist()]]
+    if len(numeric) != table.n_rows or table.n_rows == 0:
+        raise InputError(
+            _(
+                "A covariance or correlation matrix is square, and this one has {n_rows:,} rows "
+                "and {n_columns:,} numeric columns. A table of observations goes to eixo.pca.",
+                n_rows=table.n_rows,
+                n_columns=len(numeric),
+            )
+        )
+    require_memory(2 * SQUARES_HELD * len(numeric) ** 2, _("Analyse fewer variables."))
+    chosen = np.ones(len(numeric), dtype=bool)
+    if settings.columns is not None:
+        chosen = np.isin(numeric, table.locate(settings.columns, "columns"))
+    chosen &= ~np.isin(numeric, table.locate(settings.exclude, "exclude"))
+    if not chosen.any():
+        raise InputError(_("There is no numeric column to analyse."))
+    kept = np.flatnonzero(chosen)
+    matrix = table.numbers(numeric).read(_rows_like_columns(table, numeric)[kept], kept)
+    return np.array(matrix, dtype=np.float64), table.names_at(numeric[kept])
+
+
+def _rows_like_columns(table: Table, numeric: IndexArray) -> IndexArray:
+    """Where a frame's rows bear the columns' names, they may come in any order."""
+    if table.index is not None and table.index.is_unique:
+        order = table.index.get_indexer(list(table.names_at(numeric)))  # type: ignore[arg-type]
+        if (order >= 0).all():
+            return np.asarray(order)
+    return np.arange(table.n_rows)
+
+
+def _require_dispersion(matrix: FloatArray, names: Names) -> None:
+    def first(wrong: BoolArray) -> dict[str, object]:
+        row, column = np.argwhere(wrong)[0]
+        return {
+            "row": names[row],
+            "column": names[column],
+            "value": matrix[row, column],
+            "mirror": matrix[column, row],
+        }
+
+    if (wrong := ~np.isfinite(matrix)).any():
+        raise InputError(
+            _("The matrix has no finite value in row {row!q}, column {column!q}.", **first(wrong))
+        )
+    if (wrong := np.diag(matrix.diagonal() <= 0)).any():
+        raise InputError(
+            _(
+                "The variance of {row!q} is {value:g}, and it must be above zero. Leave that "
+                "variable out of the matrix.",
+                **first(wrong),
+            )
+        )
+    correlation = correlation_of(matrix)
+    if (wrong := np.abs(correlation - correlation.T) > ASYMMETRY).any():
+        raise InputError(
+            _(
+                "The matrix is not symmetric: row {row!q}, column {column!q} holds {value:.8g}, "
+                "and row {column!q}, column {row!q} holds {mirror:.8g}. Correct one of them.",
+                **first(wrong),
+            )
+        )
+    if (wrong := np.abs(correlation) > 1 + PRINTED_ROUNDING).any():
+        raise InputError(
+            _(
+                "The value {value:g} in row {row!q}, column {column!q} means a correlation beyond "
+                "1 or -1. Correct it.",
+                **first(wrong),
+            )
+        )
+
+
+def _indefinite(correlation: FloatArray) -> tuple[Note, ...]:
+    """No table has a negative eigenvalue, but rounded or pairwise correlations can."""
+    eigenvalues = np.linalg.eigvalsh(correlation)
+    if eigenvalues[0] > -MATRIX_RANK_TOLERANCE * eigenvalues[-1]:
+        return ()
+    if eigenvalues[0] < -2 * PRINTED_ROUNDING * np.sqrt(len(correlation)):
+        raise InputError(
+            _(
+                "No table has these correlations: the matrix is not positive semidefinite, with an "
+                "eigenvalue of {value:.3g}. Look for a mistyped entry, or compute the matrix from "
+                "the complete rows.",
+                value=eigenvalues[0],
+            )
+        )
+    return (
+        note(
+            "The matrix has negative eigenvalues, down to {value:.2g}, as rounded correlations "
+            "can. Those components are left out.",
+            value=float(eigenvalues[0]),
+        ),
+    )

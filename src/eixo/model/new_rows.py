@@ -1,0 +1,105 @@
+"""Match a new table to a fit's variables."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import Blocks, FloatArray, IndexArray, subset
+from eixo.messages import InputError, Note, _, ngettext
+from eixo.model.columns import choose_label, require_numeric
+from eixo.model.fit import Fit
+from eixo.model.frames import component_names
+from eixo.model.gaps import estimated_notes, find_gaps
+from eixo.model.row_labels import RowLabels
+from eixo.model.transforms import TRANSFORMS, transformed
+from eixo.tables.table import Kind, Names, Table
+
+
+@dataclass(frozen=True)
+class NewRows:
+    values: Blocks  # the fit's variables, transformed as the fitted rows were
+    labels: RowLabels
+    incomplete: IndexArray
+    notes: tuple[Note, ...]
+
+
+def match_rows(fit: Fit, table: Table) -> NewRows:
+    fit.require_center(_("scores"))
+    # A transform across each row needs even the columns that turned out constant.
+    by_row = fit.transform is not None and TRANSFORMS[fit.transform].by_row
+    needed = fit.inputs if by_row else fit.variables
+    columns = _by_name(table, needed) if table.has_names else _by_position(table, needed, fit)
+    require_numeric(table, columns)
+
+    labels = RowLabels.of(table, _label_column(fit, table, columns))
+    values = transformed(table.numbers(columns), fit.transform, needed, labels)
+    if len(needed) > len(fit.variables):
+        values = subset(values, columns=_positions(fit.variables, needed))
+    gaps = find_gaps(values, fit.variables, labels)
+    return NewRows(values, labels, gaps.rows, tuple(estimated_notes(gaps, fit.variables, labels)))
+
+
+def _by_name(table: Table, needed: Names) -> IndexArray:
+    found = [table.find(name) for name in needed]
+    if lacking := [name for name, column in zip(needed, found, strict=True) if column is None]:
+        raise InputError(
+            ngettext(
+                "The new data lacks the column {lacking!q} of the model. It has {names!q}.",
+                "The new data lacks the columns {lacking!q} of the model. It has {names!q}.",
+                len(lacking),
+                lacking=lacking,
+                names=table.names,
+            )
+        )
+    return np.array(found, dtype=np.intp)
+
+
+def _by_position(table: Table, needed: Names, fit: Fit) -> IndexArray:
+    """An array is laid out as the fitted table, as the columns chosen, or as those analysed."""
+    for layout in (needed, fit.inputs, fit.header):
+        if len(layout) == len(table.names):
+            return _positions(needed, layout)
+    raise InputError(
+        _(
+            "The new data has {given:,} columns without names, and the model needs {count:,}: "
+            "{names!q}.",
+            given=len(table.names),
+            count=len(needed),
+            names=needed,
+        )
+    )
+
+
+def _positions(names: Names, layout: Names) -> IndexArray:
+    if names is layout:
+        return np.arange(len(names))
+    position = {name: column for column, name in enumerate(layout)}
+    return np.array([position[name] for name in names], dtype=np.intp)
+
+
+def _label_column(fit: Fit, table: Table, used: IndexArray) -> int | None:
+    if table.index is not None or not table.has_names:
+        return None
+    if fit.label is not None and (same := table.find(fit.label)) is not None:
+        return same
+    return choose_label(table, np.setdiff1d(np.arange(len(table.names)), used))
+
+
+def match_scores(fit: Fit, table: Table) -> tuple[FloatArray, IndexArray]:
+    """Scores and their components: by name, or the first few where columns have no names."""
+    known = component_names(fit.n_components)
+    if table.has_names:
+        columns = table.of_kind(Kind.NUMBER)
+        names = list(table.names_at(columns))
+    else:
+        columns, names = np.arange(len(table.names)), list(component_names(len(table.names)))
+    if (unknown := [name for name in names if name not in known]) or not names:
+        raise InputError(
+            _(
+                "The scores have the columns {given!q}, and the kept components are {known}.",
+                given=unknown or table.names,
+                known=known,
+            )
+        )
+    require_numeric(table, columns)
+    return np.asarray(table.numbers(columns).read(), dtype=np.float64), _positions(names, known)

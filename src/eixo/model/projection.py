@@ -1,0 +1,137 @@
+"""Rows into the space of the components, and back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import ALL, AnyArray, Blocks, FloatArray, IndexArray, Selection
+from eixo.messages import Option, _
+from eixo.model.fit import Fit, remember
+from eixo.model.transforms import TRANSFORMS
+from eixo.solvers.matrix import correlation_of
+from eixo.solvers.memory import require_memory
+from eixo.solvers.passes import BLOCK_CELLS, centred_product, row_blocks
+from eixo.solvers.threads import cut, in_parallel
+
+# Keeps a singular correlation matrix invertible, and is too small to move an estimate.
+RIDGE = 1e-10
+
+
+@dataclass(frozen=True)
+class Standardised:
+    """Z, a block at a time: centred, scaled as in the fit, and with missing cells estimated."""
+
+    fit: Fit
+    values: Blocks
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.values.shape
+
+    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> FloatArray:
+        block: FloatArray = self.values.read(rows) - self.fit.require_center(_("scores"))
+        block *= self.fit.factor
+        if (missing := np.isnan(block)).any():
+            _estimate(self.fit, block, missing)
+        return block[:, columns]
+
+
+@remember
+def scores(fit: Fit) -> FloatArray:
+    """F for every row of the table, in its order. A row with no value at all gets NaN."""
+    data = fit.require_data(_("scores"))
+    return scores_of(fit, data.values(), data.incomplete)
+
+
+def scores_of(fit: Fit, values: Blocks, incomplete: IndexArray) -> FloatArray:
+    way_on = _("Keep fewer components, with {option}.", option=Option("n_components"))
+    require_memory(values.shape[0] * fit.n_components, way_on)
+    center = fit.require_center(_("scores"))
+    coordinates = centred_product(values, center, fit.factor[:, None] * fit.loadings)
+
+    def estimate(blocks: Iterator[slice]) -> None:
+        for part in blocks:
+            rows = incomplete[part]
+            coordinates[rows] = Standardised(fit, values).read(rows) @ fit.loadings
+
+    if len(incomplete):
+        in_parallel(estimate, row_blocks((len(incomplete), values.shape[1])))
+    return coordinates
+
+
+def standardised(fit: Fit, rows: Selection | None = None) -> FloatArray:
+    """Z for some rows of the table; by default, for the active ones."""
+    data = fit.require_data(_("the standardised table"))
+    values = data.values(data.active if rows is None else rows)
+    require_memory(2 * values.shape[0] * values.shape[1], _("Analyse fewer rows."))
+    return Standardised(fit, values).read()
+
+
+def squared_distances(fit: Fit, values: Blocks, components: int = 0) -> FloatArray:
+    """Of each row of Z from the centre or, with `components`, from the space of so many."""
+    distances, axes = np.empty(values.shape[0]), fit.loadings[:, :components]
+
+    def measure(blocks: Iterator[slice]) -> None:
+        for rows in blocks:
+            block = Standardised(fit, values).read(rows)
+            if components:
+                block -= block @ axes @ axes.T
+            distances[rows] = np.einsum("ij,ij->i", block, block)
+
+    in_parallel(measure, row_blocks(values.shape, fewest=8))
+    return distances
+
+
+def reconstruct(fit: Fit, coordinates: FloatArray, components: IndexArray) -> FloatArray:
+    """Rows in the variables' units. A transform that works across a row cannot be undone."""
+    require_memory(
+        2 * len(coordinates) * len(fit.variables), _("Reconstruct fewer rows at a time.")
+    )
+    per_unit = np.divide(1, fit.factor, out=np.zeros_like(fit.factor), where=fit.factor > 0)
+    rows: FloatArray = coordinates @ (fit.loadings[:, components].T * per_unit)
+    rows += fit.require_center(_("a reconstruction"))
+    inverse = None if fit.transform is None else TRANSFORMS[fit.transform].inverse
+    return rows if inverse is None else inverse(rows)
+
+
+def _estimate(fit: Fit, block: FloatArray, missing: AnyArray) -> None:
+    """Put in each gap its regression on the cells that the row has: its conditional mean."""
+    counts = missing.sum(axis=1)
+    block[missing] = 0
+    for count in np.unique(counts[(counts > 0) & (counts < block.shape[1])]).tolist():
+        alike = np.flatnonzero(counts == count)
+        for part in cut(len(alike), max(BLOCK_CELLS // count**2, 1)):
+            rows = alike[part]
+            gaps = np.nonzero(missing[rows])[1].reshape(len(rows), count)
+            regress = _by_components if fit.dispersion is None else _by_precision
+            block[rows[:, None], gaps] = regress(fit, block[rows], gaps)
+    block[counts == block.shape[1]] = np.nan
+
+
+@remember
+def _precision(fit: Fit) -> FloatArray:
+    assert fit.dispersion is not None
+    eigenvalues, vectors = np.linalg.eigh(correlation_of(fit.dispersion))
+    precision: FloatArray = vectors / np.maximum(eigenvalues, RIDGE) @ vectors.T
+    return precision
+
+
+def _by_precision(fit: Fit, rows: FloatArray, gaps: IndexArray) -> FloatArray:
+    """With P = R⁻¹, the gaps g of a standardised row z are -P[g, g]⁻¹ P[g, :] z."""
+    precision, std = _precision(fit), np.sqrt(fit.variances)
+    pull = np.take_along_axis(rows / np.where(std > 0, std, 1) @ precision, gaps, axis=1)
+    among_gaps = precision[gaps[:, :, None], gaps[:, None, :]]
+    estimates: FloatArray = -np.linalg.solve(among_gaps, pull[..., None])[..., 0] * std[gaps]
+    return estimates
+
+
+def _by_components(fit: Fit, rows: FloatArray, gaps: IndexArray) -> FloatArray:
+    """A wide table has no R to invert. Take the kept components, and the rest as noise."""
+    noise = max(fit.total_variance - fit.eigenvalues.sum(), 0) / len(fit.variables)
+    prior = np.diag(1 + np.maximum(noise / fit.eigenvalues, RIDGE))
+    estimates = np.empty(gaps.shape)
+    for row, (seen, columns) in enumerate(zip(rows @ fit.loadings, gaps, strict=True)):
+        unseen = fit.loadings[columns]
+        estimates[row] = unseen @ np.linalg.solve(prior - unseen.T @ unseen, seen)
+    return estimates

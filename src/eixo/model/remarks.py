@@ -1,0 +1,75 @@
+"""What a reader should know before trusting a fit."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from eixo.messages import Note, Option, counted_note, note
+from eixo.model.fit import Fit
+from eixo.model.frames import component_names
+from eixo.model.transforms import TRANSFORMS
+from eixo.solvers.conventions import tied_groups
+from eixo.tables.table import Names
+
+DOMINANT_SHARE = 0.8
+NEARLY_TIED = 0.1
+EXACTLY_TIED = 1e-8
+# Past the first few components, and below the mean eigenvalue, near ties are the rule.
+COMPONENTS_WATCHED = 5
+
+
+def all_notes(fit: Fit) -> tuple[Note, ...]:
+    """The decisions made on the table, then the cautions that follow from the eigenvalues."""
+    return (*fit.notes, *_dominance(fit), *_ties(fit))
+
+
+def dependency(fit: Fit, dependent: Names) -> Iterator[Note]:
+    """Name the variables that are exact combinations of one another."""
+    by_construction = fit.transform is not None and TRANSFORMS[fit.transform].row_offset is not None
+    lost = int(np.count_nonzero(fit.std)) - len(fit.spectrum) - by_construction
+    if lost > 0:
+        yield counted_note(
+            "The columns {names!q} are linearly dependent, as a total is with its parts, so there "
+            "is {count:,} component fewer than variables. {option} leaves a column out.",
+            "The columns {names!q} are linearly dependent, as a total is with its parts, so there "
+            "are {count:,} components fewer than variables. {option} leaves a column out.",
+            lost + by_construction,
+            names=dependent,
+            option=Option("exclude"),
+        )
+
+
+def _dominance(fit: Fit) -> Iterator[Note]:
+    if fit.scaled or len(fit.variables) < 2:
+        return
+    shares = fit.variances / fit.total_variance
+    if shares.max() >= DOMINANT_SHARE:
+        yield note(
+            "The variable {name!q} dominates: it holds {share:.1%} of the variance, so PC1 is "
+            "little more than that variable. {option} gives all variables the same say.",
+            name=fit.variables[int(shares.argmax())],
+            share=float(shares.max()),
+            option=Option("scale", True),
+        )
+
+
+def _ties(fit: Fit) -> Iterator[Note]:
+    exact = [
+        tied for tied in tied_groups(fit.spectrum, EXACTLY_TIED) if tied.start < fit.n_components
+    ]
+    for tied in exact[:COMPONENTS_WATCHED]:
+        yield note(
+            "{components} are tied, with the same eigenvalue, so their axes are not determined: "
+            "any rotation of them fits as well.",
+            components=component_names(tied.stop)[tied],
+        )
+    above_mean = int(np.sum(fit.spectrum > fit.total_variance / len(fit.variables)))
+    watched = min(max(above_mean, 2), fit.n_components, COMPONENTS_WATCHED)
+    for tied in tied_groups(fit.spectrum[: watched + 1], NEARLY_TIED):
+        if not any(same.start <= tied.start and tied.stop <= same.stop for same in exact):
+            yield note(
+                "{components} are nearly tied (eigenvalues {values:#.3g}). Read them together: a "
+                "small change in the data can turn or swap their axes.",
+                components=component_names(tied.stop)[tied],
+                values=fit.spectrum[tied].tolist(),
+            )

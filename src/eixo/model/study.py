@@ -1,0 +1,163 @@
+"""A table on its way to a fit: its columns chosen, then its rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from eixo.arrays import Dense, FloatArray, IndexArray, Selection, compact, size, subset
+from eixo.messages import InputError, Note, _, counted_note
+from eixo.model.columns import assign_roles
+from eixo.model.fit import Data
+from eixo.model.gaps import (
+    Gaps,
+    find_gaps,
+    incomplete_notes,
+    refuse_any,
+    require_half_complete,
+    some_labels,
+)
+from eixo.model.row_labels import RowLabels
+from eixo.model.settings import Settings
+from eixo.model.supplements import read_supplements
+from eixo.model.transforms import transformed
+from eixo.model.watch import Watched
+from eixo.model.weights import column_weights, divisor_for, row_weights
+from eixo.solvers.problem import Problem
+from eixo.tables.table import Names, Table
+
+# A table this small is copied, so that its result outlives any change to the original.
+COPIED_CELLS = 2**18
+
+
+@dataclass(frozen=True)
+class Study:
+    data: Data
+    inputs: Names
+    variables: Names
+    weights: FloatArray | None  # of all rows, as given
+    column_weights: FloatArray | None
+    notes: tuple[Note, ...]
+
+    @property
+    def n_fitted(self) -> int:
+        return size(self.data.fitted, self.data.table.n_rows)
+
+    def problem(self, settings: Settings) -> Problem:
+        return Problem(
+            subset(self.data.blocks, self.data.fitted),
+            divisor_for(self.n_fitted, self.data.weights, settings.ddof),
+            settings.scale,
+            settings.n_components,
+            self.data.weights,
+            self.column_weights,
+            self.data.precision,
+        )
+
+    def noting(self, *notes: Note) -> "Study":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def fitting(self, rows: Selection) -> "Study":
+        rows = compact(rows)
+        require_two_rows(size(rows, self.data.table.n_rows))
+        weights = None if self.weights is None else self.weights[rows] / self.weights[rows].mean()
+        return replace(self, data=replace(self.data, fitted=rows, weights=weights))
+
+    def keeping(self, columns: IndexArray) -> "Study":
+        blocks, precision = subset(self.data.blocks, columns=columns), self.data.precision
+        precision = precision if isinstance(precision, float) else precision[columns]
+        return replace(
+            self,
+            data=replace(self.data, blocks=blocks, precision=precision),
+            variables=tuple(self.variables[column] for column in columns.tolist()),
+            column_weights=None if self.column_weights is None else self.column_weights[columns],
+        )
+
+
+def choose_columns(table: Table, settings: Settings) -> Study:
+    require_two_rows(table.n_rows)
+    roles = assign_roles(table, settings)
+    labels = RowLabels.of(table, roles.label, settings.labels)
+    names = table.names_at(roles.active)
+    values, watched = roles.values, None
+    if values.shape[0] * values.shape[1] <= COPIED_CELLS:
+        values = Dense(np.array(values.read(), dtype=np.float64))
+    elif table.borrowed:
+        values = watched = Watched(values)
+    data = Data(
+        table,
+        labels,
+        transformed(values, settings.transform, names, labels),
+        table.precision(roles.active),
+        watched,
+        supplementary_rows=labels.locate(settings.supplementary_rows, "supplementary_rows"),
+        supplements=read_supplements(table, roles.supplementary, labels),
+    )
+    return Study(
+        data,
+        inputs=names,
+        variables=names,
+        weights=row_weights(table, roles.weight, settings.weights, labels),
+        column_weights=column_weights(table, roles.active, settings.column_weights),
+        notes=(*table.notes, *roles.notes),
+    )
+
+
+def choose_rows(study: Study, settings: Settings) -> tuple[Study, Gaps]:
+    """Look at every cell, and fit on the rows that can be used. Also gives the gaps among them."""
+    labels = study.data.labels
+    active = np.ones(study.data.table.n_rows, dtype=bool)
+    active[study.data.supplementary_rows] = False
+    usable = active if study.weights is None else active & (study.weights > 0)
+    require_two_rows(int(usable.sum()))
+    if len(weightless := np.flatnonzero(active & ~usable)):
+        study = study.noting(_weightless_note(labels, weightless))
+
+    gaps = find_gaps(study.data.blocks, study.variables, labels)
+    if settings.missing == "error":
+        refuse_any(gaps, study.variables, labels)
+    empty = gaps.among(usable).missing.sum(axis=0) == usable.sum()
+    if empty.any() and not empty.all():
+        study = study.noting(_empty_note(study.variables, np.flatnonzero(empty)))
+        study, gaps = study.keeping(np.flatnonzero(~empty)), gaps.in_columns(np.flatnonzero(~empty))
+
+    dropped = gaps.among(usable)
+    if settings.missing == "impute":
+        dropped = dropped.where(dropped.blank)
+    else:
+        require_half_complete(dropped, int(usable.sum()), study.variables)
+    fitted = usable.copy()
+    fitted[dropped.rows] = False
+    data = replace(study.data, active=compact(np.flatnonzero(active)), incomplete=gaps.rows)
+    study = replace(study, data=data).noting(*incomplete_notes(dropped, study.variables, labels))
+    return study.fitting(np.flatnonzero(fitted)), gaps.among(fitted)
+
+
+def uses_every_row(study: Study) -> bool:
+    """Unless a cell turns out to be missing."""
+    weightless = study.weights is not None and study.weights.min() == 0
+    return not weightless and len(study.data.supplementary_rows) == 0
+
+
+def require_two_rows(count: int) -> None:
+    if count == 0:
+        raise InputError(_("The table has no rows to analyse. A PCA needs at least two."))
+    if count == 1:
+        raise InputError(_("The table has only one row to analyse. A PCA needs at least two."))
+
+
+def _weightless_note(labels: RowLabels, rows: IndexArray) -> Note:
+    return counted_note(
+        "{count:,} row has weight zero, so it is scored but not fitted: {rows!q}.",
+        "{count:,} rows have weight zero, so they are scored but not fitted: {rows!q}.",
+        len(rows),
+        rows=some_labels(labels, rows),
+    )
+
+
+def _empty_note(names: Names, columns: IndexArray) -> Note:
+    return counted_note(
+        "The column {names!q} has no value and is left out.",
+        "The columns {names!q} have no values and are left out.",
+        len(columns),
+        names=[names[column] for column in columns],
+    ).as_warning()

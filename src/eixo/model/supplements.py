@@ -1,0 +1,61 @@
+"""Columns that take no part in the fit, to be related to its components afterwards."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import FloatArray, IndexArray
+from eixo.messages import InputError, _
+from eixo.model.gaps import infinite_cell
+from eixo.model.row_labels import RowLabels, as_text
+from eixo.tables.table import Kind, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """A numeric column, for every row of the table. NaN is missing."""
+
+    name: Hashable
+    values: FloatArray
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A categorical column, for every row of the table. A code indexes `levels`; -1 is missing."""
+
+    name: Hashable
+    codes: IndexArray
+    levels: tuple[str, ...]
+
+
+def read_supplements(
+    table: Table, columns: IndexArray, labels: RowLabels
+) -> tuple[Measure | Grouping, ...]:
+    return tuple(read_column(table, column, labels) for column in columns.tolist())
+
+
+def read_column(table: Table, column: int, labels: RowLabels) -> Measure | Grouping:
+    """A copy of any column: numbers as a measure, and everything else as a grouping."""
+    name = table.names[column]
+    if name in table.unreadable:
+        raise table.unreadable[name]
+    if table.kinds[column] is not Kind.NUMBER:
+        return as_grouping(name, table.series(column))
+    values = table.floats(column)
+    if np.isinf(values).any():
+        raise infinite_cell(name, labels.text(int(np.isinf(values).argmax())))
+    return Measure(name, values)
+
+
+def as_grouping(name: Hashable, cells: object) -> Grouping:
+    """Levels come in the column's own order where it has one, and sorted otherwise."""
+    import pandas as pd
+
+    try:
+        codes, levels = pd.factorize(pd.Series(cells), sort=True)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            _("The values of {name!q} cannot serve as categories.", name=name)
+        ) from error
+    return Grouping(name, codes, tuple(map(as_text, levels)))

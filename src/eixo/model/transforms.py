@@ -1,0 +1,137 @@
+"""Transforms that come before centring, applied a block at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import ALL, EPSILON, AnyArray, Blocks, BoolArray, FloatArray, Selection
+from eixo.messages import InputError, Note, Option, _, note
+from eixo.model.row_labels import RowLabels
+from eixo.solvers.passes import row_blocks
+from eixo.solvers.threads import in_parallel
+from eixo.tables.table import Names
+
+Function = Callable[[FloatArray], FloatArray]
+
+
+@dataclass(frozen=True)
+class Transform:
+    """(`of_cell`(x) - offset) / divisor, where offset and divisor come from the cell's row."""
+
+    of_cell: Function
+    inverse: Function | None = None
+    refuses: Callable[[FloatArray], BoolArray] | None = None
+    advice: Note | None = None
+    row_offset: Function | None = None
+    row_divisor: Function | None = None
+
+    @property
+    def by_row(self) -> bool:
+        """A row with a missing cell then has no transformed value at all."""
+        return self.row_offset is not None or self.row_divisor is not None
+
+
+def _row_mean(block: FloatArray) -> FloatArray:
+    return np.asarray(block.mean(axis=1))
+
+
+def _row_norm(block: FloatArray) -> FloatArray:
+    return np.asarray(np.linalg.norm(block, axis=1))
+
+
+def _row_std(block: FloatArray) -> FloatArray:
+    std = _row_norm(block - _row_mean(block)[:, None]) / np.sqrt(max(block.shape[1] - 1, 1))
+    return np.where(std <= 8 * EPSILON * np.abs(_row_mean(block)), 0, std)
+
+
+_NOT_NEGATIVE = note("It needs values of zero or more.")
+
+TRANSFORMS = {
+    "log": Transform(
+        np.log,
+        np.exp,
+        lambda x: x <= 0,
+        note(
+            "It needs values above zero; {other} takes zeros.", other=Option("transform", "log1p")
+        ),
+    ),
+    "log1p": Transform(np.log1p, np.expm1, lambda x: x <= -1, note("It needs values above -1.")),
+    "sqrt": Transform(np.sqrt, lambda x: np.maximum(x, 0) ** 2, lambda x: x < 0, _NOT_NEGATIVE),
+    "hellinger": Transform(np.sqrt, None, lambda x: x < 0, _NOT_NEGATIVE, row_divisor=_row_norm),
+    "clr": Transform(
+        np.log,
+        None,
+        lambda x: x <= 0,
+        note(
+            "It needs values above zero: replace the zeros, or use {other}.",
+            other=Option("transform", "hellinger"),
+        ),
+        row_offset=_row_mean,
+    ),
+    "snv": Transform(np.positive, row_offset=_row_mean, row_divisor=_row_std),
+}
+
+
+@dataclass(frozen=True)
+class Transformed:
+    values: Blocks
+    name: str
+    offsets: FloatArray | None
+    divisors: FloatArray | None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.values.shape
+
+    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> AnyArray:
+        block = TRANSFORMS[self.name].of_cell(np.asarray(self.values.read(rows, columns), float))
+        if self.offsets is not None:
+            block -= self.offsets[rows, None]
+        if self.divisors is not None:
+            block /= self.divisors[rows, None]
+        return block
+
+
+def transformed(values: Blocks, name: str | None, names: Names, labels: RowLabels) -> Blocks:
+    """Check every cell against the transform's domain, and take what it needs from each row."""
+    if name is None:
+        return values
+    transform, option = TRANSFORMS[name], Option("transform", name)
+    offsets = None if transform.row_offset is None else np.empty(values.shape[0])
+    divisors = None if transform.row_divisor is None else np.empty(values.shape[0])
+
+    def scan(blocks: Iterator[slice]) -> None:
+        for rows in blocks:
+            block = np.asarray(values.read(rows), dtype=np.float64)
+            refused = np.isinf(block)
+            if transform.refuses is not None:
+                refused |= transform.refuses(block)
+            if refused.any():
+                row, column = np.argwhere(refused)[0]
+                message = _(
+                    "{option} cannot take the value {value:g} of the column {name!q}, in row "
+                    "{row!q}.",
+                    option=option,
+                    value=block[row, column],
+                    name=names[column],
+                    row=labels.text(rows.start + row),
+                )
+                raise InputError(f"{message} {transform.advice or ''}".strip())
+            cells = transform.of_cell(block) if transform.by_row else block
+            if offsets is not None and transform.row_offset is not None:
+                offsets[rows] = transform.row_offset(cells)
+            if divisors is not None and transform.row_divisor is not None:
+                divisors[rows] = transform.row_divisor(cells)
+
+    in_parallel(scan, row_blocks(values.shape))
+    if divisors is not None and len(flat := np.flatnonzero(divisors == 0)):
+        raise InputError(
+            _(
+                "{option} cannot take row {row!q}: all its values are {value:g}. Remove the row.",
+                option=option,
+                row=labels.text(int(flat[0])),
+                value=float(values.read(flat[:1], slice(0, 1))[0, 0]),
+            )
+        )
+    return Transformed(values, name, offsets, divisors)

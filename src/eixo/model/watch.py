@@ -1,0 +1,57 @@
+"""Notice if the caller changes an array between the fit and a later use of its rows."""
+
+from collections.abc import Iterator
+
+from xxhash import xxh3_64_intdigest
+
+from eixo.arrays import ALL, AnyArray, Blocks, Selection
+from eixo.messages import InputError, _
+from eixo.solvers.threads import in_parallel
+
+Place = tuple[tuple[int, int, int], tuple[int, int, int]]
+
+
+class Watched:
+    """Blocks that hash what the fit reads, while it is in the cache anyway."""
+
+    def __init__(self, values: Blocks) -> None:
+        self.values = values
+        self.hashes: dict[Place, int] = {}
+        self.recording = True
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.values.shape
+
+    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> AnyArray:
+        block = self.values.read(rows, columns)
+        if self.recording and isinstance(rows, slice) and isinstance(columns, slice):
+            place = rows.indices(self.shape[0]), columns.indices(self.shape[1])
+            if place not in self.hashes:
+                block = _contiguous(block)
+                self.hashes[place] = _hash(block)
+        return block
+
+    def require_unchanged(self) -> None:
+        def unchanged(places: Iterator[Place]) -> bool:
+            return all(
+                _hash(_contiguous(self.values.read(slice(*rows), slice(*columns))))
+                == self.hashes[rows, columns]
+                for rows, columns in places
+            )
+
+        if not all(in_parallel(unchanged, sorted(self.hashes))):
+            raise InputError(
+                _(
+                    "The data has changed since the fit, so its rows no longer belong to this "
+                    "result. Fit again, or fit on a copy."
+                )
+            )
+
+
+def _contiguous(block: AnyArray) -> AnyArray:
+    return block if block.flags.forc else block.copy(order="K")
+
+
+def _hash(block: AnyArray) -> int:
+    return xxh3_64_intdigest(block.ravel(order="K").data)

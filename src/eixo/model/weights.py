@@ -1,0 +1,106 @@
+"""Weights of rows and of columns."""
+
+import sys
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+
+from eixo.arrays import FloatArray, IndexArray
+from eixo.messages import InputError, Option, _, number
+from eixo.model.columns import require_numeric
+from eixo.model.row_labels import RowLabels, require_one_for_each_row
+from eixo.tables.table import Table
+
+
+def row_weights(
+    table: Table, column: int | None, given: Any, labels: RowLabels
+) -> FloatArray | None:
+    """One weight for each row of the table, in an array of our own."""
+    if column is not None:
+        require_numeric(table, np.array([column]))
+        weights = table.floats(column)
+    elif given is None:
+        return None
+    else:
+        weights = _numbers(_in_row_order(given, labels), "weights")
+        require_one_for_each_row(table, len(weights), "weights")
+    if not (weights.min() >= 0 and weights.max() < np.inf):
+        row = int(np.argmin((weights >= 0) & (weights < np.inf)))
+        raise InputError(
+            _(
+                "The weight of row {row!q} is {weight}, in {source}. Every row needs a finite "
+                "weight of zero or more.",
+                row=labels.text(row),
+                weight=_("missing") if np.isnan(weights[row]) else number(weights[row], "g"),
+                source=Option("weights")
+                if column is None
+                else Option("weights", str(table.names[column])),
+            )
+        )
+    return weights
+
+
+def column_weights(
+    table: Table, active: IndexArray, given: Mapping[Hashable, float] | None
+) -> FloatArray | None:
+    """One weight for each active column; 1 for those not named."""
+    if given is None:
+        return None
+    option = Option("column_weights")
+    if not hasattr(given, "items"):
+        raise InputError(_("{option} takes a mapping from column names to weights.", option=option))
+    weights, is_active = np.ones(len(table.names)), np.zeros(len(table.names), dtype=bool)
+    is_active[active] = True
+    for name, weight in given.items():
+        [column] = table.locate([name], "column_weights")
+        if not is_active[column]:
+            raise InputError(
+                _("{option} names {name!q}, which is not analysed.", option=option, name=name)
+            )
+        [weights[column]] = _numbers([weight], "column_weights")
+        if not 0 < weights[column] < np.inf:
+            raise InputError(
+                _(
+                    "The weight of the column {name!q} is {weight:g}, and it must be above zero. "
+                    "To leave a column out, use {exclude}.",
+                    name=name,
+                    weight=weights[column],
+                    exclude=Option("exclude"),
+                )
+            )
+    return weights[active]
+
+
+def effective_rows(weights: FloatArray) -> float:
+    """Kish's count: so many rows of equal weight give a mean as precise."""
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
+def divisor_for(n_rows: int, weights: FloatArray | None, ddof: int) -> float:
+    """n - ddof; for weights of mean 1, its counterpart, as in R's `cov.wt`."""
+    if weights is None:
+        return n_rows - ddof
+    divisor = n_rows * (1 - ddof / effective_rows(weights))
+    if divisor < 1e-6 * n_rows:
+        raise InputError(_("One row has nearly all the weight, so there is no variance to find."))
+    return divisor
+
+
+def _in_row_order(given: Any, labels: RowLabels) -> Any:
+    """A pandas series that has the rows' labels in another order follows the labels."""
+    pandas = sys.modules.get("pandas")
+    if pandas is None or not isinstance(given, pandas.Series) or len(given) != len(labels.index):
+        return given
+    index = labels.index
+    reordered = (
+        not given.index.equals(index) and given.index.is_unique and index.isin(given.index).all()
+    )
+    return given.reindex(index) if reordered else given
+
+
+def _numbers(given: Any, option: str) -> FloatArray:
+    try:
+        return np.array(given, dtype=np.float64).reshape(len(given))
+    except (TypeError, ValueError) as error:
+        raise InputError(_("{option} takes numbers.", option=Option(option))) from error

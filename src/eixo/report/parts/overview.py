@@ -1,0 +1,71 @@
+"""What was read, and what was decided."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from eixo.messages import _, ngettext
+from eixo.model.fit import Fit
+from eixo.model.remarks import all_notes
+from eixo.report.document import Bullets, Section
+from eixo.report.part import Part
+from eixo.report.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Overview(Part):
+    fit: Fit
+
+    def sections(self) -> Iterator[Section]:
+        fit = self.fit
+        title = _("Principal component analysis")
+        if fit.source is not None:
+            title = _("Principal component analysis of {file}", file=PurePath(fit.source).name)
+        yield Section(title, [_size(fit), _method(fit)])
+        if notes := self._notes():
+            yield Section(_("Notes"), [Bullets(notes)])
+
+    def facts(self) -> dict[str, object]:
+        fit = self.fit
+        return {
+            "n_rows": fit.n_rows,
+            "variables": list(map(str, fit.variables)),
+            "n_components": fit.n_components,
+            "matrix": "correlation" if fit.scaled else "covariance",
+            "ddof": fit.ddof,
+            "transform": fit.transform,
+            "labels": None if fit.label is None else str(fit.label),
+            "notes": self._notes(),
+        }
+
+    def sheets(self) -> Iterator[Sheet]:
+        if notes := self._notes():
+            yield Sheet.of("notes", {"note": notes})
+
+    def _notes(self) -> list[str]:
+        return [str(note) for note in all_notes(self.fit)]
+
+
+def _size(fit: Fit) -> str:
+    variables = ngettext("{count:,} variable", "{count:,} variables", len(fit.variables))
+    if fit.n_rows is None:
+        return _("A matrix of {variables}.", variables=variables)
+    if fit.center is None:
+        return _("A matrix of {variables}, from {n:,} rows.", variables=variables, n=fit.n_rows)
+    if fit.data is None or fit.data.table.n_rows == fit.n_rows:
+        return _("{n:,} rows and {variables}.", n=fit.n_rows, variables=variables)
+    return _(
+        "{n:,} rows fitted, of {read:,}, and {variables}.",
+        n=fit.n_rows,
+        read=fit.data.table.n_rows,
+        variables=variables,
+    )
+
+
+def _method(fit: Fit) -> str:
+    divisor = "n - 1" if fit.ddof else "n"
+    if fit.center is None:
+        return _("Correlation PCA.") if fit.scaled else _("Covariance PCA.")
+    if fit.scaled:
+        return _("Correlation PCA: variables standardised, with divisor {d}.", d=divisor)
+    return _("Covariance PCA: variables centred in their own units, with divisor {d}.", d=divisor)

@@ -1,0 +1,92 @@
+"""Loadings, and the other tables with a line for each variable."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import FloatArray, IndexArray
+from eixo.messages import _
+from eixo.model.components import with_components
+from eixo.model.fit import Fit
+from eixo.model.frames import component_names
+from eixo.report.document import Grid, Section, fixed
+from eixo.report.part import Part
+from eixo.report.sheet import Sheet, by_variable
+from eixo.stats import variables
+from eixo.stats.scalings import Scaling, variable_coordinates
+
+COMPONENTS_SHOWN = 5
+LONGEST_WHOLE_TABLE, STRONGEST_OF_EACH = 25, 4
+WIDEST_EXPORTED_MATRIX = 2000
+
+
+@dataclass(frozen=True)
+class Variables(Part):
+    fit: Fit
+
+    def sections(self) -> Iterator[Section]:
+        fit = self.fit
+        first = with_components(fit, min(fit.n_components, COMPONENTS_SHOWN))
+        names, shown = component_names(first.n_components), strongest(first.loadings)
+        body: list[str | Grid] = [variable_grid(fit, first.loadings, shown, names)]
+        if len(shown) < len(fit.variables):
+            body.append(
+                _(
+                    "Of {total:,} variables, these are the {each} strongest on each component.",
+                    total=len(fit.variables),
+                    each=STRONGEST_OF_EACH,
+                )
+            )
+        if first.n_components < fit.n_components:
+            body.append(
+                _(
+                    "These are the first {shown} of {kept:,} components.",
+                    shown=first.n_components,
+                    kept=fit.n_components,
+                )
+            )
+        yield Section(_("Loadings (eigenvectors)"), body)
+        correlations = variable_grid(fit, variables.correlations(first), shown, names)
+        yield Section(_("Correlations of the variables with the components"), [correlations])
+
+    def facts(self) -> dict[str, object]:
+        fit = self.fit
+        return {"center": fit.center, "scale": fit.std, **self._by_component()} | {
+            "communalities": variables.communalities(fit)
+        }
+
+    def sheets(self) -> Iterator[Sheet]:
+        fit = self.fit
+        for name, values in self._by_component().items():
+            yield by_variable(name, fit, values)
+        yield by_variable(
+            "variable_coordinates", fit, variable_coordinates(fit, Scaling.CORRELATION)
+        )
+        center = np.full_like(fit.std, np.nan) if fit.center is None else fit.center
+        columns = np.column_stack([center, fit.std, variables.communalities(fit)])
+        yield by_variable("variables", fit, columns, ["center", "scale", "communality"])
+        at_hand = fit.dispersion is not None or fit.data is not None
+        if at_hand and len(fit.variables) <= WIDEST_EXPORTED_MATRIX:
+            yield by_variable("dispersion", fit, variables.dispersion(fit), fit.variables)
+
+    def _by_component(self) -> dict[str, FloatArray]:
+        return {
+            "loadings": self.fit.loadings,
+            "correlations": variables.correlations(self.fit),
+            "contributions": variables.contributions(self.fit),
+            "cos2": variables.cos2(self.fit),
+        }
+
+
+def strongest(loadings: FloatArray) -> IndexArray:
+    """The variables to print: all, or those that weigh most on each component in turn."""
+    if len(loadings) <= LONGEST_WHOLE_TABLE:
+        return np.arange(len(loadings))
+    ranked = np.argsort(-np.abs(loadings).round(12), axis=0, kind="stable")[:STRONGEST_OF_EACH]
+    return np.array(list(dict.fromkeys(ranked.T.ravel())))
+
+
+def variable_grid(fit: Fit, values: FloatArray, shown: IndexArray, header: Sequence[str]) -> Grid:
+    rows = [(str(fit.variables[line]), *map(fixed, values[line])) for line in shown.tolist()]
+    return Grid(("", *header), rows)

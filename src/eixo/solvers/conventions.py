@@ -1,0 +1,39 @@
+"""Make eigenvectors unique, so that no route, row order or thread count changes them."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from eixo.arrays import FloatArray
+
+# Loadings, or eigenvalues, this close in relative terms are equal but for rounding.
+TIED_LOADINGS = 1e-7
+TIED_EIGENVALUES = 1e-11
+
+
+def fix_signs(loadings: FloatArray) -> None:
+    """Make each column's largest loading positive; among tied ones, the first."""
+    highest, deepest = loadings.max(axis=0), -loadings.min(axis=0)
+    signs = np.where(highest >= deepest, 1.0, -1.0)
+    threshold = np.maximum(highest, deepest) * (1 - TIED_LOADINGS)
+    for component in np.flatnonzero(np.minimum(highest, deepest) >= threshold):
+        column = loadings[:, component]
+        signs[component] = np.sign(column[np.argmax(np.abs(column) >= threshold[component])])
+    loadings *= signs
+
+
+def settle_ties(eigenvalues: FloatArray, loadings: FloatArray) -> None:
+    """Equal eigenvalues share a space of equally good axes. Take those nearest the variables."""
+    for tied in tied_groups(eigenvalues[: loadings.shape[1]], TIED_EIGENVALUES):
+        from scipy.linalg import qr
+
+        earlier_first = np.linspace(1, 1 - 1e-6, len(loadings))
+        turn = qr(loadings[:, tied].T * earlier_first, mode="economic", pivoting=True)[0]
+        loadings[:, tied] = loadings[:, tied] @ turn
+
+
+def tied_groups(eigenvalues: FloatArray, tolerance: float) -> list[slice]:
+    """Runs of falling eigenvalues in which each is within `tolerance` of the one before."""
+    drops = np.flatnonzero(eigenvalues[1:] < eigenvalues[:-1] * (1 - tolerance)) + 1
+    edges = [0, *drops.tolist(), len(eigenvalues)]
+    return [slice(start, stop) for start, stop in pairwise(edges) if stop - start > 1]

@@ -1,0 +1,83 @@
+"""Tall tables: the eigenpairs of the p × p cross-product."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from eixo.arrays import ALL, Blocks, FloatArray, Selection
+from eixo.solvers.moments import Moments, moments
+from eixo.solvers.problem import Columns, Problem, Solution, falling_eigenpairs
+from eixo.solvers.stable import from_root
+
+
+def by_covariance(problem: Problem) -> Solution:
+    """One pass over the data, and a second only if squaring lost the weakest components."""
+    return from_moments(problem, moments(problem.values, problem.weights))
+
+
+def from_moments(problem: Problem, record: Moments) -> Solution:
+    columns = problem.describe(record.mean, record.scatter.diagonal(), ALL)
+    varies = columns.varies
+    dispersion = dispersion_from(record, columns.factor, problem.divisor)
+    if not varies.any():
+        return Solution(columns, np.empty(0), np.empty((len(varies), 0)), dispersion)
+    eigenvalues, vectors = _eigenpairs_of_varying(dispersion, columns)
+    if columns.trusted(eigenvalues) == len(eigenvalues):
+        return Solution(columns, eigenvalues, vectors, dispersion)
+
+    # Either the units differ wildly, which standardising cures, or columns are nearly dependent.
+    standardised = replace(columns, factor=columns.standardiser)
+    if not np.array_equal(standardised.factor, columns.factor):
+        correlation = dispersion_from(record, standardised.factor, problem.divisor)
+        eigenvalues, vectors = _eigenpairs_of_varying(correlation, columns)
+    if standardised.trusted(eigenvalues) == len(eigenvalues):
+        root = np.sqrt(eigenvalues)[:, None] * vectors.T
+    else:
+        root = _root_by_second_pass(problem, columns, vectors)
+    return replace(from_root(root, columns), dispersion=dispersion)
+
+
+def dispersion_from(record: Moments, factor: FloatArray, divisor: float) -> FloatArray:
+    """The covariance matrix of the columns times `factor`: scaling it spares scaling the table."""
+    dispersion = np.outer(factor, factor)
+    dispersion *= record.scatter
+    dispersion /= divisor
+    return dispersion
+
+
+def _eigenpairs_of_varying(matrix: FloatArray, columns: Columns) -> tuple[FloatArray, FloatArray]:
+    varies = columns.varies
+    if varies.all():
+        return falling_eigenpairs(matrix)
+    vectors = np.zeros((len(varies), varies.sum()))
+    eigenvalues, vectors[varies] = falling_eigenpairs(matrix[np.ix_(varies, varies)])
+    return eigenvalues, vectors
+
+
+def _root_by_second_pass(problem: Problem, columns: Columns, axes: FloatArray) -> FloatArray:
+    """F with FᵀF = R, as accurate as a QR factorisation of the table at a fraction of its cost.
+
+    Along rough axes the weak directions are columns of their own, so their cross-products are no
+    longer drowned by the strong ones. It is the reason why Cholesky QR, done twice, is stable.
+    """
+    rotated = _Rotated(problem.values, columns.mean, columns.standardiser[:, None] * axes)
+    covariance = moments(rotated, problem.weights).scatter / problem.divisor
+    std = np.sqrt(np.maximum(covariance.diagonal(), np.finfo(float).tiny))
+    eigenvalues, vectors = falling_eigenpairs(covariance / std / std[:, None])
+    root: FloatArray = (np.sqrt(np.maximum(eigenvalues, 0))[:, None] * vectors.T * std) @ axes.T
+    return root
+
+
+@dataclass(frozen=True)
+class _Rotated:
+    values: Blocks
+    center: FloatArray
+    axes: FloatArray
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.values.shape[0], self.axes.shape[1]
+
+    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> FloatArray:
+        block: FloatArray = (self.values.read(rows) - self.center) @ self.axes[:, columns]
+        return block

@@ -1,0 +1,55 @@
+"""Choose a route, run it, and apply the conventions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from eixo.messages import Option, _
+from eixo.solvers.conventions import fix_signs, settle_ties
+from eixo.solvers.covariance import by_covariance
+from eixo.solvers.gram import by_gram
+from eixo.solvers.memory import require_memory
+from eixo.solvers.problem import Problem, Solution, count_wanted
+
+# The cross-product, its rescaled copy, its eigenvectors and LAPACK's work space.
+SQUARES_HELD = 6
+
+
+@dataclass(frozen=True)
+class Route:
+    run: Callable[[Problem], Solution]
+    why: str
+
+
+def choose_route(shape: tuple[int, int]) -> Route:
+    """Both routes cost rows × columns × the side of their cross-product."""
+    n_rows, n_columns = shape
+    if n_rows > n_columns:
+        return Route(by_covariance, "the cross-product of the columns is the smaller")
+    return Route(by_gram, "the cross-product of the rows is the smaller")
+
+
+def solve(problem: Problem, route: Route | None = None) -> Solution:
+    """Every eigenvalue that the route computed, and the loadings of the wanted ones."""
+    shape = problem.values.shape
+    side = min(shape)
+    kept = min(problem.wanted, side) if isinstance(problem.wanted, int) else side
+    way_on = _(
+        "Analyse fewer variables, with {columns}, or fewer rows; or keep fewer components, "
+        "with {n_components}.",
+        columns=Option("columns"),
+        n_components=Option("n_components"),
+    )
+    require_memory(SQUARES_HELD * side**2 + shape[1] * kept, way_on)
+    return conventional((route or choose_route(shape)).run(problem), problem.wanted)
+
+
+def conventional(solution: Solution, wanted: int | float | None) -> Solution:
+    """The wanted loadings alone, with ties and signs settled."""
+    total = float(np.sum(solution.columns.analysed_std**2))
+    settle_ties(solution.eigenvalues, solution.loadings)
+    count = count_wanted(wanted, solution.eigenvalues, total)
+    loadings = np.ascontiguousarray(solution.loadings[:, :count])
+    fix_signs(loadings)
+    return replace(solution, loadings=loadings)

@@ -1,0 +1,124 @@
+"""A pandas frame as a table."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from eixo.arrays import (
+    ALL,
+    EPSILON,
+    AnyArray,
+    Blocks,
+    Dense,
+    FloatArray,
+    IndexArray,
+    Selection,
+    compact,
+    positions,
+    subset,
+)
+from eixo.tables.array_table import precision_of
+from eixo.tables.table import Kind, Table
+
+KIND_OF_DTYPE = {
+    **dict.fromkeys("fiu", Kind.NUMBER),
+    **dict.fromkeys("Mm", Kind.DATE),
+    **dict.fromkeys("US", Kind.TEXT),
+    "b": Kind.BOOLEAN,
+    "c": Kind.OTHER,
+}
+KIND_OF_OBJECTS = {
+    **dict.fromkeys(["floating", "integer", "mixed-integer-float", "decimal"], Kind.NUMBER),
+    **dict.fromkeys(["date", "datetime", "time", "timedelta", "period"], Kind.DATE),
+    "boolean": Kind.BOOLEAN,
+    "empty": Kind.NUMBER,
+}
+# Fetching a column costs pandas about as much as copying this many cells.
+CELLS_PER_FETCH = 10_000
+
+
+class PandasTable(Table):
+    def __init__(self, frame: pd.DataFrame) -> None:
+        # pandas copies on write, so the caller's later edits do not reach a shallow copy.
+        self._frame = frame.copy(deep=False)
+        self._dtypes = frame.dtypes.tolist()
+        self.n_rows = len(frame)
+        numbered = isinstance(frame.columns, pd.RangeIndex) and _counts_from_zero(frame.columns)
+        self.names = range(frame.shape[1]) if numbered else tuple(frame.columns.tolist())
+        self.kinds = [
+            KIND_OF_DTYPE.get(dtype.kind) or self._kind_of_objects(column)
+            for column, dtype in enumerate(self._dtypes)
+        ]
+        if not (isinstance(frame.index, pd.RangeIndex) and _counts_from_zero(frame.index)):
+            self.index = self._frame.index
+
+    def numbers(self, columns: IndexArray) -> Blocks:
+        if self.kinds.count(Kind.NUMBER) == len(self.kinds):
+            with suppress(ValueError):  # raised unless the frame is one array already
+                whole = np.asarray(self._frame, copy=False)
+                if whole.dtype.kind in "fiu":
+                    return subset(Dense(whole), columns=columns)
+        if self.n_rows > CELLS_PER_FETCH:
+            return _ColumnStack([self._array(column) for column in columns.tolist()])
+        return Dense(_floats(self._frame.iloc[:, compact(columns)]))
+
+    def cells(self, column: int, rows: Selection = ALL) -> AnyArray:
+        return np.asarray(self.series(column).array[rows])
+
+    def series(self, column: int) -> "pd.Series[Any]":
+        return self._frame[self.names[column]]
+
+    def precision(self, columns: IndexArray) -> FloatArray | float:
+        of_dtype = {
+            dtype: precision_of(np.dtype(getattr(dtype, "numpy_dtype", dtype.type)))
+            for dtype in set(self._dtypes)
+            if dtype.kind == "f"
+        }
+        if max(of_dtype.values(), default=EPSILON) == EPSILON:
+            return EPSILON
+        return np.array([of_dtype.get(dtype, EPSILON) for dtype in self._dtypes])[columns]
+
+    def _array(self, column: int) -> AnyArray:
+        series = self.series(column)
+        plain = isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiub"
+        return series.to_numpy() if plain else _floats(series)
+
+    def _kind_of_objects(self, column: int) -> Kind:
+        dtype = self._dtypes[column]
+        if isinstance(dtype, pd.CategoricalDtype):
+            return Kind.CATEGORY
+        if isinstance(dtype, pd.StringDtype):
+            return Kind.TEXT
+        return KIND_OF_OBJECTS.get(pd.api.types.infer_dtype(self._frame.iloc[:, column]), Kind.TEXT)
+
+
+def _counts_from_zero(index: pd.RangeIndex) -> bool:
+    return index.start == 0 and index.step == 1 and index.name is None
+
+
+def _floats(part: "pd.DataFrame | pd.Series[Any]") -> AnyArray:
+    try:
+        return part.to_numpy(dtype=np.float64)
+    except (TypeError, ValueError):  # pd.NA, which only this slower call converts
+        return part.astype("Float64").to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+@dataclass(frozen=True)
+class _ColumnStack:
+    """Columns that lie apart in memory."""
+
+    arrays: Sequence[AnyArray]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.arrays[0]), len(self.arrays)
+
+    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> AnyArray:
+        pieces = [
+            self.arrays[column][rows] for column in positions(columns, self.shape[1]).tolist()
+        ]
+        return np.concatenate(pieces, dtype=np.float64).reshape(len(pieces), -1).T

@@ -1,0 +1,119 @@
+"""Whatever a user passes as data, as a table. A library is imported only if the data is its own."""
+
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from eixo.arrays import Dense
+from eixo.messages import InputError, Option, _
+from eixo.tables.array_table import ArrayTable, SparseBlocks
+from eixo.tables.table import Table
+
+
+def as_table(data: object, **read_options: Any) -> Table:
+    if isinstance(data, str | os.PathLike):
+        table = _of_file(data, read_options)
+    elif read_options:
+        raise InputError(
+            _(
+                "{options}: there is no such option for data that is already in memory.",
+                options=[Option(name) for name in read_options],
+            )
+        )
+    else:
+        table = data if isinstance(data, Table) else _in_memory(data)
+    table.require_distinct_names()
+    return table
+
+
+def _of_file(path: str | os.PathLike[str], read_options: Mapping[str, Any]) -> Table:
+    from dataclasses import fields
+
+    from eixo.tables.files.reader import read_file
+    from eixo.tables.files.records import ReadOptions
+    from eixo.tables.polars_table import PolarsTable
+
+    known = [field.name for field in fields(ReadOptions)]
+    if unknown := [name for name in read_options if name not in known]:
+        raise InputError(
+            _(
+                "There is no option {unknown!q}. Those for reading a file are {known}.",
+                unknown=unknown,
+                known=", ".join(known),
+            )
+        )
+    reading = read_file(path, ReadOptions(**read_options))
+    return PolarsTable.of_file(reading, str(Path(path).expanduser().absolute()))
+
+
+def _in_memory(data: Any) -> Table:
+    if _is(data, "pandas", "DataFrame", "Series") or isinstance(data, Mapping):
+        return _of_pandas(data)
+    if _is(data, "polars", "LazyFrame"):
+        data = data.collect()
+    if hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__"):
+        return _of_arrow(data)
+    if _is(data, "scipy.sparse", "sparray", "spmatrix") and data.ndim == 2:
+        tall = data.shape[0] > data.shape[1]
+        return ArrayTable(SparseBlocks(data.tocsr() if tall else data.tocsc()), data.dtype)
+    return _of_array(data)
+
+
+def _is(data: object, module: str, *classes: str) -> bool:
+    loaded = sys.modules.get(module)
+    return any(isinstance(data, getattr(loaded, name, ())) for name in classes)
+
+
+def _of_pandas(data: Any) -> Table:
+    import pandas as pd
+
+    from eixo.tables.pandas_table import PandasTable
+
+    try:
+        return PandasTable(data if isinstance(data, pd.DataFrame) else pd.DataFrame(data))
+    except ValueError as error:
+        raise InputError(_("The data is not a table: {reason}", reason=error)) from error
+
+
+def _of_arrow(data: Any) -> Table:
+    import polars as pl
+
+    from eixo.tables.polars_table import PolarsTable
+
+    try:
+        return PolarsTable(data if isinstance(data, pl.DataFrame) else pl.DataFrame(data))
+    except pl.exceptions.PolarsError as error:
+        raise InputError(_("The data is not a table: {reason}", reason=error)) from error
+
+
+def _of_array(data: Any) -> Table:
+    if _is(data, "numpy.ma", "MaskedArray"):
+        data = data.astype(np.float64).filled(np.nan)
+    if isinstance(data, list | tuple) and data and isinstance(data[0], Mapping):
+        return _of_pandas(data)
+    try:
+        array = np.asarray(data)
+    except ValueError as error:
+        raise InputError(_("The rows do not all have the same number of values.")) from error
+    if array.dtype.names:
+        return _of_pandas(array)
+    if array.ndim != 2:
+        raise InputError(
+            _(
+                "The data must be a table of rows by columns: a path, a frame or an array of two "
+                "dimensions. This {kind} has the shape {shape}.",
+                kind=type(data).__name__,
+                shape=str(array.shape),
+            )
+        )
+    if array.dtype.kind == "c":
+        raise InputError(_("The array holds complex numbers. Analyse their real parts or moduli."))
+    if array.dtype.kind not in "fiub":
+        return _of_pandas(data)
+    if array.dtype.itemsize > 8:
+        array = array.astype(np.float64)
+    return ArrayTable(Dense(array), array.dtype)
