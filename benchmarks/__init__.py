@@ -1,0 +1,1 @@
+"""eixo beside its peers. Run `python -m benchmarks`; docs/performance.md has the method."""

@@ -1,0 +1,29 @@
+"""Run every benchmark, or those named: `python -m benchmarks fit.tall inference`."""
+
+import os
+import sys
+from importlib import import_module
+
+MODULES = ["fit"]
+
+# These pin OpenBLAS to an older kernel, and it reads them when NumPy is first imported.
+for setting in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(setting, None)
+
+
+def describe_machine():
+    from importlib.metadata import version
+
+    import_module("numpy")
+    [blas] = import_module("threadpoolctl").threadpool_info()[:1] or [{}]
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "scikit-learn"))
+    kernel = f"{blas.get('internal_api')} kernel {blas.get('architecture')}"
+    print(f"{os.cpu_count()} cores, {kernel}, {libraries}")
+
+
+describe_machine()
+for name in sys.argv[1:] or MODULES:
+    module, _, only = name.partition(".")
+    for workload in import_module(f"benchmarks.{module}").WORKLOADS:
+        if only in ("", workload.__name__):
+            workload()
