@@ -28,8 +28,14 @@ def _options() -> list[Callable[[Any], Any]]:
         _option("--first-line", _("The first line of data."), **line),
         _option("--last-line", _("The last line of data."), **line),
         _option("--na", _("Text that means missing. Repeatable."), multiple=True, metavar="TEXT"),
+        _option(
+            "--text", _("A column to keep as text. Repeatable."), multiple=True, metavar="NAME"
+        ),
         _option("--dash", _("What a lone '-' means."), type=click.Choice(["zero", "missing"])),
         _option("--totals", _("Total rows and columns."), type=click.Choice(["keep", "drop"])),
+        _option(
+            "--years", _("What years and dates are."), type=click.Choice(["labels", "numbers"])
+        ),
         _option(
             "--matrix/--no-matrix",
             _("Whether the file is a covariance or correlation matrix."),

@@ -1,39 +1,92 @@
-"""From a path to a `Reading`."""
+"""From a path to a `Reading`. The contents, not the name, say what kind of file it is."""
 
 from os import PathLike
 from pathlib import Path
 
-import polars as pl
-
-from eixo.messages import MissingFileError, _
+from eixo.messages import InputError, Option, _
+from eixo.tables.files import columnar
+from eixo.tables.files.gaps import with_missing_codes, with_plain_numbers, without_empty_columns
+from eixo.tables.files.matrix import recognise_matrix
+from eixo.tables.files.periods import set_periods_apart
 from eixo.tables.files.records import Reading, ReadOptions
+from eixo.tables.files.sources import R_SIGNATURES, load, refusing_damage
+from eixo.tables.files.text import read_text
+from eixo.tables.files.transposing import transposed
+
+_SIGNATURES = {
+    "workbook": (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),
+    "parquet": (b"PAR1\x15", b"PAR1\x19"),
+    "arrow": (b"ARROW1", b"\xff\xff\xff\xff"),
+    "npy": (b"\x93NUMPY",),
+    "r": R_SIGNATURES,
+    "spss": (b"$FL2", b"$FL3"),
+    "stata": (b"<stata_dta>", *(bytes([v, order, 1]) for v in range(104, 116) for order in (1, 2))),
+    "picture": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"%PDF-", b"II*\0", b"MM\0*"),
+}
+# The options that mean something only for some kinds of file.
+_LAYOUT_OPTIONS = ("decimal", "header", "first_line", "last_line", "text", "dash", "totals")
+_OPTIONS = {
+    "text": ("separator", "encoding", *_LAYOUT_OPTIONS),
+    "workbook": ("sheet", *_LAYOUT_OPTIONS),
+    "r": ("sheet",),
+    "spss": ("encoding", "value_labels"),
+    "stata": ("encoding", "value_labels"),
+}
 
 
 def read_file(path: str | PathLike[str], options: ReadOptions) -> Reading:
+    """Read a file, or standard input where the path is "-"."""
     path = Path(path)
-    if not path.is_file():
-        raise MissingFileError(_("There is no file {path!q}. Check the name.", path=path))
-    if path.suffix.lower() == ".parquet":
-        return Reading(pl.read_parquet(path, glob=False))
-    if path.suffix.lower() == ".rds":
-        import rdata
-
-        table = rdata.read_rds(path)
-        return Reading(
-            pl.DataFrame(
-                pl.Series(str(name), column.to_numpy(float, na_value=float("nan"))).fill_nan(None)
-                if column.dtype.kind in "fiu"
-                else pl.Series(str(name), column.to_numpy(object, na_value=None).tolist()).cast(
-                    pl.Categorical if column.dtype == "category" else pl.String
-                )
-                for name, column in table.items()
-            )
+    data = load(path)
+    if not data or data.isspace():
+        raise InputError(_("{path!q} is empty. Check that it was saved whole.", path=path))
+    kind = next((kind for kind, starts in _SIGNATURES.items() if data.startswith(starts)), "text")
+    if kind == "picture":
+        raise InputError(
+            _("{path!q} is an image or a PDF, not a table. Save the table as CSV.", path=path)
         )
-    frame = pl.read_csv(
-        path.read_bytes(),
-        separator=options.separator or ",",
-        decimal_comma=options.decimal == ",",
-        null_values=["NA", *options.na],
-        infer_schema_length=None,
-    )
-    return Reading(frame)
+    _check_options(kind, path, options)
+    if kind == "text":
+        reading = read_text(data, options)
+    elif kind == "workbook":
+        from eixo.tables.files.workbooks import read_workbook
+
+        reading = read_workbook(data, path, options)
+    else:
+        with refusing_damage(path):
+            reading = _read_typed(kind, data, options)
+        if reading.frame.is_empty():
+            raise InputError(_("The file has no rows of data. Check that it was saved whole."))
+        reading = set_periods_apart(with_plain_numbers(reading), options)
+
+    reading = without_empty_columns(with_missing_codes(reading, options))
+    reading = recognise_matrix(reading, options)
+    return transposed(reading) if options.transpose and not reading.is_matrix else reading
+
+
+def _check_options(kind: str, path: Path, options: ReadOptions) -> None:
+    particular = {name for names in _OPTIONS.values() for name in names}
+    for name in sorted(particular - set(_OPTIONS.get(kind, ()))):
+        if getattr(options, name) not in (None, (), []):
+            raise InputError(
+                _(
+                    "{option} does not apply to a file such as {name!q}. Leave it out.",
+                    option=Option(name, getattr(options, name)),
+                    name=path.name,
+                )
+            )
+
+
+def _read_typed(kind: str, data: bytes, options: ReadOptions) -> Reading:
+    """The libraries for R, SPSS and Stata are slow to import, and so come only when needed."""
+    if kind == "r":
+        from eixo.tables.files.rfiles import read_r
+
+        return read_r(data, options)
+    if kind in ("spss", "stata"):
+        from eixo.tables.files.labelled import read_spss, read_stata
+
+        return (read_spss if kind == "spss" else read_stata)(data, options)
+    if kind == "npy":
+        return columnar.read_npy(data)
+    return columnar.read_parquet(data) if kind == "parquet" else columnar.read_arrow(data)

@@ -1,12 +1,21 @@
 """What the reader is told, and what it answers."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, NoReturn
 
 import polars as pl
 
-from eixo.messages import InputError, Note
+from eixo.messages import InputError, Note, Option, _
+
+_NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_CHOICES = {
+    "decimal": (".", ","),
+    "dash": ("zero", "missing"),
+    "totals": ("keep", "drop"),
+    "years": ("labels", "numbers"),
+}
 
 
 @dataclass(frozen=True)
@@ -20,12 +29,75 @@ class ReadOptions:
     header: int | str | None = None  # the line of the names: 4, "3-5" or "none"
     first_line: int | None = None  # of the data
     last_line: int | None = None
-    na: Sequence[str] = ()  # further spellings of missing
+    na: str | float | Sequence[str | float] | None = ()  # further spellings of missing
+    text: str | Sequence[str] = ()  # columns to keep as text, whatever they hold
     dash: Literal["zero", "missing"] | None = None
     totals: Literal["keep", "drop"] | None = None
+    years: Literal["labels", "numbers"] | None = None
     matrix: bool | None = None
     value_labels: bool | None = None  # False keeps the codes of SPSS and Stata as numbers
     transpose: bool = False
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in (None, *choices):
+                self._refuse(name, _("{one!q} or {other!q}", one=choices[0], other=choices[1]))
+        for name in ("first_line", "last_line"):
+            line = getattr(self, name)
+            if line is not None and not (isinstance(line, int) and line >= 1):
+                self._refuse(name, _("the number of a line, from 1"))
+        if self.delimiter is not None and not re.fullmatch(r'[^"\r\n0-9]', self.delimiter):
+            self._refuse("separator", _("one character, 'tab' or 'space'"))
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "ReadOptions":
+        known = [option.name for option in fields(cls)]
+        if unknown := [name for name in options if name not in known]:
+            raise InputError(
+                _(
+                    "There is no option {unknown!q}. Those for reading a file are {known}.",
+                    unknown=unknown,
+                    known=", ".join(known),
+                )
+            )
+        return cls(**options)
+
+    @property
+    def delimiter(self) -> str | None:
+        """The separator as a character."""
+        if self.separator is None:
+            return None
+        return _NAMED_SEPARATORS.get(self.separator, str(self.separator))
+
+    @property
+    def header_lines(self) -> range | None:
+        """The lines of the column names; empty where there are none."""
+        if self.header is None:
+            return None
+        if str(self.header).lower() in ("none", "0", "false"):
+            return range(0)
+        span = re.fullmatch(r"([1-9][0-9]{0,8})(?:-([0-9]{1,9}))?", str(self.header))
+        lines = range(int(span[1]), int(span[2] or span[1]) + 1) if span else None
+        return lines or self._refuse("header", _("a line such as 4, lines such as 3-5, or 'none'"))
+
+    @property
+    def missing_texts(self) -> list[str]:
+        texts = [self.na] if isinstance(self.na, str | int | float) else self.na or ()
+        return [str(text).strip() for text in texts]
+
+    @property
+    def text_columns(self) -> list[str]:
+        return [self.text] if isinstance(self.text, str) else list(self.text or ())
+
+    def _refuse(self, name: str, expected: str) -> NoReturn:
+        raise InputError(
+            _(
+                "{option} takes {expected}, not {value!q}.",
+                option=Option(name),
+                expected=expected,
+                value=getattr(self, name),
+            )
+        )
 
 
 @dataclass(frozen=True)
@@ -38,3 +110,42 @@ class Reading:
     is_matrix: bool = False  # the numeric columns are a covariance or correlation matrix
     # Mostly numeric columns kept as text, each with the error to raise if it is to be analysed.
     unreadable: Mapping[str, InputError] = field(default_factory=dict)
+
+    def noting(self, *notes: Note) -> "Reading":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def numeric_columns(self) -> list[pl.Series]:
+        """Those that may be variables: neither the labels nor an unnamed row counter."""
+        return [
+            column
+            for column in self.frame.get_columns()
+            if column.dtype.is_numeric() and column.name not in ("", self.labels)
+        ]
+
+    def naming_column(self) -> pl.Series | None:
+        """The labels, or else the first column of text."""
+        if self.labels is not None:
+            return self.frame.get_column(self.labels)
+        return next((column for column in self.frame if column.dtype == pl.String), None)
+
+    def labelled_by(self, name: str) -> "Reading":
+        """The same table, with this column as the names of its rows."""
+        return replace(self.replacing(as_names(self.frame.get_column(name))), labels=name)
+
+    def replacing(self, column: pl.Series) -> "Reading":
+        """The same table, with another reading of one column."""
+        frame = self.frame.clone().replace_column(self.frame.get_column_index(column.name), column)
+        unreadable = {name: error for name, error in self.unreadable.items() if name != column.name}
+        return replace(self, frame=frame, unreadable=unreadable)
+
+
+def frame_of(columns: Iterable[pl.Series]) -> pl.DataFrame:
+    """From a list, polars would rename the column whose name is empty."""
+    return pl.DataFrame({column.name: column for column in columns})
+
+
+def as_names(column: pl.Series) -> pl.Series:
+    """Whole numbers lose their ".0"."""
+    if column.dtype.is_float() and ((column == column.round()) & (column.abs() < 2**53)).all():
+        return column.cast(pl.Int64)
+    return column

@@ -1,0 +1,26 @@
+"""How a file writes its numbers, as far as its layout and the options tell."""
+
+from dataclasses import dataclass
+
+from eixo.tables.files.records import ReadOptions
+from eixo.tables.files.spelling import DASHES, gap_spellings
+
+_WITHHELD = "X"  # in an export, a figure that would identify its informant
+
+
+@dataclass(frozen=True)
+class Conventions:
+    options: ReadOptions
+    separator: str | None = None  # None for a workbook
+    export: str | None = None  # "TabNet" or "SIDRA"
+
+    @property
+    def gaps(self) -> frozenset[str]:
+        """The texts that stand for no number."""
+        return gap_spellings([*self.options.missing_texts, *([_WITHHELD] if self.export else [])])
+
+    @property
+    def zeros(self) -> frozenset[str]:
+        """The gaps that are not missing values."""
+        dash = self.options.dash or ("zero" if self.export else "missing")
+        return DASHES - set(self.options.missing_texts) if dash == "zero" else frozenset()

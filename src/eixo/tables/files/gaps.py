@@ -1,0 +1,61 @@
+"""Make every missing value a null, in a file of any kind."""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+
+import polars as pl
+
+from eixo.messages import counted_note
+from eixo.tables.files.records import Reading, ReadOptions, frame_of
+
+
+def without_nan(column: pl.Series) -> pl.Series:
+    has_nan = column.dtype.is_float() and math.isnan(column.sum())
+    return column.fill_nan(None) if has_nan else column
+
+
+def with_plain_numbers(reading: Reading) -> Reading:
+    columns = [
+        without_nan(column.cast(pl.Float64) if column.dtype.is_decimal() else column)
+        for column in reading.frame
+    ]
+    return replace(reading, frame=frame_of(columns))
+
+
+def with_missing_codes(reading: Reading, options: ReadOptions) -> Reading:
+    """A code such as -999 is missing however it is written or stored."""
+    texts, codes = options.missing_texts, []
+    if not texts:
+        return reading
+    for text in texts:
+        with suppress(ValueError):
+            codes.append(float(text.replace(",", ".")))
+
+    def blanked(column: pl.Series) -> pl.Series:
+        if column.dtype.is_numeric() and column.name != reading.labels:
+            is_missing = column.cast(pl.Float64).is_in(pl.Series(codes, dtype=pl.Float64).implode())
+        elif column.dtype in (pl.String, pl.Categorical, pl.Enum):
+            is_missing = column.cast(pl.String).is_in(texts)
+        else:
+            return column
+        return column.zip_with(~is_missing.fill_null(True), column.clear(len(column)))
+
+    return replace(reading, frame=frame_of(list(map(blanked, reading.frame))))
+
+
+def without_empty_columns(reading: Reading) -> Reading:
+    columns = reading.frame.get_columns()
+    empty = {column.name: None for column in columns if column.null_count() == len(column)}
+    if not empty or len(empty) == len(columns):
+        return reading
+    frame = frame_of([column for column in columns if column.name not in empty])
+    labels = None if reading.labels in empty else reading.labels
+    return replace(reading, frame=frame, labels=labels).noting(
+        counted_note(
+            "The column {names!q} has no values, and was left out.",
+            "The columns {names!q} have no values, and were left out.",
+            len(empty),
+            names=list(empty),
+        )
+    )

@@ -1,0 +1,91 @@
+"""Read SPSS and Stata files, whose numbers may be codes with labels."""
+
+import io
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+import pyreadstat
+
+from eixo.messages import Note, Option, note
+from eixo.tables.files.records import Reading, ReadOptions, as_names, frame_of
+
+_SHORTEST_RATING_SCALE = 4
+
+
+def read_spss(data: bytes, options: ReadOptions) -> Reading:
+    def read(**settings: Any) -> Any:
+        return pyreadstat.read_sav(
+            io.BytesIO(data), encoding=options.encoding, output_format="polars", **settings
+        )
+
+    frame, metadata = read()
+    reading = _with_value_labels(frame, metadata, options)
+    _frame, declared = read(user_missing=True, metadataonly=True)
+    if not declared.missing_ranges:
+        return reading
+    return reading.noting(
+        note(
+            "In {names!q}, the codes that the file declares missing were read as missing.",
+            names=list(declared.missing_ranges),
+        )
+    )
+
+
+def read_stata(data: bytes, options: ReadOptions) -> Reading:
+    frame, metadata = pyreadstat.read_dta(
+        io.BytesIO(data), encoding=options.encoding, output_format="polars"
+    )
+    return _with_value_labels(frame, metadata, options)
+
+
+def _with_value_labels(frame: pl.DataFrame, metadata: Any, options: ReadOptions) -> Reading:
+    """A column is a category where every code has a label, unless it is a rating scale."""
+    columns = []
+    categories: list[str] = []
+    numbers: list[str] = []
+    for column in frame:
+        labels = metadata.variable_value_labels.get(column.name, {})
+        if column.dtype == pl.String:
+            column = column.replace("", None)
+        elif column.dtype.is_numeric() and (used := labels.keys() & set(column)):
+            is_ordered = metadata.variable_measure.get(column.name) in ("ordinal", "scale")
+            is_rating = is_ordered and len(labels) >= _SHORTEST_RATING_SCALE
+            is_category = len(used) == column.drop_nulls().n_unique() and not is_rating
+            if is_category if options.value_labels is None else options.value_labels:
+                column = _category(column, labels)
+            (numbers if column.dtype.is_numeric() else categories).append(column.name)
+        columns.append(column)
+    notes = _notes(categories, numbers) if options.value_labels is None else []
+    return Reading(frame_of(columns), tuple(notes))
+
+
+def _category(column: pl.Series, labels: Mapping[Any, str]) -> pl.Series:
+    codes = as_names(column.drop_nulls().unique().sort())
+    texts = [str(labels.get(code, code)) for code in codes]
+    kind = pl.Enum(list(dict.fromkeys(texts)))
+    return column.replace_strict(codes.cast(column.dtype), texts, return_dtype=kind)
+
+
+def _notes(categories: list[str], numbers: list[str]) -> list[Note]:
+    notes = []
+    if categories:
+        notes.append(
+            note(
+                "The codes in {names!q} have labels, and were read as categories. "
+                "To analyse the codes, give {option}.",
+                names=categories,
+                option=Option("value_labels", False),
+            )
+        )
+    if numbers:
+        notes.append(
+            note(
+                "The codes in {names!q} have labels, but were read as numbers. For categories, "
+                "give {option}; {na} takes a code that means missing.",
+                names=numbers,
+                option=Option("value_labels", True),
+                na=Option("na"),
+            )
+        )
+    return notes

@@ -1,0 +1,155 @@
+"""Where the titles end, the names stand and the data begin."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+
+from eixo.messages import InputError, Note, Option, _, counted_note, note
+from eixo.tables.files.names import Header, build_header, numbered_header
+from eixo.tables.files.numeric_names import continues_header, is_header_alone
+from eixo.tables.files.records import ReadOptions
+from eixo.tables.files.rows import Row, Shape
+
+_LOOK_AHEAD = 3
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: Header
+    first_line: int  # of the data
+    shape: Shape
+    notes: tuple[Note, ...]
+
+
+def first_line_of_interest(options: ReadOptions) -> int:
+    """The line before which the user has said that there are no data."""
+    return options.first_line or (options.header_lines or range(1)).stop
+
+
+def find_layout(rows: Sequence[Row], gaps: frozenset[str], options: ReadOptions) -> Layout:
+    """The layout of a table, from a sample of its first rows that are not empty."""
+    from_line = first_line_of_interest(options)
+    n_above = sum(row.line < from_line for row in rows)
+    if n_above == len(rows):
+        raise _no_rows(options)
+    shape = Shape.of(rows[n_above:], gaps)
+    lines = options.header_lines
+    if lines is not None:
+        tiers = [row for row in rows[:n_above] if row.line in lines]
+        if lines and not tiers:
+            raise InputError(
+                _("There are no names at {option}.", option=Option("header", options.header))
+            )
+        start = n_above if lines or options.first_line else _find_start(rows, shape, False)
+    else:
+        start = n_above if options.first_line else _find_start(rows, shape, True)
+        tiers = _header_rows(rows[:start], shape)
+    if start == len(rows):
+        raise _no_rows(options)
+
+    if tiers:
+        header = build_header(tiers, rows[start:], shape, join_all=lines is not None)
+    else:
+        header = numbered_header(shape.width)
+    notes = [*_notes_on_skipped(rows[:start], header), *header.notes]
+    if not tiers and lines is None:
+        notes.append(
+            note(
+                "The file has no column names, so they are V1, V2, ... "
+                "If line {line} holds the names, give {option}.",
+                line=rows[start].line,
+                option=Option("header", rows[start].line),
+            )
+        )
+    return Layout(header, rows[start].line, shape, tuple(notes))
+
+
+def _find_start(rows: Sequence[Row], shape: Shape, may_be_named: bool) -> int:
+    """The position of the first row of data."""
+    full = next((at for at in range(len(rows)) if _opens_data(rows, at, shape, may_be_named)), None)
+    if full is None:  # nothing but words: the first row of the usual length names them
+        return next(at for at, row in enumerate(rows) if len(row.cells) == shape.width) + 1
+    # Rows with few numbers, or with a label alone, may come before the first full one.
+    sparse = list(takewhile(lambda row: _may_be_data(row, shape), reversed(rows[:full])))
+    start = full - len(sparse)
+    if start == 0 or not (shape.names_columns(rows[start - 1]) or shape.is_full(rows[start - 1])):
+        # With no names to say where the table starts, a label alone is a title.
+        start += len(list(takewhile(lambda row: not shape.entries(row), rows[start:full])))
+    return start
+
+
+def _may_be_data(row: Row, shape: Shape) -> bool:
+    return not shape.is_full(row) and shape.words(row) <= shape.entries(row)
+
+
+def _opens_data(rows: Sequence[Row], at: int, shape: Shape, may_be_named: bool) -> bool:
+    """Whether a row is full of numbers, and is neither names nor part of a preamble."""
+    row, below = rows[at], rows[at + 1 :]
+    if not shape.is_full(row):
+        return False
+    if not may_be_named:
+        return True
+    above = [other for other in rows[:at] if shape.names_columns(other) or shape.is_full(other)]
+    if above and (shape.names_columns(above[-1]) or _fits_under(above[-1], row, shape)):
+        return not continues_header(row, rows[at - 1], below, shape)
+    return not _precedes_names(below, shape) and not is_header_alone(row, below, shape)
+
+
+def _fits_under(header: Row, row: Row, shape: Shape) -> bool:
+    """Whether a row of numbers that was taken for names has a name for each of these cells."""
+    return len(header.filled()) >= len(row.filled()) - 1 and not header.filled()[0].endswith(":")
+
+
+def _precedes_names(below: Sequence[Row], shape: Shape) -> bool:
+    """Whether names follow soon, with data under them: "Year,2020" in a preamble is no data."""
+    return any(
+        shape.names_columns(names) and len(names.cells) >= shape.width and shape.is_full(data)
+        for names, data in pairwise(below[: _LOOK_AHEAD + 1])
+    )
+
+
+def _header_rows(above: Sequence[Row], shape: Shape) -> list[Row]:
+    """The rows, up from the data, that reach beyond a title in the first cell."""
+    margin = min((_first_filled(row) for row in above), default=0)
+    tiers: list[Row] = []
+    for row in reversed(above):
+        alone = len(row.filled()) == 1 and _first_filled(row) == margin
+        names_the_only_column = not tiers and shape.names_columns(row) and len(shape.numeric) == 1
+        apart = bool(tiers) and tiers[0].line - row.line > 1 + "".join(row.cells).count("\n")
+        if (alone and not names_the_only_column and shape.numeric) or apart:
+            break
+        if row.filled()[0].endswith(":") and not row.filled()[-1].endswith(":"):
+            break  # "Exported by:", "someone"
+        tiers.insert(0, row)
+    return tiers
+
+
+def _first_filled(row: Row) -> int:
+    return next(at for at, cell in enumerate(row.cells) if cell)
+
+
+def _notes_on_skipped(above: Sequence[Row], header: Header) -> list[Note]:
+    skipped = [row for row in above if row.line not in header.lines]
+    if not skipped:
+        return []
+    return [
+        counted_note(
+            "Line {lines} ({text!q}) is neither column names nor data, and was skipped; "
+            "{option} and {first} say where those start.",
+            "Lines {lines} (from {text!q}) are neither column names nor data, and were skipped; "
+            "{option} and {first} say where those start.",
+            len(skipped),
+            lines=[row.line for row in skipped],
+            text=skipped[0].filled()[0],
+            option=Option("header"),
+            first=Option("first_line"),
+        )
+    ]
+
+
+def _no_rows(options: ReadOptions) -> InputError:
+    given = [name for name in ("header", "first_line", "last_line") if getattr(options, name)]
+    if given:
+        named = [Option(name, getattr(options, name)) for name in given]
+        return InputError(_("With {options}, no rows of data are left.", options=named))
+    return InputError(_("The file has no rows of data. Check that it was saved whole."))

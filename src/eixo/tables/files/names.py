@@ -1,0 +1,158 @@
+"""One name for each column, from one or several rows of header."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from unicodedata import normalize
+
+from eixo.messages import InputError, Note, Option, _, ngettext, note
+from eixo.tables.files.rows import Row, Shape
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[^\d\s]{0,6}[/%°º²³µ$€][^\s]{0,7}|[kmcn]?[gmls]|ppm|ppb|ha|min|h|ntu|units?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    parts: list[tuple[str, ...]]  # for each column, what the rows of the header say, top first
+    lines: tuple[int, ...] = ()
+    has_row_names: bool = False  # R writes no name above them
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [normalize("NFC", " ".join(" ".join(parts).split())) for parts in self.parts]
+
+
+def numbered_names(count: int) -> list[str]:
+    return [f"V{position + 1}" for position in range(count)]
+
+
+def numbered_header(width: int) -> Header:
+    return Header([(name,) for name in numbered_names(width)])
+
+
+def build_header(tiers: Sequence[Row], data: Sequence[Row], shape: Shape, join_all: bool) -> Header:
+    """Take the lowest row of names, and the rows above it as far as they tell columns apart."""
+    tiers = [_uncommented(row, shape.width) for row in tiers]
+    while not join_all and len(tiers) > 1 and _are_units(tiers[-1], tiers[-2], shape):
+        tiers = tiers[:-1]
+    lowest = tiers[-1]
+    data = [row for row in data if shape.is_full(row)] or data
+    n_named = len(lowest.cells)
+    has_row_names = n_named == shape.width - 1 and any(row.cell(n_named) for row in data)
+    if has_row_names:
+        if len({row.cell(0) for row in data}) < len(data):  # R's row names never repeat
+            raise ragged_row(data[0], n_named)
+        tiers = [Row(row.line, ["", *row.cells]) for row in tiers]
+    elif any(lowest.cells[shape.width :]) or (
+        len(tiers) == 1 and any(any(row.cells[n_named:]) for row in data[:1])
+    ):
+        raise ragged_row(next(row for row in data if len(row.cells) == shape.width), n_named)
+
+    parts, lines = _join(tiers, shape.width, join_all)
+    notes = []
+    if has_row_names:
+        notes.append(note("The header is one name short, as R writes it: each row has a name."))
+    if len(lines) > 1 and not join_all:
+        notes.append(
+            note(
+                "The column names join lines {lines}; {option} chooses others.",
+                lines=lines,
+                option=Option("header"),
+            )
+        )
+    elif shape.is_full(lowest) and not join_all:
+        notes.append(
+            note(
+                "The numbers on line {line} were read as column names. "
+                "If they are data, give {option}.",
+                line=lowest.line,
+                option=Option("header", "none"),
+            )
+        )
+    return Header(parts, tuple(lines), has_row_names, tuple(notes))
+
+
+def _join(
+    tiers: Sequence[Row], width: int, join_all: bool
+) -> tuple[list[tuple[str, ...]], list[int]]:
+    lowest = [tiers[-1].cell(at) for at in range(width)]
+    parts: list[tuple[str, ...]] = [(name,) if name else () for name in lowest]
+    lines = [tiers[-1].line]
+    for tier in reversed(tiers[:-1]):
+        own = [tier.cell(at) for at in range(width)]
+        # A cell merged across columns is written once, on the left; one merged down, at the top.
+        spread = list(accumulate(own, _or_left))
+        filled = [
+            below or ((cell,) if cell else ()) for below, cell in zip(parts, own, strict=True)
+        ]
+        joined = [
+            (group, *below) if name and group and group not in below else below
+            for below, group, name in zip(filled, spread, lowest, strict=True)
+        ]
+        chosen = joined if join_all or len(set(joined)) > len(set(filled)) else filled
+        if chosen != parts or join_all:
+            parts, lines = chosen, [tier.line, *lines]
+    return parts, lines
+
+
+def _or_left(left: str, cell: str) -> str:
+    return cell or left
+
+
+def _are_units(row: Row, above: Row, shape: Shape) -> bool:
+    cells = [row.cell(at) for at in shape.numeric if row.cell(at)]
+    units = sum(cell in shape.gaps or bool(_UNIT.fullmatch(cell)) for cell in cells)
+    return all(above.cell(at) for at in shape.numeric) and units > len(cells) / 2
+
+
+def _uncommented(row: Row, width: int) -> Row:
+    """NumPy writes the names as a comment."""
+    first, *others = row.cells
+    if first == "#" and len(others) == width:
+        return Row(row.line, others)
+    return Row(row.line, [first.removeprefix("# "), *others])
+
+
+def ragged_row(row: Row, expected: int) -> InputError:
+    return InputError(
+        ngettext(
+            "Line {line:,} ({text!q}) has {count:,} cell, but the table has {expected:,} columns. "
+            "Complete or correct the line, or let {option} end the table above it.",
+            "Line {line:,} ({text!q}) has {count:,} cells, but the table has {expected:,} columns. "
+            "Complete or correct the line, or let {option} end the table above it.",
+            len(row.cells),
+            line=row.line,
+            text=", ".join(row.cells[:20]),
+            expected=expected,
+            option=Option("last_line"),
+        )
+    )
+
+
+def check_distinct(names: Sequence[str]) -> None:
+    repeated = [name for name, count in Counter(names).items() if count > 1]
+    if repeated:
+        raise InputError(
+            _(
+                "More than one column is named {names!q}. Give each column a name of its own.",
+                names=repeated,
+            )
+        )
+
+
+def check_known(given: Sequence[str], names: Sequence[str], option: str) -> None:
+    if unknown := sorted(set(given).difference(names), key=str):
+        raise InputError(
+            _(
+                "{option} names {unknown!q}, but the columns are {names!q}.",
+                option=Option(option),
+                unknown=unknown,
+                names=names,
+            )
+        )

@@ -1,0 +1,88 @@
+"""Say how the numbers of a file were read, and which cell was not."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from eixo.arrays import BoolArray, IndexArray
+from eixo.messages import InputError, Note, Option, _, counted_note, note
+from eixo.tables.files.cells import Cells
+from eixo.tables.files.conventions import Conventions
+from eixo.tables.files.spelling import DASHES, SYMBOL
+
+
+def stray_cell(column: pl.Series, stray: BoolArray, name: str, lines: IndexArray) -> InputError:
+    row = int(stray.argmax())
+    message = _(
+        "Line {line:,}, column {name!q}: {cell!q} is not a number like the others in its column. "
+        "Correct the cell, read it as missing with {na}, or leave the column out with {exclude}.",
+        line=int(lines[row]),
+        name=name,
+        cell=column[row],
+        na=Option("na", column[row][:60]),
+        exclude=Option("exclude", name),
+    )
+    if others := column.filter(stray).unique(maintain_order=True).to_list()[1:]:
+        message += " " + _("The column also holds {others!q}.", others=others)
+    return InputError(message)
+
+
+def notes_on_decoration(
+    cells: Cells, readable: BoolArray, comma: BoolArray, names: Sequence[str]
+) -> Iterator[Note]:
+    numbers = cells.is_number() & readable[:, None]
+
+    def columns_of(where: BoolArray) -> list[str]:
+        return [names[index] for index in np.flatnonzero(where.any(axis=1)).tolist()]
+
+    by_point, by_comma = (cells.matching(f"[0-9][{mark}][0-9]") for mark in ".,")
+    points_group = by_point & (cells.values["."] != cells.values[","])  # unlike a stored 1.5
+    grouped = numbers & np.where(comma[:, None], points_group, by_comma)
+    if grouped.any():
+        yield note(
+            "In {columns!q}, numbers such as {cell!q} have a thousands separator. "
+            "If that is the decimal mark, give {option}.",
+            columns=columns_of(grouped),
+            cell=cells.texts(grouped)[0],
+            option=Option("decimal", "." if comma[grouped.any(axis=1)][0] else ","),
+        )
+    marked = numbers & cells.matching(SYMBOL)
+    if marked.any():
+        yield note(
+            "In {columns!q}, the numbers were read without their signs {symbols!q}.",
+            columns=columns_of(marked),
+            symbols=sorted(cells.texts(marked).str.extract(SYMBOL, 0).unique()),
+        )
+
+
+def notes_on_gaps(found: set[str], conventions: Conventions) -> Iterator[Note]:
+    options = conventions.options
+    if found & conventions.zeros and options.dash is None:
+        yield note(
+            "'-' was read as zero, which it means in {system} exports. "
+            "If it means missing, give {option}.",
+            system=conventions.export,
+            option=Option("dash", "missing"),
+        )
+    missing = found - conventions.zeros - set(options.missing_texts)
+    if missing & DASHES and options.dash is None:
+        option = Option("dash", "zero")
+        yield note("'-' was read as missing. If it means zero, give {option}.", option=option)
+    if others := sorted(missing - DASHES):
+        yield counted_note(
+            "{texts!q} was read as missing.",
+            "{texts!q} were read as missing.",
+            len(others),
+            texts=others,
+        )
+
+
+def notes_on_mixed(names: list[str]) -> Iterator[Note]:
+    if names:
+        yield counted_note(
+            "The column {names!q} mixes numbers with many different words, and was read as text.",
+            "The columns {names!q} mix numbers with many different words, and were read as text.",
+            len(names),
+            names=names,
+        ).as_warning()

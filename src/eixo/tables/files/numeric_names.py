@@ -1,0 +1,97 @@
+"""Tell a row of names that are numbers (years, wavelengths, minutes) from a row of data."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from eixo.arrays import BoolArray, FloatArray
+from eixo.messages import InputError, Option, _
+from eixo.tables.files.periods import are_years
+from eixo.tables.files.rows import Row, Shape, probed
+
+_ROWS_COMPARED = 50
+_LONG_SEQUENCE = 8  # in order by chance once in 20,000 times
+
+
+def continues_header(row: Row, above: Row, below: Sequence[Row], shape: Shape) -> bool:
+    """Whether a row under names is more names: its first cells repeat them or are merged."""
+    stub = [at for at in probed(shape.width) if at not in shape.numeric and above.cell(at)]
+    if stub and all(row.cell(at) == above.cell(at) for at in stub):
+        return True
+    if not below or any(row.cell(at) for at in stub):
+        return False
+    merged = bool(stub) or not all(above.cell(at) for at in shape.numeric)
+    return merged and _are_year_names(*_numbers(row, below, shape))
+
+
+def is_header_alone(row: Row, below: Sequence[Row], shape: Shape) -> bool:
+    """Whether the first full row is the names, where nothing above it is."""
+    if shape.words(row):
+        return True
+    if not below:
+        return False
+    has_no_corner = len(row.cells) == shape.width - 1 or not row.cells[0]
+    if has_no_corner and all(other.cell(0) for other in below[:_ROWS_COMPARED]):
+        return True
+    first, rest = _numbers(row, below, shape)
+    if len(first) < 2 or len(rest) == 0 or len(set(first)) < len(first):
+        return False
+    if _are_year_names(first, rest) or _stands_apart(first, rest):
+        return True
+    if not _in_order(first) or _in_order(rest).mean() > 0.2 or len(first) < 3:
+        return False
+    if len(first) >= _LONG_SEQUENCE:
+        return True
+    if _are_whole(first).all() and first[0] < first[1]:
+        raise InputError(
+            _(
+                "Line {line} ({cells!q}) may be column names or data. Give {names} or {data}.",
+                line=row.line,
+                cells=", ".join(row.cells),
+                names=Option("header", row.line),
+                data=Option("header", "none"),
+            )
+        )
+    return False
+
+
+def _are_year_names(first: FloatArray, rest: FloatArray) -> bool:
+    return len(first) > 0 and are_years(first) and not any(are_years(row) for row in rest[:3])
+
+
+def _stands_apart(first: FloatArray, rest: FloatArray) -> bool:
+    """Whether the row is unlike the others: whole among fractions, or far outside their range."""
+    if len(rest) < 3 or not (_in_order(first) or _are_whole(first).all()):
+        return False
+    fractions = 1 - _are_whole(rest).mean(axis=0)
+    if _are_whole(first).all() and np.prod(1 - 0.95 * fractions) < 1e-3:
+        return True
+    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+    reach = 3 * (high - low)
+    far = (first > high + reach) | (first < low - reach)
+    return bool(_in_order(first) and not _in_order(rest).all() and far.all())
+
+
+def _in_order(rows: FloatArray) -> BoolArray:
+    steps = np.diff(rows)
+    return np.asarray((steps > 0).all(axis=-1) | (steps < 0).all(axis=-1))
+
+
+def _are_whole(values: FloatArray) -> BoolArray:
+    return np.asarray(np.isnan(values) | (values == np.round(values)))
+
+
+def _numbers(row: Row, below: Sequence[Row], shape: Shape) -> tuple[FloatArray, FloatArray]:
+    """The row's numbers, and the columns under them. Rough values do: only order and size count."""
+    rows = [row, *filter(shape.is_full, below[:_ROWS_COMPARED])]
+    values = np.array([[_rough(other.cell(at)) for at in shape.numeric] for other in rows])
+    values[np.isinf(values)] = np.nan
+    values = values[:, ~np.isnan(values[0])]
+    return values[0], values[1:]
+
+
+def _rough(cell: str) -> float:
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return np.nan

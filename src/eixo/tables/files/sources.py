@@ -1,0 +1,82 @@
+"""From a path to unpacked bytes, within limits."""
+
+import bz2
+import gzip
+import io
+import lzma
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from eixo.messages import EixoError, InputError, MissingFileError, _
+
+MEGABYTE = 2**20
+LARGEST_UNPACKED_TEXT = 4096 * MEGABYTE
+LARGEST_UNPACKED_DOCUMENT = 1024 * MEGABYTE  # workbooks and R files, which grow again when read
+
+_UNPACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ\x00": lzma.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
+}
+R_SIGNATURES = (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n", b"X\n\0\0\0", b"A\n3\n2", b"A\n2\n1")
+
+
+def load(path: Path) -> bytes:
+    """The contents of a file, or of standard input where the path is "-"."""
+    try:
+        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+    except FileNotFoundError:
+        raise MissingFileError(_("There is no file {path!q}. Check the name.", path=path)) from None
+    except (OSError, ValueError) as error:
+        if not isinstance(error, ValueError) and path.is_dir():
+            raise InputError(_("{path!q} is a folder. Name a file in it.", path=path)) from None
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(_("Cannot open {path!q}: {reason}.", path=path, reason=reason)) from None
+    for signature, unpacker in _UNPACKERS.items():
+        if data.startswith(signature):
+            with refusing_damage(path), unpacker(io.BytesIO(data)) as stream:
+                return _unpack(stream)
+    return data
+
+
+def _unpack(stream: io.BufferedIOBase) -> bytes:
+    unpacked = io.BytesIO()
+    start = stream.read(len(max(R_SIGNATURES, key=len)))
+    limit = LARGEST_UNPACKED_DOCUMENT if start.startswith(R_SIGNATURES) else LARGEST_UNPACKED_TEXT
+    unpacked.write(start)
+    while chunk := stream.read(8 * MEGABYTE):
+        check_unpacked_size(unpacked.tell() + len(chunk), limit)
+        unpacked.write(chunk)
+    return unpacked.getvalue()
+
+
+def check_unpacked_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            _(
+                "The file unpacks to more than the limit of {limit:,} MB. "
+                "Save the table as plain CSV or as Parquet.",
+                limit=limit // MEGABYTE,
+            )
+        )
+
+
+@contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    """One message for whatever a library raises on bytes that it cannot parse."""
+    try:
+        yield
+    except (EixoError, ImportError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in a Rust library is not an Exception
+        raise InputError(
+            _(
+                "Cannot read {name!q}: it is cut short, damaged or locked with a password "
+                "({reason!q}). Download or save it again.",
+                name=path.name,
+                reason=str(error).partition("\n")[0] or type(error).__name__,
+            )
+        ) from error

@@ -1,0 +1,157 @@
+"""Rows that sum up the others, and are no observations."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import polars as pl
+
+from eixo.arrays import BoolArray, FloatArray
+from eixo.messages import Note, Option, counted_note
+from eixo.tables.files.records import Reading, ReadOptions
+
+TOTAL = r"(?:grand |sub-?)?(?:total|totais|totals|totale|soma|suma?)(?: geral| general)?:?"
+ROUNDING = 2e-3  # published sums are of the figures before rounding
+
+_MENTIONS_TOTAL = r"(?i)\b(?:sub-?)?tota(?:l|ls|is|le)\b|^(?:soma|suma?):?$"
+_STATISTICS: dict[str, Callable[[pl.Series], object]] = {
+    r"mean|average|avg|m[ée]dia|moyenne": pl.Series.mean,
+    r"median[ae]?": pl.Series.median,
+    r"sd|dp|st(an)?d(ard)?[ .]*(dev\w*)?|desvio[ -]padr[ãa]o": pl.Series.std,
+    r"m[ií]n(imum|imo)?": pl.Series.min,
+    r"m[aá]x(imum|imo)?": pl.Series.max,
+}
+_MOST_COLUMNS_COMPARED = 200
+_MOST_ROWS_SEARCHED = 300
+_CONVINCING_DIGITS = 10  # so many digits do not agree by chance
+
+
+def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) -> BoolArray:
+    n_rows = reading.frame.height
+    found = np.zeros(n_rows, dtype=bool)
+    texts = _leading_texts(reading)
+    columns = reading.numeric_columns()[:_MOST_COLUMNS_COMPARED]
+    if options.totals == "keep" or not texts or not columns or n_rows < 3:
+        return found
+
+    found[n_rows - _count_statistics(texts, columns) :] = True
+    last = n_rows - 1 - int(found.sum())
+    for labels in texts:
+        named = labels.str.contains(_MENTIONS_TOTAL).fill_null(False).arg_true().to_list()
+        for row in named if len(named) <= min(n_rows / 2, _MOST_ROWS_SEARCHED) else []:
+            # At an edge the word is enough: the total of a rate is no sum.
+            is_plain = re.fullmatch(TOTAL, labels[row], re.IGNORECASE) is not None
+            trusted = row in (0, last) or export is not None or options.totals == "drop"
+            found[row] |= (is_plain and trusted) or _sums_a_block(columns, row, named)
+    for row in (0, last):
+        found[row] = found[row] or _sums_the_others(columns, row, found)
+    if export is not None and n_rows <= _MOST_ROWS_SEARCHED:
+        found |= _sums_of_runs(np.column_stack([c.fill_null(0).to_numpy() for c in columns]))
+    return found
+
+
+def _leading_texts(reading: Reading) -> list[pl.Series]:
+    texts = [column for column in reading.frame.get_columns() if column.dtype == pl.String]
+    return texts[:3]
+
+
+def _count_statistics(texts: Sequence[pl.Series], columns: Sequence[pl.Series]) -> int:
+    """How many of the last rows are means, medians and the like, by name and by value."""
+    rows: dict[int, Callable[[pl.Series], object]] = {}
+    first = len(texts[0])
+    while first > 2:
+        label = next((labels[first - 1] for labels in texts if labels[first - 1]), "")
+        name = next(
+            (p for p in (*_STATISTICS, TOTAL) if re.fullmatch(f"(?i)({p})[.:]?", label)), ""
+        )
+        if not name:
+            break
+        first -= 1
+        rows[first] = _STATISTICS.get(name, pl.Series.sum)
+    while rows:
+        first = min(rows)
+        stated = _row(columns, first)
+        computed = np.array([rows[first](column.head(first)) for column in columns], dtype=float)
+        if _share(np.isclose(stated, computed, rtol=0.01, atol=0.051), ~np.isnan(stated)) >= 0.8:
+            break
+        del rows[first]
+    return len(rows)
+
+
+def _sums_a_block(columns: Sequence[pl.Series], row: int, named: Sequence[int]) -> bool:
+    """Whether a row sums those back to the previous total, on to the next, or all but totals."""
+    previous = max((other for other in named if other < row), default=-1)
+    following = min((other for other in named if other > row), default=len(columns[0]))
+    above = _sums([column[previous + 1 : row] for column in columns])
+    below = _sums([column[row + 1 : following] for column in columns])
+    others = _sums(columns) - _sums([column[list(named)] for column in columns])
+    stated = _row(columns, row)
+    return any(
+        _share(np.isclose(stated, sums, rtol=ROUNDING, atol=0), np.abs(stated) > 0) >= 0.5
+        for sums in (above, below, others)
+    )
+
+
+def _sums_the_others(columns: Sequence[pl.Series], row: int, known: BoolArray) -> bool:
+    """Whether a row under any name, such as "Brasil", is the sum of the rest."""
+    stated = _row(columns, row)
+    left_out = [row, *np.flatnonzero(known).tolist()]
+    n_others = len(known) - len(left_out)
+    # The next row is nearly always enough to see that this one is not a sum.
+    neighbour = _row(columns, 1 if row == 0 else row - 1)
+    if n_others < 3 or not (np.abs(stated) > np.abs(neighbour)).any():
+        return False
+    sums = _sums(columns) - _sums([column[left_out] for column in columns])
+    counted = np.abs(stated) > 0
+    close = counted & np.isclose(stated, sums, rtol=ROUNDING, atol=0)
+    exact = counted & np.isclose(stated, sums, rtol=1e-9, atol=0)
+    if _digits(stated[exact]) >= _CONVINCING_DIGITS and _share(exact, counted) >= 0.2:
+        return True  # the other columns may be rates
+    return close.sum() >= 2 and _share(close, counted) >= 0.9 and _digits(stated[close]) >= 3
+
+
+def _sums_of_runs(values: FloatArray) -> BoolArray:
+    """The rows that equal a run of others in every column, as a region does its states."""
+    running = np.vstack([np.zeros(values.shape[1]), values.cumsum(axis=0)])
+    totals = running.sum(axis=1)
+    run_totals = np.triu(totals[None, :] - totals[:, None], k=2)
+    found = np.zeros(len(values), dtype=bool)
+    for row, stated in enumerate(values):
+        if _digits(stated) >= _CONVINCING_DIGITS:
+            found[row] = any(
+                not start <= row < stop and np.allclose(running[stop] - running[start], stated)
+                for start, stop in np.argwhere(np.isclose(run_totals, stated.sum(), rtol=1e-7))
+            )
+    return found
+
+
+def _row(columns: Sequence[pl.Series], row: int) -> FloatArray:
+    return np.array([column[row] for column in columns], dtype=float)
+
+
+def _sums(columns: Sequence[pl.Series]) -> FloatArray:
+    sums = np.array([column.sum() for column in columns], dtype=float)
+    return np.where(np.isfinite(sums), sums, np.nan)
+
+
+def _share(agree: BoolArray, counted: BoolArray) -> float:
+    return float(agree[counted].mean()) if counted.any() else 0.0
+
+
+def _digits(values: FloatArray) -> float:
+    return float(np.log10(1 + np.abs(values)).sum())
+
+
+def note_on_total_rows(reading: Reading, totals: BoolArray) -> Note:
+    texts = _leading_texts(reading)
+    labels = [
+        next((column[row] for column in texts if column[row]), str(row + 1))
+        for row in np.flatnonzero(totals).tolist()
+    ]
+    return counted_note(
+        "The row {labels!q} sums up the others, and was left out. To keep it, give {option}.",
+        "The rows {labels!q} sum up the others, and were left out. To keep them, give {option}.",
+        len(labels),
+        labels=labels,
+        option=Option("totals", "keep"),
+    ).as_warning()

@@ -1,0 +1,128 @@
+"""Read a sheet of an Excel or OpenDocument workbook."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, time
+from pathlib import Path
+
+import numpy as np
+from python_calamine import (
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from eixo.messages import InputError, Note, _
+from eixo.tables.files import sources
+from eixo.tables.files.body import body_from_rows
+from eixo.tables.files.choosing import named_part, notes_on_choice
+from eixo.tables.files.conventions import Conventions
+from eixo.tables.files.exports import recognise_export
+from eixo.tables.files.footnotes import find_footnotes, note_on_footnotes
+from eixo.tables.files.grids import read_grid
+from eixo.tables.files.layout import find_layout, first_line_of_interest
+from eixo.tables.files.records import Reading, ReadOptions
+from eixo.tables.files.rows import SAMPLE_ROWS, Row, sample
+from eixo.tables.files.spelling import is_number
+
+LARGEST_SHEET = 100_000_000  # cells, from A1 to the last one in use
+
+_Grid = Sequence[Sequence[object]]
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})([0-9]+)"[^<>]*(?<!/)>')
+_WORKBOOK_PARTS = ("xl/", "content.xml")
+
+
+def read_workbook(data: bytes, path: Path, options: ReadOptions) -> Reading:
+    with sources.refusing_damage(path):
+        if data.startswith(b"PK"):
+            _check_archive(data)
+        grid, notes = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options)
+    grid = grid[: options.last_line]
+    rows = [Row(line, list(map(_text, cells))) for line, cells in enumerate(grid, start=1)]
+    head = sample(rows, first_line_of_interest(options))
+    tail = [row for row in rows if any(row.cells)][-SAMPLE_ROWS:]
+    conventions = Conventions(options, export=recognise_export(head, tail, None))
+    layout = find_layout(head, conventions.gaps, options)
+    end = len(rows)
+    if options.last_line is None and (footnotes := find_footnotes(tail, layout.shape)):
+        end = footnotes[0].line - 1
+        notes.append(note_on_footnotes(footnotes))
+
+    span = slice(layout.first_line - 1, end)
+    stored = [[_stored(cell) for cell in cells] for cells in grid[span]]
+    body = replace(body_from_rows(rows[span], layout.shape.width), stored=np.array(stored))
+    return read_grid(body, layout, conventions, notes)
+
+
+def _check_archive(data: bytes) -> None:
+    """The library unpacks without a limit, and allocates a sheet's whole rectangle."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        if not any(part.filename.startswith(_WORKBOOK_PARTS) for part in parts):
+            raise InputError(_("The file is a zip archive, not a workbook. Unpack it first."))
+        size = sum(part.file_size for part in parts)
+        sources.check_unpacked_size(size, sources.LARGEST_UNPACKED_DOCUMENT)
+        for part in parts:
+            letters, n_rows = set(), 0
+            with archive.open(part) as stream:  # fails if the part is larger than it claims
+                while chunk := stream.read(8 * sources.MEGABYTE):
+                    if cells := _FILLED_CELL.findall(chunk):
+                        letters |= {column for column, _row in cells}
+                        n_rows = max(n_rows, int(cells[-1][1]))
+            if n_rows * max(map(_column_number, letters), default=0) > LARGEST_SHEET:
+                raise InputError(
+                    _(
+                        "A sheet spans more than the limit of {limit:,} cells. Delete any stray "
+                        "cell far from the table, or save the table as CSV.",
+                        limit=LARGEST_SHEET,
+                    )
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((code - ord("A") + 1) * 26**power for power, code in enumerate(reversed(letters)))
+
+
+def _choose_sheet(workbook: CalamineWorkbook, options: ReadOptions) -> tuple[_Grid, list[Note]]:
+    """The sheet asked for, or the first visible one that holds a table of numbers."""
+
+    def grid_of(name: str) -> _Grid:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        return sheet.to_python(skip_empty_area=False, preserve_errors=True)
+
+    if options.sheet is not None:
+        return grid_of(named_part(workbook.sheet_names, options.sheet)), []
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    visible = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    best: tuple[int, str, _Grid] = (-1, "", [])
+    filled = []
+    for sheet in visible or sheets:
+        grid = grid_of(sheet.name)
+        if grid:
+            filled.append(sheet.name)
+            best = max(best, (_table_rows(grid), sheet.name, grid), key=lambda entry: entry[0])
+    return best[2], notes_on_choice(best[1], filled)
+
+
+def _table_rows(grid: _Grid) -> int:
+    """How many rows hold several numbers, up to the few that show a table and not a cover."""
+    counts = (sum(is_number(_text(cell)) for cell in cells[:50]) for cells in grid[:100])
+    return min(3, sum(count >= 2 for count in counts))
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    if isinstance(cell, CellError):
+        return cell.value
+    if isinstance(cell, datetime) and cell.time() == time():
+        return str(cell.date())
+    return str(cell).strip()
+
+
+def _stored(cell: object) -> float:
+    return float(cell) if isinstance(cell, float | int) and not isinstance(cell, bool) else np.nan
