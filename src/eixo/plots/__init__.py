@@ -1,1 +1,1 @@
-"""The geometry of each figure as plain data, and the code that draws it."""
+"""Figures: `geometry` computes each one as plain data, and `drawing` puts it on matplotlib Axes."""

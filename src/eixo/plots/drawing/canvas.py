@@ -1,0 +1,119 @@
+"""The page, the frame and the caption that every figure shares.
+
+with canvas(ax, width=5, height=3, caption=geometry.caption) as ax:
+    ax.plot(...)
+    name_axes(ax, _("Components"), _("Error"))
+return ax
+"""
+
+import sys
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Annotation
+from matplotlib.transforms import Bbox
+
+from eixo.plots.drawing.style import SMALL, TEXT, style_frame
+from eixo.plots.palette import MUTED
+
+SCREEN_DPI, PRINT_DPI = 130, 300
+MARGIN = 0.1  # inches
+
+
+class Page(Figure):
+    """A figure that pyplot does not know of until it is shown."""
+
+    def __init__(self, width: float, height: float) -> None:
+        super().__init__((width, height), dpi=SCREEN_DPI, facecolor="white", layout="none")
+        FigureCanvasAgg(self)
+        self.subplots_adjust(0, 0, 1, 1)
+
+    def surround(self) -> None:
+        """Grow around the frames until their titles, legends and captions fit."""
+        width, height = self.get_size_inches()
+        whole = self.get_tightbbox().padded(MARGIN)
+        self.set_size_inches(whole.width, whole.height)
+        left, bottom = -whole.x0 / whole.width, -whole.y0 / whole.height
+        self.subplots_adjust(
+            left, bottom, left + width / whole.width, bottom + height / whole.height
+        )
+
+    def _repr_mimebundle_(self, **_options: object) -> dict[str, str]:
+        """A notebook that shows this as a cell's value must not show it again at the cell's end."""
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        if pyplot is not None and "inline" in pyplot.get_backend():
+            pyplot.close(self)
+        return {}
+
+
+class Caption(Annotation):
+    """Sentences under a frame, wrapped to whatever width it has when drawn."""
+
+    def __init__(self, ax: Axes, sentences: Sequence[str]) -> None:
+        self._frame, self._paragraph = ax, " ".join(sentences)
+        super().__init__(
+            self._paragraph,
+            (0, 0),
+            xycoords=self._above,
+            xytext=(0, -7),
+            textcoords="offset points",
+            annotation_clip=False,
+            **(TEXT | {"color": MUTED, "size": SMALL, "va": "top", "linespacing": 1.35}),
+        )
+        self.set(gid="caption", clip_on=False)
+
+    def _above(self, renderer: Any) -> Bbox:
+        frame, legend = self._frame, self._frame.get_legend()
+        above = [frame.bbox, frame.xaxis.label.get_window_extent(renderer)]
+        above += [] if legend is None else [legend.get_window_extent(renderer)]
+        return Bbox.from_bounds(frame.bbox.x0, Bbox.union(above).y0, 1, 1)
+
+    def update_positions(self, renderer: Any) -> None:
+        letters = self._frame.bbox.width / renderer.points_to_pixels(0.54 * SMALL)
+        self.set_text(textwrap.fill(self._paragraph, max(round(letters), 30)))
+        super().update_positions(renderer)
+
+
+@contextmanager
+def canvas(
+    ax: Axes | None, width: float, height: float, caption: Sequence[str] = ()
+) -> Iterator[Axes]:
+    """The caller's Axes, or a frame of this size in inches on a page of its own."""
+    page = None
+    if ax is None:
+        page = Page(width, height)
+        ax = page.add_subplot()
+    style_frame(ax)
+    yield ax
+    if caption:
+        ax.add_artist(Caption(ax, caption))
+    if page is not None:
+        page.surround()
+        # Makes room for a title that the caller adds, or a window that they resize.
+        page.set_layout_engine("constrained", w_pad=MARGIN, h_pad=MARGIN)
+
+
+def page_of(drawn: Axes | Figure) -> Figure:
+    return cast(Figure, drawn.get_figure(root=True))
+
+
+def show(drawn: Axes | Figure) -> None:
+    """Hand a page to pyplot, so that a notebook, `plt.show` and `plt.savefig` find it."""
+    if isinstance(page := page_of(drawn), Page) and page.canvas.manager is None:
+        from matplotlib import pyplot
+
+        pyplot.figure(page)
+
+
+def save(page: Figure, path: Path) -> None:
+    """At print resolution, with text that stays text, and the same bytes on every run."""
+    undated: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+    with matplotlib.rc_context({"pdf.fonttype": 42, "svg.hashsalt": "eixo"}):
+        page.savefig(path, dpi=PRINT_DPI, metadata=undated.get(path.suffix))

@@ -1,0 +1,126 @@
+"""The components that a figure is drawn on."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from eixo.arrays import FloatArray, IndexArray
+from eixo.messages import EixoError, InputError, Option, _, ngettext
+from eixo.model import projection
+from eixo.model.components import with_components
+from eixo.model.fit import Fit
+from eixo.model.frames import component_names
+from eixo.model.settings import as_names
+from eixo.stats import variables
+
+Choice: TypeAlias = int | str | Iterable[int | str] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """Some principal or rotated components. Arrays have a column for each."""
+
+    fit: Fit
+    names: tuple[str, ...]
+    positions: IndexArray  # among all those of their kind
+    shares: FloatArray  # of the total variance
+    loadings: FloatArray
+    correlations: FloatArray
+    scores: Callable[[], FloatArray]  # of every row of the table
+    principal: bool = True
+    orthogonal: bool = True
+    caption: tuple[str, ...] = ()
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return tuple(
+            _("{name} ({share:.1%})", name=name, share=share)
+            for name, share in zip(self.names, self.shares, strict=True)
+        )
+
+
+def principal(fit: Fit, choice: Choice, usual: int, counts: Sequence[int] = ()) -> Components:
+    """The chosen components, or the `usual` first few. The figure takes any of `counts`."""
+    caption: tuple[str, ...] = ()
+    if choice is None and counts and fit.n_components < max(counts):
+        kept, fit = fit.n_components, _with_at_least(fit, max(counts))
+        if borrowed := component_names(fit.n_components)[kept:]:
+            caption = (
+                ngettext(
+                    "{names} is drawn for reference, and is not among the kept components.",
+                    "{names} are drawn for reference, and are not among the kept components.",
+                    len(borrowed),
+                    names=borrowed,
+                ),
+            )
+    names = component_names(fit.n_components)
+    chosen = choose(names, choice, usual, counts)
+    return Components(
+        fit,
+        tuple(names[position] for position in chosen),
+        chosen,
+        variables.proportions(fit)[chosen],
+        fit.loadings[:, chosen],
+        variables.correlations(fit)[:, chosen],
+        lambda: projection.scores(fit)[:, chosen],
+        caption=caption,
+    )
+
+
+def has_plane(fit: Fit) -> bool:
+    """Whether there are two components to draw, kept or not."""
+    return _with_at_least(fit, 2).n_components >= 2
+
+
+def choose(names: Sequence[str], choice: Choice, usual: int, counts: Sequence[int]) -> IndexArray:
+    """Positions of components given by number, from 1, or by name."""
+    if counts and len(names) < min(counts):
+        raise InputError(
+            _(
+                "This figure needs {needed} components, and the result has only {names}. Draw the "
+                "loadings or the scores instead.",
+                needed=min(counts),
+                names=list(names),
+            )
+        )
+    if choice is None:
+        return np.arange(min(usual, len(names)))
+    chosen = [_position(names, one) for one in as_names(choice)]
+    if not chosen or len(set(chosen)) < len(chosen) or (counts and len(chosen) not in counts):
+        needed = max(counts, default=min(usual, len(names)))
+        raise InputError(
+            _(
+                "{option} cannot be {value!q} for this figure. Give different components, as in "
+                "{example}.",
+                option=Option("components"),
+                value=str(choice),
+                example=str(tuple(range(1, needed + 1))),
+            )
+        )
+    return np.array(chosen)
+
+
+def _position(names: Sequence[str], component: object) -> int:
+    typed = str(component).strip().upper()
+    for position, name in enumerate(names):
+        if typed in (name, str(position + 1)):
+            return position
+    raise InputError(
+        _(
+            "{option} names {value!q}, which is not a component of this result. Choose among "
+            "{names}, by name or by number from 1.",
+            option=Option("components"),
+            value=str(component),
+            names=list(names),
+        )
+    )
+
+
+def _with_at_least(fit: Fit, count: int) -> Fit:
+    """A fit that kept one component still has a plane, unless its table or its rank forbids."""
+    with suppress(EixoError):
+        return with_components(fit, max(count, fit.n_components))
+    return fit

@@ -1,0 +1,98 @@
+"""Loadings as bars, as a heat map, or as curves."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import FloatArray, IndexArray
+from eixo.messages import _
+from eixo.model.settings import require_choice
+from eixo.plots.geometry.axes import Components
+from eixo.plots.geometry.text import labels
+from eixo.tables.table import Names
+
+KINDS = ("auto", "bars", "heatmap", "curves")
+USUAL_COMPONENTS = {"auto": 4, "bars": 4, "heatmap": 12, "curves": 4}
+MOST_VARIABLES, VARIABLES_OF_A_LONGER = 45, 30
+SHORTEST_SERIES = 6
+
+_NUMBERED = re.compile(r"(\D*?)(\d+(?:[.,]\d+)?)(\D*(?:-1)?)")
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Variables that are points along one scale, such as wavelengths or years."""
+
+    positions: FloatArray
+    unit: str
+
+
+@dataclass(frozen=True, eq=False)
+class Loadings:
+    kind: str
+    variables: tuple[str, ...]
+    components: tuple[str, ...]
+    values: FloatArray  # variables × components
+    quantity: str
+    caption: tuple[str, ...]
+    series: Series | None = None  # for curves
+    intervals: FloatArray | None = None  # lower and upper × variables × the first components
+
+
+def usual_components(kind: str) -> int:
+    require_choice("kind", kind, KINDS)
+    return USUAL_COMPONENTS[kind]
+
+
+def loadings(
+    components: Components, kind: str = "auto", intervals: FloatArray | None = None
+) -> Loadings:
+    names, values = components.fit.variables, components.loadings
+    series, caption = as_series(names), components.caption
+    if kind == "auto":
+        kind = "bars" if series is None else "curves"
+    shown = np.arange(len(names))
+    if kind == "curves":
+        series = series or Series(shown + 1.0, _("Variable, in the order of the table"))
+    elif len(names) > MOST_VARIABLES:
+        shown = _strongest(values, VARIABLES_OF_A_LONGER)
+        caption += (
+            _(
+                "Of {total:,} variables, the {count} strongest on these components are drawn.",
+                total=len(names),
+                count=len(shown),
+            ),
+        )
+    return Loadings(
+        kind,
+        labels(names[variable] for variable in shown),
+        components.titles,
+        values[shown],
+        _("Loading (eigenvector)") if components.principal else _("Rotated loading"),
+        caption,
+        series if kind == "curves" else None,
+        None if intervals is None else intervals[:, shown],
+    )
+
+
+def as_series(names: Names) -> Series | None:
+    """Names such as "900 nm" or "pop_1990", in order. V1, V2, V3 only count the columns."""
+    matches = [_NUMBERED.fullmatch(str(name)) for name in names]
+    parts = [match.groups() for match in matches if match]
+    if len(parts) < max(len(names), SHORTEST_SERIES):
+        return None
+    wrappings = {(before, after) for before, _number, after in parts}
+    positions = np.array([float(part[1].replace(",", ".")) for part in parts])
+    steps = np.diff(positions)
+    counts_columns = positions[0] <= 1 and np.median(steps) == 1
+    if len(wrappings) > 1 or counts_columns or not ((steps > 0).all() or (steps < 0).all()):
+        return None
+    words = [word.strip(" ._") for word in wrappings.pop()]
+    return Series(positions, " ".join(word for word in words if word not in ("", "X")))
+
+
+def _strongest(values: FloatArray, count: int) -> IndexArray:
+    """Each component in turn names its next strongest variable; they keep the table's order."""
+    ranked = np.argsort(-np.abs(values), axis=0, kind="stable")[:count]
+    return np.sort(list(dict.fromkeys(ranked.ravel()))[:count])
