@@ -1,0 +1,1 @@
+"""How much a fit would change with another sample of rows."""

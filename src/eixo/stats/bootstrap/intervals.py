@@ -1,0 +1,210 @@
+"""Percentile intervals from resamples whose axes are matched to the fit's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from numbers import Real
+
+import numpy as np
+
+from eixo.arrays import AnyArray, BoolArray, FloatArray, IndexArray
+from eixo.messages import InputError, Note, Option, _, counted_note, note
+from eixo.messages.progress import Advance
+from eixo.model.components import problem_of, with_components
+from eixo.model.fit import Fit
+from eixo.model.frames import component_names
+from eixo.solvers.memory import require_memory
+from eixo.solvers.passes import row_blocks
+from eixo.stats import variables
+from eixo.stats.bootstrap.resampling import Resamples, by_products, by_solving
+from eixo.stats.chance import FEWEST_DRAWS, SEED, in_batches, whole_number
+from eixo.stats.noise import LARGEST_THREADED_DRAW
+
+FEWEST_ROWS, ROWS_FOR_EACH_VARIABLE = 5, 10
+STABLE_ANGLE = 20.0  # degrees; a congruence of 0.94
+MOST_BY_DEFAULT, OF_MANY, CELLS_BY_DEFAULT = 30, 10, 2**25
+SPARE_AXES = 3  # the last axis asked for may trade places with the next ones
+MOST_PAIRED_VARIABLES, DRAWS_IN_A_BATCH = 64, 250
+# Pairwise products hold an eigenvalue well enough for an interval down to this share of λ₁.
+WEAKEST_SHARE = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Interval:
+    estimate: FloatArray
+    lower: FloatArray
+    upper: FloatArray
+
+
+@dataclass(frozen=True, eq=False)
+class Bootstrap:
+    draws: int
+    level: float
+    eigenvalues: Interval
+    proportions: Interval
+    cumulative: Interval
+    loadings: Interval  # variables × components
+    correlations: Interval
+    angles: FloatArray  # in degrees; at the level, how far the axis of the same rank turns
+    swapped: FloatArray  # the share of draws in which an axis was found at another rank
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def stable(self) -> BoolArray:
+        return self.angles <= STABLE_ANGLE
+
+
+def bootstrap(
+    fit: Fit,
+    draws: int = 1000,
+    level: float = 0.95,
+    n_components: int | None = None,
+    seed: int = SEED,
+) -> Bootstrap:
+    """Eigenvalues go by rank, as the population's do. Loadings follow their axis to any rank."""
+    fit.require_data(_("the bootstrap"))
+    draws = whole_number("draws", draws, FEWEST_DRAWS)
+    _require_sound(fit, level)
+    asked = fit, n_components
+    if n_components is None:
+        n_components = _usual_count(fit, draws)
+    fit = with_components(fit, whole_number("n_components", n_components, 1))
+    drawn = _Draws(fit, draws)
+    _resample(fit, drawn, seed)
+
+    shares = variables.proportions(fit)[: fit.n_components]
+    cosines = np.quantile(drawn.cosines, 1 - level, axis=0)
+    found = Bootstrap(
+        draws,
+        level,
+        _interval(fit.eigenvalues, drawn.eigenvalues, level),
+        _interval(shares, drawn.shares, level),
+        _interval(np.cumsum(shares), np.cumsum(drawn.shares, axis=1), level),
+        _interval(fit.loadings, drawn.loadings, level),
+        _interval(variables.correlations(fit), drawn.correlations, level),
+        np.degrees(np.arccos(np.minimum(cosines, 1))),
+        drawn.swapped.mean(axis=0),
+    )
+    return replace(found, notes=tuple(_remarks(found, *asked)))
+
+
+def match_axes(likeness: FloatArray) -> IndexArray:
+    """For draws × our axes × theirs, the axis of theirs for each of ours; closest pairs first."""
+    matches = likeness.argmax(axis=2)
+    contested = np.flatnonzero((np.diff(np.sort(matches), axis=1) == 0).any(axis=1))
+    left, each = likeness[contested], np.arange(len(contested))
+    for _step in range(likeness.shape[1] if len(contested) else 0):
+        ours, theirs = np.divmod(left.reshape(len(left), -1).argmax(axis=1), left.shape[2])
+        matches[contested, ours] = theirs
+        left[each, ours, :] = left[each, :, theirs] = -1
+    return matches
+
+
+class _Draws:
+    """What is kept of each resample. Single precision is ample for the large arrays."""
+
+    def __init__(self, fit: Fit, draws: int) -> None:
+        way_on = _(
+            "Ask for fewer {draws}, or fewer {components}.",
+            draws=Option("draws"),
+            components=Option("n_components"),
+        )
+        require_memory(draws * fit.loadings.size, way_on)
+        self.axes = fit.loadings
+        self.eigenvalues, self.shares, self.cosines, self.swapped = np.empty(
+            (4, draws, fit.n_components)
+        )
+        self.loadings, self.correlations = np.empty((2, draws, *self.axes.shape), np.float32)
+
+    def keep(self, part: slice, drawn: Resamples) -> None:
+        count = self.axes.shape[1]
+        cosines = self.axes.T @ drawn.loadings
+        matches = match_axes(np.abs(cosines))
+        flipped = np.take_along_axis(cosines, matches[..., None], axis=2).mT < 0
+        loadings = np.take_along_axis(drawn.loadings, matches[:, None], axis=2)
+        loadings *= np.where(flipped, -1, 1)
+        lengths = np.sqrt(np.take_along_axis(drawn.eigenvalues, matches, axis=1))
+        std = np.sqrt(np.where(drawn.variances > 0, drawn.variances, np.inf))
+        totals = drawn.variances.sum(axis=1, keepdims=True)
+
+        self.eigenvalues[part] = drawn.eigenvalues[:, :count]
+        self.shares[part] = drawn.eigenvalues[:, :count] / np.where(totals > 0, totals, np.inf)
+        self.cosines[part] = np.abs(cosines.diagonal(axis1=1, axis2=2))
+        self.swapped[part] = matches != np.arange(count)
+        self.loadings[part] = loadings
+        self.correlations[part] = (loadings * lengths[:, None] / std[..., None]).clip(-1, 1)
+
+
+def _resample(fit: Fit, kept: _Draws, seed: int) -> None:
+    problem = replace(problem_of(fit, _("the bootstrap")), wanted=fit.n_components + SPARE_AXES)
+    n_rows, p = problem.values.shape
+
+    def together(part: slice, random: np.random.Generator, advance: Advance) -> None:
+        kept.keep(part, by_products(fit, problem, part.stop - part.start, random, advance))
+
+    def singly(part: slice, random: np.random.Generator, advance: Advance) -> None:
+        kept.keep(part, by_solving(fit, problem, random))
+        advance(1)
+
+    draws, task = len(kept.shares), _("Bootstrap")
+    if p <= MOST_PAIRED_VARIABLES and fit.eigenvalues[-1] > WEAKEST_SHARE * fit.eigenvalues[0]:
+        # On a long table, smaller batches would spend their time forming the same products.
+        in_batches(task, together, draws, DRAWS_IN_A_BATCH, seed)
+    else:
+        in_batches(task, singly, draws, 1, seed, threaded=n_rows * p <= LARGEST_THREADED_DRAW // 16)
+
+
+def _interval(estimate: FloatArray, drawn: AnyArray, level: float) -> Interval:
+    cells = drawn.reshape(len(drawn), -1).T
+    ends, tails = np.empty((2, len(cells))), [(1 - level) / 2, (1 + level) / 2]
+    for part in row_blocks(cells.shape):
+        ends[:, part] = np.quantile(np.sort(cells[part]), tails, axis=1)
+    return Interval(estimate, *ends.reshape(2, *estimate.shape))
+
+
+def _usual_count(fit: Fit, draws: int) -> int:
+    count = fit.n_components if fit.n_components <= MOST_BY_DEFAULT else OF_MANY
+    return min(count, max(CELLS_BY_DEFAULT // (draws * len(fit.variables)), 2))
+
+
+def _require_sound(fit: Fit, level: object) -> None:
+    if not isinstance(level, Real) or not 0 < float(level) < 1:
+        raise InputError(
+            _("{option} must lie between 0 and 1, as 0.95 does.", option=Option("level"))
+        )
+    if (fit.n_rows or 0) < FEWEST_ROWS:
+        raise InputError(
+            _(
+                "The bootstrap needs at least {fewest} rows, and {n} were fitted.",
+                fewest=FEWEST_ROWS,
+                n=fit.n_rows,
+            )
+        )
+
+
+def _remarks(found: Bootstrap, fit: Fit, asked: int | None) -> Iterator[Note]:
+    names = component_names(len(found.angles))
+    if unstable := [name for name, stable in zip(names, found.stable, strict=True) if not stable]:
+        yield counted_note(
+            "{components} is not stable on its own: with other rows its axis can turn by more "
+            "than {angle:g} degrees. Do not rest a conclusion on its loadings.",
+            "{components} are not stable on their own: with other rows their axes can turn by more "
+            "than {angle:g} degrees. Read neighbours together, not one by one.",
+            len(unstable),
+            components=unstable,
+            angle=STABLE_ANGLE,
+        )
+    if (fit.effective_rows or 0) < max(ROWS_FOR_EACH_VARIABLE * len(fit.variables), 50):
+        yield note(
+            "The rows are few for this many variables, so the intervals are rough, and those of "
+            "the first eigenvalues tend to lie too high."
+        )
+    if asked is None and len(names) < fit.n_components:
+        yield note(
+            "These are the first {count} of {kept:,} components; the bootstrap's {option} asks "
+            "for more.",
+            count=len(names),
+            kept=fit.n_components,
+            option=Option("n_components"),
+        )

@@ -1,0 +1,54 @@
+"""What every random analysis shares: its seed, its count of draws, and its batches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from numbers import Integral
+from typing import TypeVar
+
+import numpy as np
+
+from eixo.messages import InputError, Option, _
+from eixo.messages.progress import Advance, progress
+from eixo.solvers.threads import cut, in_parallel
+
+Answer = TypeVar("Answer")
+
+SEED = 0
+FEWEST_DRAWS = 19  # with fewer, nothing can be significant at 5%
+
+
+def whole_number(option: str, value: object, least: int) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise InputError(
+            _(
+                "{option} cannot be {value!q}. Give a whole number, {least} or more.",
+                option=Option(option),
+                value=str(value),
+                least=least,
+            )
+        )
+    return int(value)
+
+
+def generator(seed: int, stream: int = 0) -> np.random.Generator:
+    return np.random.default_rng([whole_number("seed", seed, 0), stream])
+
+
+def in_batches(
+    task: str,
+    work: Callable[[slice, np.random.Generator, Advance], Answer],
+    draws: int,
+    batch: int,
+    seed: int,
+    threaded: bool = True,
+) -> list[Answer]:
+    """Each batch of draws has its own stream, so the number of threads changes no result."""
+    batches = cut(whole_number("draws", draws, FEWEST_DRAWS), max(batch, 1))
+    with progress(task, draws) as advance:
+
+        def run(parts: Iterator[slice]) -> list[Answer]:
+            return [work(part, generator(seed, part.start), advance) for part in parts]
+
+        shares = in_parallel(run, batches, None if threaded else 1)
+    return [answer for share in shares for answer in share]

@@ -1,0 +1,1 @@
+"""How many components to keep: the rules, and the recommendation."""

@@ -1,0 +1,143 @@
+"""One count, from the eigenvalues alone, and cheap enough for every summary.
+
+Parallel analysis is the best single rule, and it errs one way: a strong first component leaves so
+little variance that true later ones fall below the noise of the whole table. Those still show as
+a cliff in the scree. benchmarks/retention_rates.py is the simulation behind the constants.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import FloatArray
+from eixo.messages import Note, Option, counted_note, note
+from eixo.model.fit import Fit, remember
+from eixo.stats.chance import SEED
+from eixo.stats.noise import Noise
+from eixo.stats.observed import as_observed
+from eixo.stats.retention.scree import kaiser, largest_rank
+from eixo.stats.retention.verdict import fitted_to, leading_above
+
+BUDGET = 8e3  # nominal microseconds
+FEWEST_DRAWS, MOST_DRAWS = 30, 400
+# In standard deviations of the draws: about 1% for there being any structure, then 5%.
+FIRST_MARGIN, LATER_MARGIN = 2.8, 1.7
+# A cliff is a fall, in logarithms, this many times as steep as the next few steps.
+STEEPNESS, STEPS_COMPARED = 4.0, 4
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    count: int
+    reason: Note
+
+
+@remember
+def recommend(fit: Fit) -> Recommendation:
+    if np.count_nonzero(fit.variances) == 1:
+        return Recommendation(1, note("Only one variable varies, so it is the only component."))
+    if fit.effective_rows is None:
+        return _without_row_count(fit)
+    fit = as_observed(fit)
+    noise = Noise.like(fit)
+    curve = fitted_to(fit.spectrum, _noise_curve(noise))
+    if leading_above(fit.spectrum, curve) == 0 and not _covary(fit, noise):
+        return Recommendation(0, _no_structure())
+    above = 1 + leading_above(fit.spectrum[1:], curve[1:])
+    if above == len(fit.spectrum) and not fit.complete:
+        return Recommendation(above, _at_least(above))
+    if (cliff := last_cliff(fit)) > above:
+        return Recommendation(cliff, _before_cliff(cliff, above))
+    return Recommendation(above, _above_noise(above))
+
+
+def last_cliff(fit: Fit) -> int:
+    """The last component in the first half of the scree that stands clear of all the later ones."""
+    assert fit.effective_rows is not None
+    rank, heights = largest_rank(fit), np.log(fit.spectrum)
+    if fit.complete:
+        heights = np.pad(heights, (0, rank - len(heights)), constant_values=heights[-1] - 40)
+    counts = np.arange(1, min(rank // 2, len(heights) - 3, len(fit.spectrum)) + 1)
+    steps = np.minimum(STEPS_COMPARED, len(heights) - 1 - counts)
+    fall = heights[counts - 1] - heights[counts]
+    slope = (heights[counts] - heights[counts + steps]) / steps
+    # The gap that chance opens between the top two eigenvalues of the noise that is left.
+    root_n, root_p = np.sqrt(fit.effective_rows), np.sqrt(np.count_nonzero(fit.variances) - counts)
+    chance = CHANCE * (1 / root_n + 1 / root_p) ** (1 / 3) / (root_n + root_p)
+    return int(counts[(fall > STEEPNESS * slope) & (fall > chance)].max(initial=0))
+
+
+CHANCE = 5.0
+
+
+def _noise_curve(noise: Noise) -> FloatArray:
+    draws = min(int(BUDGET / noise.effort), MOST_DRAWS)
+    if draws < FEWEST_DRAWS:
+        return np.array([noise.ceiling(0.99), noise.ceiling(0.95)])
+    spectra = noise.spectra(draws, SEED, threaded=False)
+    margins = np.where(np.arange(spectra.shape[1]) == 0, FIRST_MARGIN, LATER_MARGIN)
+    curve: FloatArray = spectra.mean(axis=0) + margins * spectra.std(axis=0)
+    # With few rows the draws pile up against their largest possible value, and are far from normal.
+    return np.minimum(curve, spectra.max(axis=0)) if draws == MOST_DRAWS else curve
+
+
+def _covary(fit: Fit, noise: Noise) -> bool:
+    """Structure spread over several components, or hidden by one large variance, shows in Σλ²."""
+    if noise.spreads is not None:
+        return False
+    shares, own = fit.spectrum / fit.total_variance, fit.variances / fit.total_variance
+    uncomputed = (1 - shares.sum()) ** 2 / max(largest_rank(fit) - len(shares), 1)  # at the least
+    return bool(
+        shares @ shares + uncomputed - own @ own > noise.most_covariation(FIRST_MARGIN) + 1e-13
+    )
+
+
+def _without_row_count(fit: Fit) -> Recommendation:
+    count = kaiser(fit).count or 0
+    reason = counted_note(
+        "Keep {count:,} component, by Kaiser's rule: only it is above the mean eigenvalue. With "
+        "{option}, a better rule can be used.",
+        "Keep {count:,} components, by Kaiser's rule: those above the mean eigenvalue. With "
+        "{option}, a better rule can be used.",
+        count,
+        option=Option("n_rows"),
+    )
+    return Recommendation(count, reason)
+
+
+def _no_structure() -> Note:
+    return note(
+        "The table shows no structure: no component holds clearly more variance than unrelated "
+        "variables would give it by chance."
+    )
+
+
+def _above_noise(count: int) -> Note:
+    return counted_note(
+        "Keep {count:,} component: the variables are related, and the second component holds no "
+        "more variance than unrelated ones could give it by chance.",
+        "Keep {count:,} components: they hold more variance than unrelated variables would give "
+        "them by chance, and the next does not clearly do so.",
+        count,
+    )
+
+
+def _before_cliff(count: int, above: int) -> Note:
+    return note(
+        "Keep {count:,} components: up to PC{above} they hold more variance than unrelated "
+        "variables would give by chance, and up to PC{count} they stand clear of all the later "
+        "ones.",
+        count=count,
+        above=above,
+    )
+
+
+def _at_least(count: int) -> Note:
+    return counted_note(
+        "Keep at least {count:,} component: the only one computed holds more variance than chance "
+        "would give it. Raise {option} to see further.",
+        "Keep at least {count:,} components: all those computed hold more variance than chance "
+        "would give them. Raise {option} to see further.",
+        count,
+        option=Option("n_components"),
+    )
