@@ -28,6 +28,7 @@ from eixo.tables.sources import as_table
 if TYPE_CHECKING:
     import pandas as pd
 
+    from eixo.api.plotting import Plots
     from eixo.outputs import PathLike
     from eixo.report.document import Section
 
@@ -115,6 +116,13 @@ class Result(View):
         """`.contributions`, `.cos2`, `.distances` and `.estimated`."""
         return Rows(self._fit)
 
+    @property
+    def plot(self) -> Plots:
+        """`.scree()`, `.biplot()`, `.circle()`, `.scores()`, `.loadings()`, `.pairs()` and more."""
+        from eixo.api.plotting import Plots
+
+        return Plots(self._fit)
+
     def coordinates(self, scaling: int | str = "distance") -> Coordinates:
         """A biplot's `.rows`, `.variables` and `.angles`: "distance" or 1, "correlation" or 2."""
         return Coordinates(self._fit, as_scaling(scaling))
@@ -132,11 +140,14 @@ class Result(View):
         rows = projection.reconstruct(self._fit, *match_scores(self._fit, table))
         return frame(rows, RowLabels.of(table, None).index, variable_index(self._fit))
 
-    def export(self, folder: PathLike) -> list[Path]:
-        """Write the tables into a folder, replacing only eixo's own earlier outputs there."""
+    def export(self, folder: PathLike, figures: str = "png", *, color: Any = None) -> list[Path]:
+        """Write tables and figures into a folder, replacing only eixo's own earlier outputs there.
+
+        `figures` is "png", "svg", "pdf" or "none". `color` is as in `plot.scores`.
+        """
         from eixo.report.assemble import export, standard_parts
 
-        return export(self._fit, standard_parts(self._fit), folder)
+        return export(self._fit, standard_parts(self._fit, color), folder, figures)
 
     def __repr__(self) -> str:
         from eixo.report.terminal import as_text

@@ -33,7 +33,13 @@ from eixo.report import assemble
     type=click.Choice(EXAMPLES),
     help=_("Analyse a bundled table instead of FILE."),
 )
-@click.option("--out", metavar="DIR", help=_("Write every table into this folder."))
+@click.option("--out", metavar="DIR", help=_("Write every table and figure into this folder."))
+@click.option(
+    "--figures",
+    type=click.Choice(assemble.FIGURE_FORMATS),
+    help=_("The format of the figures in DIR.  [default: png]"),
+)
+@click.option("--color", metavar="COLUMN", help=_("Colour the rows of the figures by a column."))
 @click.option("--json", "as_json", is_flag=True, help=_("Print one JSON object, not the summary."))
 @fitting_options
 @reading_options
@@ -42,11 +48,16 @@ def analyze(
 ) -> None:
     if (file is None) == (example_name is None):
         raise click.UsageError(_("Give a FILE, or try --example students, but not both."))
+    figures, color = options.pop("figures"), options.pop("color")
+    if out is None and (figures or color):
+        raise click.UsageError(_("--figures and --color need a folder. Give one with --out."))
     table = open_table(str(example(example_name)) if example_name else str(file), options)
+    if color is not None:
+        table.locate([color], "color")
     fit = fit_from_options(table, options)
-    parts = assemble.standard_parts(fit)
+    parts = assemble.standard_parts(fit, color)
 
-    written = [] if out is None else assemble.export(fit, parts, out)
+    written = [] if out is None else assemble.export(fit, parts, out, figures or "png")
     if as_json:
         click.echo(assemble.as_json(parts))
     else:

@@ -8,23 +8,28 @@ from pathlib import Path
 import numpy as np
 
 from eixo.model.fit import Fit
+from eixo.model.settings import require_choice
 from eixo.outputs import PathLike, Writer, write_folder
 from eixo.report.document import Section
-from eixo.report.part import Part
+from eixo.report.part import Drawing, Part
+from eixo.report.parts.figures import Figures
 from eixo.report.parts.overview import Overview
 from eixo.report.parts.rows import Rows
 from eixo.report.parts.variables import Variables
 from eixo.report.parts.variance import Variance
 from eixo.report.sheet import write_csv
 
+FIGURE_FORMATS = ("png", "svg", "pdf", "none")
 
-def standard_parts(fit: Fit) -> list[Part]:
+
+def standard_parts(fit: Fit, color: object = None) -> list[Part]:
     """What every analysis has, in the order in which it is read."""
     return [
         Overview(fit),
         Variance(fit),
         Variables(fit),
         Rows(fit),
+        Figures(fit, color),
     ]
 
 
@@ -37,14 +42,24 @@ def as_json(parts: Iterable[Part]) -> str:
     return json.dumps(_plain(facts), allow_nan=False)
 
 
-def export(fit: Fit, parts: Iterable[Part], folder: PathLike) -> list[Path]:
-    return write_folder(folder, _files(list(parts)), inputs=[fit.source])
+def export(fit: Fit, parts: Iterable[Part], folder: PathLike, figures: str = "png") -> list[Path]:
+    require_choice("figures", figures, FIGURE_FORMATS)
+    return write_folder(folder, _files(list(parts), figures), inputs=[fit.source])
 
 
-def _files(parts: list[Part]) -> Iterator[tuple[str, Writer]]:
+def _files(parts: list[Part], figures: str) -> Iterator[tuple[str, Writer]]:
     for part in parts:
         for sheet in part.sheets():
             yield f"{sheet.name}.csv", partial(write_csv, sheet)
+    for part in parts if figures != "none" else ():
+        for name, draw in part.figures():
+            yield f"{name}.{figures}", partial(_write_figure, draw)
+
+
+def _write_figure(draw: Drawing, path: Path) -> None:
+    from eixo.plots.drawing.canvas import save
+
+    save(draw(), path)
 
 
 def _plain(value: object) -> object:

@@ -1,13 +1,16 @@
 """One analysis's share of every output."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from eixo.report.document import Section
 from eixo.report.sheet import Sheet
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+Drawing: TypeAlias = Callable[[], "Axes | Figure"]
 
 
 class Part:
@@ -25,6 +28,6 @@ class Part:
         """For the exported folder."""
         return ()
 
-    def figures(self) -> Iterable[tuple[str, Callable[[], "Figure"]]]:
+    def figures(self) -> Iterable[tuple[str, Drawing]]:
         """For the exported folder: each file's stem, and what draws it."""
         return ()

@@ -67,12 +67,14 @@ class Caption(Annotation):
             annotation_clip=False,
             **(TEXT | {"color": MUTED, "size": SMALL, "va": "top", "linespacing": 1.35}),
         )
-        self.set(gid="caption", clip_on=False)
+        self.set(label="_caption", clip_on=False)
 
     def _above(self, renderer: Any) -> Bbox:
         frame, legend = self._frame, self._frame.get_legend()
         above = [frame.bbox, frame.xaxis.label.get_window_extent(renderer)]
         above += [] if legend is None else [legend.get_window_extent(renderer)]
+        if frame.name == "3d":
+            above.append(frame.yaxis.label.get_window_extent(renderer))
         return Bbox.from_bounds(frame.bbox.x0, Bbox.union(above).y0, 1, 1)
 
     def update_positions(self, renderer: Any) -> None:
@@ -83,13 +85,17 @@ class Caption(Annotation):
 
 @contextmanager
 def canvas(
-    ax: Axes | None, width: float, height: float, caption: Sequence[str] = ()
+    ax: Axes | None,
+    width: float,
+    height: float,
+    caption: Sequence[str] = (),
+    projection: str | None = None,
 ) -> Iterator[Axes]:
     """The caller's Axes, or a frame of this size in inches on a page of its own."""
     page = None
     if ax is None:
         page = Page(width, height)
-        ax = page.add_subplot()
+        ax = page.add_subplot(projection=projection)
     style_frame(ax)
     yield ax
     if caption:
@@ -112,8 +118,8 @@ def show(drawn: Axes | Figure) -> None:
         pyplot.figure(page)
 
 
-def save(page: Figure, path: Path) -> None:
+def save(drawn: Axes | Figure, path: Path) -> None:
     """At print resolution, with text that stays text, and the same bytes on every run."""
     undated: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
     with matplotlib.rc_context({"pdf.fonttype": 42, "svg.hashsalt": "eixo"}):
-        page.savefig(path, dpi=PRINT_DPI, metadata=undated.get(path.suffix))
+        page_of(drawn).savefig(path, dpi=PRINT_DPI, metadata=undated.get(path.suffix))

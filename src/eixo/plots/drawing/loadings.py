@@ -62,7 +62,7 @@ def _bars(ax: Axes, loadings: Loadings) -> None:
         )
         if loadings.intervals is not None and panel < loadings.intervals.shape[2]:
             lower, upper = zero + loadings.intervals[:, :, panel]
-            ax.hlines(lines, lower, upper, color=INK, lw=0.9, gid="intervals")
+            ax.hlines(lines, lower, upper, color=INK, lw=0.9, label="_intervals")
     ax.set_xticks((zeros[:, None] + ticks).ravel(), [*map(Numbers(), ticks)] * len(zeros))
     ax.set(xlim=(-reach, zeros[-1] + reach), ylim=(lines[-1] + 0.7, -0.7))
     ax.spines[:].set_visible(False)
@@ -91,7 +91,7 @@ def _curves(ax: Axes, loadings: Loadings) -> None:
         if loadings.intervals is not None and place < loadings.intervals.shape[2]:
             lower, upper = loadings.intervals[:, :, place]
             ax.fill_between(
-                positions, lower, upper, color=colour, alpha=0.18, lw=0, gid="intervals"
+                positions, lower, upper, color=colour, alpha=0.18, lw=0, label="_intervals"
             )
     ax.set_xlim(positions[0], positions[-1])
     if (positions % 1 == 0).all():

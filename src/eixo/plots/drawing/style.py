@@ -38,11 +38,24 @@ class Numbers(Formatter):
 
     def format_ticks(self, values: list[float]) -> list[str]:
         largest = np.abs(values).max(initial=0)
+        if isinstance(self.axis, Axis) and self.axis.get_scale() == "log":
+            return [self._language.run(figure, value, ",.9g") for value in values]
         if largest and not 1e-3 <= largest < 1e7:
             return [self(value if abs(value) > 1e-9 * largest else 0) for value in values]
         exact = (d for d in range(12) if np.allclose(np.round(values, d), values, 1e-12, 1e-12))
         spec = f"{',' if largest >= 1e4 else ''}.{next(exact, 3)}f"
         return [self._language.run(figure, value, spec) for value in values]
+
+
+class EqualSteps(MaxNLocator):
+    """One step on both axes, which shows that their scale is the same."""
+
+    def __call__(self) -> Sequence[float]:
+        assert isinstance(self.axis, Axis)
+        longest = max(np.abs(self.axis.axes.viewLim.size))
+        step = np.diff(self.tick_values(0, longest))[0]
+        low, high = np.sort(self.axis.get_view_interval()) / step
+        return list(step * np.arange(np.ceil(low), np.floor(high) + 1))
 
 
 def style_frame(ax: Axes) -> None:
@@ -75,6 +88,11 @@ def whole_ticks(axis: Axis) -> None:
     axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
 
 
+def equal_ticks(ax: Axes) -> None:
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(EqualSteps(nbins=9, steps=[1, 2, 5, 10]))
+
+
 def legend_below(ax: Axes, entries: Sequence[tuple[Artist, str]], columns: int = 3) -> None:
     under_the_title = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-34, units="points")
     _legend(ax, entries, "", (0.5, 0), under_the_title, loc="upper center", ncols=columns)
@@ -93,6 +111,7 @@ def colour_bar(ax: Axes, colours: ScalarMappable, title: str, extend: str = "nei
     bar.ax.spines[:].set_visible(False)
     style_ticks(bar.ax)
     bar.formatter = Numbers()
+    bar.minorticks_off()
     bar.set_label(title, **TEXT)
 
 

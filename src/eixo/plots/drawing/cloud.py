@@ -1,0 +1,161 @@
+"""Draw rows: as dots or as a shaded grid, with their key."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize, to_rgba, to_rgba_array
+from matplotlib.lines import Line2D
+
+from eixo.arrays import FloatArray, IndexArray
+from eixo.plots.drawing.labels import Names
+from eixo.plots.drawing.style import SMALL, colour_bar, legend_beside
+from eixo.plots.geometry.cloud import Cloud, density
+from eixo.plots.geometry.colouring import Groups, Shades
+from eixo.plots.geometry.view import View
+from eixo.plots.palette import (
+    FAINT,
+    INK,
+    ROW_NAMES,
+    ROWS,
+    SEQUENTIAL,
+    group_colour,
+    group_marker,
+)
+
+MOST_VECTOR_DOTS = 1500
+MOST_PLAIN_DOTS = 500  # among more, the dots that have a name are larger
+EDGE = 0.012  # of the frame: how far inside it a row outside the view is marked
+POINTERS = {(0, 1): ">", (0, -1): "<", (1, 1): "^", (1, -1): "v"}
+DEPTH = LinearSegmentedColormap.from_list("depth", ["#a9c4dc", "#7ba6cb", "#2f6999"])
+
+
+def draw_cloud(ax: Axes, cloud: Cloud, view: View, shape: float) -> Names:
+    """Gives the rows' names, to be placed among the figure's other labels."""
+    inside = view.holds(cloud.points)
+    if cloud.is_dense:
+        _shade(ax, cloud, view, shape)
+    else:
+        draw_dots(ax, cloud, np.flatnonzero(inside & ~cloud.supplementary))
+    if len(cloud.points) > MOST_PLAIN_DOTS:
+        named = cloud.named[(inside & ~cloud.supplementary)[cloud.named]]
+        draw_dots(ax, cloud, named, area=14)
+    draw_stars(ax, cloud, np.flatnonzero(inside & cloud.supplementary))
+    _point_outside(ax, cloud, np.flatnonzero(~inside), view)
+    draw_key(ax, cloud)
+    return row_names(cloud, _within(cloud.points[cloud.named], view))
+
+
+def row_names(cloud: Cloud, anchors: FloatArray) -> Names:
+    colour = ROW_NAMES if cloud.colouring is None else INK
+    return Names(
+        cloud.names, anchors, {"size": SMALL - 0.5, "color": colour, "label": "_row"}, False
+    )
+
+
+def draw_dots(ax: Axes, cloud: Cloud, points: IndexArray, area: float | None = None) -> None:
+    """The more there are, the smaller and the fainter."""
+    count = len(points)
+    area = area or float(np.interp(np.log10(count or 1), [1.3, 2.3, 3.7, 4.3], [24, 14, 5, 2.5]))
+    opacity = float(np.interp(np.log10(count or 1), [1.7, 3.7], [0.95, 0.45]))
+    layers = [(points, "o")]
+    if isinstance(groups := cloud.colouring, Groups):
+        codes = groups.codes[points]
+        # The largest groups go first, so that none hides a small one.
+        present, sizes = np.unique(codes, return_counts=True)
+        order = present[np.lexsort((-sizes, present >= 0))].tolist()
+        layers = [
+            (points[codes == code], "o" if code < 0 else group_marker(code)) for code in order
+        ]
+    for layer, marker in layers:
+        edges = colours(cloud, layer)
+        edges[:, 3] = max(opacity, 0.7) if isinstance(cloud.colouring, Shades) else opacity
+        hollow = cloud.estimated[layer]
+        for part, style in (
+            (~hollow, {"linewidths": 0, "facecolors": _one_or_each(edges[~hollow])}),
+            (hollow, {"linewidths": 0.7, "facecolors": "none", "edgecolors": edges[hollow]}),
+        ):
+            _scatter(ax, cloud.points[layer[part]], area, marker, count, **style)
+
+
+def draw_stars(ax: Axes, cloud: Cloud, points: IndexArray) -> None:
+    style = {"facecolors": colours(cloud, points), "edgecolors": INK, "linewidths": 0.4}
+    area = 55 if len(points) < 100 else 16
+    _scatter(ax, cloud.points[points], area, "*", len(points), label="_supplementary", **style)
+
+
+def draw_key(ax: Axes, cloud: Cloud) -> None:
+    if isinstance(groups := cloud.colouring, Groups):
+        entries: list[tuple[Artist, str]] = [
+            (_swatch(group_colour(code), group_marker(code)), level)
+            for code, level in enumerate(groups.levels)
+        ]
+        rest = [(_swatch(FAINT, "o"), groups.rest)] if (groups.codes < 0).any() else []
+        legend_beside(ax, [*entries, *rest], groups.name)
+    elif isinstance(shades := cloud.colouring, Shades):
+        low, high = shades.limits
+        beyond = bool((shades.values < low).any()) + 2 * bool((shades.values > high).any())
+        colour_bar(ax, _scale(shades), shades.name, ("neither", "min", "max", "both")[beyond])
+
+
+def colours(cloud: Cloud, points: IndexArray) -> FloatArray:
+    """RGBA, for each of the points."""
+    if isinstance(groups := cloud.colouring, Groups):
+        palette = to_rgba_array([*map(group_colour, range(len(groups.levels))), FAINT])
+        return np.asarray(palette[groups.codes[points]])
+    if isinstance(shades := cloud.colouring, Shades):
+        values = shades.values[points]
+        return np.where(np.isnan(values)[:, None], to_rgba(FAINT), _scale(shades).to_rgba(values))
+    return np.tile(to_rgba(ROWS), (len(points), 1))
+
+
+def _shade(ax: Axes, cloud: Cloud, view: View, shape: float) -> None:
+    grid = density(cloud.points, view, shape)
+    depth = np.log(np.maximum(grid.counts, 1)) / np.log(max(grid.counts.max(), 2))
+    if cloud.colouring is None:
+        image = DEPTH(depth)
+        image[..., 3] = grid.counts > 0
+    else:
+        image = colours(cloud, grid.example.ravel()).reshape(*depth.shape, 4)
+        image[..., 3] = (grid.counts > 0) * (0.4 + 0.5 * depth)
+    extent = (view.low[0], view.high[0], view.low[1], view.high[1])
+    ax.imshow(image, extent=extent, origin="lower", aspect="auto", interpolation="none", zorder=1)
+
+
+def _point_outside(ax: Axes, cloud: Cloud, points: IndexArray, view: View) -> None:
+    marks = _within(cloud.points[points], view)
+    excess = (cloud.points[points] - marks) / view.size
+    across = np.abs(excess).argmax(axis=1)
+    for (axis, sign), pointer in POINTERS.items():
+        those = (across == axis) & (sign * excess[:, axis] > 0)
+        style = {"facecolors": colours(cloud, points[those]), "edgecolors": INK, "linewidths": 0.5}
+        _scatter(ax, marks[those], 26, pointer, len(points), label="_outside", **style)
+
+
+def _within(points: FloatArray, view: View) -> FloatArray:
+    inner = view.padded(-EDGE * view.size)
+    return np.where(view.holds(points)[:, None], points, points.clip(inner.low, inner.high))
+
+
+def _scatter(ax: Any, points: FloatArray, area: float, marker: str, of: int, **style: Any) -> None:
+    if len(points):
+        dense = of > MOST_VECTOR_DOTS
+        style = {"zorder": 2, "rasterized": dense, "label": "_rows"} | style
+        ax.scatter(*points.T, s=area, marker=marker, **style)
+
+
+def _one_or_each(rgba: FloatArray) -> FloatArray:
+    """Dots of one colour are drawn several times faster."""
+    return rgba[:1] if (rgba == rgba[:1]).all() else rgba
+
+
+def _scale(shades: Shades) -> ScalarMappable:
+    return ScalarMappable(
+        (LogNorm if shades.logarithmic else Normalize)(*shades.limits), SEQUENTIAL
+    )
+
+
+def _swatch(colour: str, marker: str) -> Line2D:
+    return Line2D([], [], color=colour, marker=marker, ls="", ms=5.5, markeredgewidth=0)

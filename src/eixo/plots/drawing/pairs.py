@@ -1,0 +1,122 @@
+"""Draw the pairs figure and the correlation heat map."""
+
+import re
+import textwrap
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from eixo.messages import _
+from eixo.plots.drawing.canvas import Page, canvas
+from eixo.plots.drawing.cloud import MOST_VECTOR_DOTS
+from eixo.plots.drawing.heatmap import heat_map
+from eixo.plots.drawing.style import SLANTED, SMALL, TEXT, Numbers, name_ticks
+from eixo.plots.geometry.pairs import Correlations, Margin, Pairs
+from eixo.plots.geometry.text import figure
+from eixo.plots.palette import DIVERGING, FAINT, INK, MUTED, PALE, ROW_NAMES, ROWS, VERMILION
+
+GAP = 0.07  # between panels, as a share of one
+
+
+def draw_correlations(correlations: Correlations, ax: Axes | None = None) -> Axes:
+    side = float(np.clip(0.45 * len(correlations.variables), 2.6, 6.4))
+    with canvas(ax, side, side, correlations.caption) as ax:
+        heat_map(ax, correlations.values, 1, _("Pearson's r"))
+        name_ticks(ax.yaxis, correlations.variables)
+        name_ticks(ax.xaxis, correlations.variables, **SLANTED)
+    return ax
+
+
+def draw_pairs(pairs: Pairs) -> Figure:
+    count = len(pairs.margins)
+    side = float(np.clip(1.5 * count, 3, 0.95 * max(count, 7.5)))
+    page = Page(side, side)
+    cells = page.add_gridspec(count, count, wspace=GAP, hspace=GAP)
+    for row, column in np.ndindex(count, count):
+        ax = page.add_subplot(cells[row, column], xticks=[], yticks=[], facecolor="white")
+        ax.spines[:].set(color=FAINT, linewidth=0.5, visible=row >= column)
+        ax.set_in_layout(row == count - 1 or column == 0)
+        if row < column:
+            _coefficient(ax, float(pairs.correlations.values[row, column]))
+            continue
+        if row == column:
+            _distribution(ax, pairs.margins[row], pairs.correlations.variables[row], side / count)
+        else:
+            _scatter(ax, pairs, row, column)
+        ax.set_xlim(pairs.margins[column].limits)
+        _ticks(ax, across=row == count - 1, up=column == 0 and row > 0)
+    caption = textwrap.fill(" ".join(pairs.caption), round(side * 72 / (0.54 * SMALL)))
+    corner = page.axes[-count]
+    corner.annotate(
+        caption,
+        (0, 0),
+        xycoords="axes fraction",
+        xytext=(0, -24),
+        textcoords="offset points",
+        label="_caption",
+        **(TEXT | {"color": MUTED, "size": SMALL, "va": "top"}),
+    )
+    page.surround()
+    return page
+
+
+def _coefficient(ax: Axes, r: float) -> None:
+    ax.set_facecolor(colormaps[DIVERGING](0.5 + 0.2 * r))
+    style = TEXT | {"size": 8 + 5 * abs(r), "ha": "center", "va": "center"}
+    ax.text(0.5, 0.5, figure(r, ".2f"), **style)
+
+
+def _distribution(ax: Axes, margin: Margin, name: str, inches: float) -> None:
+    widths = np.diff(margin.edges)
+    ax.stairs(margin.heights, margin.edges, fill=True, color=PALE, lw=0)
+    ax.vlines(margin.edges[1:] - widths, 0, margin.heights, color="white", lw=0.3)
+    ax.plot(*margin.density.T, color=ROW_NAMES, lw=0.9, label="_density")
+    size = SMALL if inches < 1.2 else SMALL + 1
+    lines = _folded(name, int(inches * 72 / (0.7 * size)))
+    tallest = max(margin.heights.max(), margin.density[:, 1].max(initial=0))
+    ax.set_ylim(0, tallest / (0.9 - 1.25 * size * min(len(lines), 4) / (inches * 72)))
+    style = TEXT | {"size": size, "weight": "bold", "ha": "center", "va": "top"}
+    ax.text(0.5, 0.95, "\n".join(lines), transform=ax.transAxes, **style)
+
+
+def _scatter(ax: Axes, pairs: Pairs, row: int, column: int) -> None:
+    across, up = pairs.margins[column], pairs.margins[row]
+    points = pairs.values[:, [column, row]]
+    marks = points.clip(*np.transpose([across.limits, up.limits]))
+    outside, digits = (marks != points).any(axis=1), np.log10(len(points))
+    ax.plot(
+        *points[~outside].T,
+        "o",
+        color=ROWS,
+        mew=0,
+        ms=np.interp(digits, [1, 3.7], [4, 1.3]),
+        alpha=np.interp(digits, [1.5, 3.7], [0.9, 0.3]),
+        rasterized=len(points) * len(pairs.margins) > MOST_VECTOR_DOTS,
+    )
+    if outside.any():
+        ax.plot(*marks[outside].T, "x", color=INK, ms=2, mew=0.4, clip_on=False, in_layout=False)
+    ax.plot(across.grid, across.trends[:, row - column - 1], c=VERMILION, lw=1.1, label="_lowess")
+    ax.set_ylim(up.limits)
+
+
+def _ticks(ax: Axes, across: bool, up: bool) -> None:
+    for axis in [ax.xaxis] * across + [ax.yaxis] * up:
+        low, high = axis.get_view_interval()
+        high -= 0.1 * (high - low)  # clear of the next panel's ticks
+        ticks = np.asarray(MaxNLocator(3, steps=[1, 2, 3, 4, 5, 10]).tick_values(low, high))
+        ticks = ticks[(ticks >= low) & (ticks <= high)]
+        axis.set_tick_params(color=MUTED, labelcolor=INK, labelsize=SMALL - 1, length=2, width=0.5)
+        axis.set_ticks(ticks, Numbers().format_ticks(list(ticks)))
+
+
+def _folded(name: str, width: int) -> list[str]:
+    """In lines that break after a space, a dot or an underscore where they can."""
+    lines = [""]
+    for word in re.findall(rf"[^ ._]{{1,{width}}}[ ._]?|.", name):
+        if lines[-1] and len(lines[-1] + word.rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return [line.strip() for line in lines]

@@ -1,0 +1,94 @@
+"""Each figure from a fit: choose the components, compute the geometry, and draw it.
+
+Without `ax`, a figure goes on a page of its own that pyplot does not keep.
+"""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from eixo.model.fit import Fit
+from eixo.plots.drawing.canvas import page_of
+from eixo.plots.drawing.contributions import draw_contributions
+from eixo.plots.drawing.loadings import draw_loadings
+from eixo.plots.drawing.pairs import draw_correlations, draw_pairs
+from eixo.plots.drawing.planes import draw_plane, draw_planes
+from eixo.plots.drawing.scree import draw_scree
+from eixo.plots.drawing.space import draw_space
+from eixo.plots.geometry import contributions as of_contributions
+from eixo.plots.geometry import loadings as of_loadings
+from eixo.plots.geometry import pairs as of_pairs
+from eixo.plots.geometry import planes
+from eixo.plots.geometry import scree as of_scree
+from eixo.plots.geometry.axes import Choice, principal
+from eixo.plots.geometry.planes import RowOptions
+from eixo.plots.geometry.space import space
+from eixo.stats.scalings import Scaling, as_scaling
+
+PLAIN = RowOptions()
+
+
+def scree(fit: Fit, *, ax: Axes | None = None) -> Axes:
+    return draw_scree(of_scree.scree(fit), ax)
+
+
+def scores(
+    fit: Fit, choice: Choice = None, rows: RowOptions = PLAIN, *, ax: Axes | None = None
+) -> Axes:
+    return draw_plane(planes.scores(principal(fit, choice, 2, (1, 2)), rows), ax)
+
+
+def scores_3d(
+    fit: Fit, choice: Choice = None, rows: RowOptions = PLAIN, *, ax: Axes | None = None
+) -> Axes:
+    return draw_space(space(principal(fit, choice, 3, (3,)), rows), ax)
+
+
+def biplot(
+    fit: Fit,
+    choice: Choice = None,
+    scaling: int | str = "distance",
+    rows: RowOptions = PLAIN,
+    variables: Any = None,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    components = principal(fit, choice, 2, (2,))
+    return draw_plane(planes.biplot(components, as_scaling(scaling), rows, variables), ax)
+
+
+def biplots(
+    fit: Fit, choice: Choice = None, rows: RowOptions = PLAIN, variables: Any = None
+) -> Figure:
+    components = principal(fit, choice, 2, (2,))
+    return draw_planes([planes.biplot(components, one, rows, variables) for one in Scaling])
+
+
+def circle(
+    fit: Fit, choice: Choice = None, variables: Any = None, *, ax: Axes | None = None
+) -> Axes:
+    return draw_plane(planes.circle(principal(fit, choice, 2, (2,)), variables), ax)
+
+
+def loadings(
+    fit: Fit, choice: Choice = None, kind: str = "auto", *, ax: Axes | None = None
+) -> Axes:
+    components = principal(fit, choice, of_loadings.usual_components(kind))
+    return draw_loadings(of_loadings.loadings(components, kind), ax)
+
+
+def contributions(
+    fit: Fit, choice: Choice = None, of: str = "variables", *, ax: Axes | None = None
+) -> Axes:
+    return draw_contributions(of_contributions.contributions(principal(fit, choice, 2), of), ax)
+
+
+def pairs(fit: Fit, variables: Any = None) -> Figure:
+    if of_pairs.can_pair(fit, variables):
+        return draw_pairs(of_pairs.pairs(fit, variables))
+    return page_of(correlations(fit, variables))
+
+
+def correlations(fit: Fit, variables: Any = None, *, ax: Axes | None = None) -> Axes:
+    return draw_correlations(of_pairs.correlations(fit, variables), ax)

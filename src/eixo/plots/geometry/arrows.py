@@ -1,0 +1,91 @@
+"""Variables as arrows."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from eixo.arrays import FloatArray, IndexArray
+from eixo.messages import InputError, Option, _, ngettext
+from eixo.model.settings import as_names
+from eixo.plots.geometry.axes import Components
+from eixo.plots.geometry.picking import spread
+from eixo.plots.geometry.text import labels
+from eixo.tables.table import Names
+
+MOST_ARROWS, ARROWS_OF_MORE = 30, 16
+LEAST_ANGLE = 8  # degrees
+
+
+@dataclass(frozen=True, eq=False)
+class Arrows:
+    """From the origin, before any stretch."""
+
+    names: tuple[str, ...]
+    tips: FloatArray
+    caption: tuple[str, ...] = ()
+
+
+NO_ARROWS = Arrows((), np.empty((0, 2)))
+
+
+def arrows(components: Components, tips: FloatArray, variables: Any = None) -> Arrows:
+    """All the variables, the best represented of many, so many of them, or those named."""
+    names, caption = components.fit.variables, []
+    quality = (components.correlations**2).sum(axis=1)
+    ranked = np.argsort(-quality.round(12), kind="stable")
+    if variables is True or (variables is None and len(names) <= MOST_ARROWS):
+        shown = ranked
+    elif variables is None:
+        shown = spread(
+            ranked[: max(len(names) // 2, MOST_ARROWS)], tips, LEAST_ANGLE, ARROWS_OF_MORE
+        )
+        caption.append(
+            _(
+                "Of {total:,} variables, {count} are drawn: the best represented in each "
+                "direction.",
+                total=len(names),
+                count=len(shown),
+            )
+        )
+    elif isinstance(variables, Integral) and int(variables) >= 0:
+        shown = ranked[: int(variables)]
+        if 0 < len(shown) < len(names):
+            caption.append(
+                ngettext(
+                    "Of {total:,} variables, the best represented is drawn.",
+                    "Of {total:,} variables, the {count} best represented are drawn.",
+                    len(shown),
+                    total=len(names),
+                )
+            )
+    else:
+        shown = locate_variables(names, variables)
+        caption.append(
+            _("Variables drawn: {count} of {total:,}.", count=len(shown), total=len(names))
+        )
+    shown = np.sort(shown)
+    return Arrows(labels(names[variable] for variable in shown), tips[shown], tuple(caption))
+
+
+def locate_variables(names: Names, wanted: Any) -> IndexArray:
+    known = {str(name): position for position, name in enumerate(names)}
+    asked = list(dict.fromkeys(map(str, as_names(wanted))))
+    if unknown := [name for name in asked if name not in known]:
+        raise InputError(
+            _(
+                "{option} names {unknown!q}, not among the variables analysed. They are {names!q}.",
+                option=Option("variables"),
+                unknown=unknown,
+                names=list(known),
+            )
+        )
+    return np.array([known[name] for name in asked], dtype=np.intp)
+
+
+def round_stretch(ratio: float) -> float:
+    """The largest round factor within `ratio`."""
+    power = 10 ** np.floor(np.log10(ratio))
+    steps = [step for step in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8) if step * power <= ratio]
+    return float(f"{max(steps, default=1) * power:.2g}")

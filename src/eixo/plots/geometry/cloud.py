@@ -1,0 +1,150 @@
+"""Rows as points: which are drawn, which are named, and which lie outside the view."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from eixo.arrays import BoolArray, FloatArray, IndexArray
+from eixo.messages import InputError, Option, _, ngettext
+from eixo.model.fit import Data
+from eixo.model.settings import as_names
+from eixo.plots.geometry.colouring import Colouring, colouring
+from eixo.plots.geometry.picking import largest, sample, spread
+from eixo.plots.geometry.text import labels as as_labels
+from eixo.plots.geometry.view import View
+
+MOST_ALL_NAMED, NAMED_OF_MORE, MOST_NAMED = 50, 10, 300
+LEAST_ANGLE = 20  # degrees between two rows that are named among many
+MOST_DOTS = 20_000
+CELLS_ACROSS = 340
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Every row that has scores. Each array has a line for each point."""
+
+    rows: IndexArray  # positions in the table
+    points: FloatArray
+    estimated: BoolArray
+    supplementary: BoolArray
+    colouring: Colouring
+    named: IndexArray  # points, the most telling first
+    names: tuple[str, ...]
+    caption: tuple[str, ...]
+
+    @property
+    def is_dense(self) -> bool:
+        return len(self.points) > MOST_DOTS
+
+    def sample(self, count: int) -> IndexArray:
+        """At most about `count` points, the same each time, with the named ones among them."""
+        return np.union1d(sample(len(self.points), count), self.named)
+
+
+@dataclass(frozen=True, eq=False)
+class Density:
+    """A cloud too dense for dots, on a grid over the view. The first line is the lowest."""
+
+    counts: IndexArray
+    example: IndexArray  # a random point of each cell, whose colour stands for them all
+
+
+def cloud(
+    data: Data, scores: FloatArray, telling: FloatArray, color: Any = None, labels: Any = None
+) -> Cloud:
+    """`scores` and `telling`, which ranks the rows for naming, cover every row of the table."""
+    rows = np.flatnonzero(~np.isnan(scores[:, 0]))
+    estimated, supplementary = np.zeros((2, len(scores)), dtype=bool)
+    estimated[data.incomplete] = supplementary[data.supplementary_rows] = True
+    points = np.asfortranarray(scores if len(rows) == len(scores) else scores[rows])
+    named, caption = _to_name(data, rows, telling[rows], labels), []
+    if labels is None and len(rows) > MOST_ALL_NAMED:
+        caption.append(_("The rows named are the farthest in each direction."))
+        farthest = largest(telling[rows], min(len(rows) // 5, 2000))
+        named = spread(farthest, points, LEAST_ANGLE, NAMED_OF_MORE)
+    names = data.labels.texts(rows[named])
+    if blank := len(scores) - len(rows):
+        caption.append(
+            ngettext(
+                "{count:,} row has no scores and is not drawn.",
+                "{count:,} rows have no scores and are not drawn.",
+                blank,
+            )
+        )
+    return Cloud(
+        rows,
+        points,
+        estimated[rows],
+        supplementary[rows],
+        colouring(data, color, rows),
+        named[[bool(name.strip()) for name in names]],
+        as_labels(name for name in names if name.strip()),
+        tuple(caption),
+    )
+
+
+def describe_marks(cloud: Cloud) -> Iterator[str]:
+    if cloud.is_dense and (estimated := int(cloud.estimated.sum())):
+        yield _("Rows with estimated scores: {count:,}.", count=estimated)
+    elif estimated := int(cloud.estimated.sum()):
+        yield ngettext(
+            "{count:,} row with missing cells has estimated scores, and a hollow mark.",
+            "{count:,} rows with missing cells have estimated scores, and hollow marks.",
+            estimated,
+        )
+    if supplementary := int(cloud.supplementary.sum()):
+        yield ngettext(
+            "The star is a supplementary row.",
+            "Stars are the {count:,} supplementary rows.",
+            supplementary,
+        )
+
+
+def describe(cloud: Cloud, view: View) -> Iterator[str]:
+    """What the reader must know to trust the picture."""
+    if cloud.is_dense:
+        yield _("{count:,} rows: the denser, the deeper the shade.", count=len(cloud.points))
+    yield from describe_marks(cloud)
+    if outside := int((~view.holds(cloud.points)).sum()):
+        yield ngettext(
+            "{count:,} row lies outside the view, and is marked at its edge.",
+            "{count:,} rows lie outside the view, and are marked at its edge.",
+            outside,
+        )
+    yield from cloud.caption
+
+
+def density(points: FloatArray, view: View, shape: float) -> Density:
+    """`shape` is the frame's height over its width, which makes the cells square."""
+    across, up = CELLS_ACROSS, round(CELLS_ACROSS * shape)
+    inside = np.flatnonzero(view.holds(points))
+    x, y = (
+        ((points[inside, axis] - view.low[axis]) * (cells / view.size[axis])).astype(np.intp)
+        for axis, cells in enumerate((across, up))
+    )
+    cells = np.minimum(y, up - 1) * across + np.minimum(x, across - 1)
+    shuffled = np.random.default_rng(0).permutation(len(cells))
+    example = np.zeros(across * up, dtype=np.intp)
+    example[cells[shuffled]] = inside[shuffled]
+    counts = np.bincount(cells, minlength=across * up)
+    return Density(counts.reshape(up, across), example.reshape(up, across))
+
+
+def _to_name(data: Data, rows: IndexArray, telling: FloatArray, labels: Any) -> IndexArray:
+    if labels is None or labels is True:
+        labels = len(rows)
+    if not isinstance(labels, Integral):
+        wanted = data.labels.locate(as_names(labels), "labels")
+        return np.flatnonzero(np.isin(rows, wanted))[:MOST_NAMED]
+    if int(labels) < 0:
+        raise InputError(
+            _(
+                "{option} cannot be negative. Give how many rows to name, or a list of their "
+                "labels.",
+                option=Option("labels"),
+            )
+        )
+    return largest(telling, min(int(labels), MOST_NAMED))
