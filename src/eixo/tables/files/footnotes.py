@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from eixo.messages import Note, Option, counted_note
 from eixo.tables.files.rows import Row, Shape
 
+_SOURCE = re.compile(r"(fontes?|sources?|fuentes?) ?:", re.IGNORECASE)
 _REMARK = re.compile(
-    r"(fontes?|sources?|fuentes?|not[ae]s?|obs\w*|legenda?)\b[^:]{0,20}:|# |[*†]+ ", re.IGNORECASE
+    r"[(\[]\w[)\]]|\d+ - |[^\w<>]|(not[ae]s?|legenda?|obs\.?)(:|$)|.*: ", re.IGNORECASE
 )
-_REMARK_ALONE = re.compile(r"[(\[]\w[)\]]|\d+ - |[^\w<>]|(not[ae]s?|legenda?)$|.*: ", re.IGNORECASE)
 _SENTENCE_WORDS = 6
+_LABEL_WORDS = 2
 
 
 def find_footnotes(rows: Sequence[Row], shape: Shape) -> Sequence[Row]:
@@ -18,36 +19,31 @@ def find_footnotes(rows: Sequence[Row], shape: Shape) -> Sequence[Row]:
 
     A row that is merely broken stays, so that it is reported and not lost.
     """
-    full = [at for at, row in enumerate(rows) if shape.is_full(row) and not _is_remark(row)]
+    full = [at for at, row in enumerate(rows) if shape.is_full(row) and not _is_source(row)]
     if not full:
         return []
     for at in range(full[-1] + 1, len(rows)):
-        if _opens_footnotes(rows[at], rows[at - 1], shape):
+        if _opens_footnotes(rows[at], rows[at - 1], shape, is_last=at == len(rows) - 1):
             return rows[at:]
     return []
 
 
-def _is_remark(row: Row) -> bool:
-    return _REMARK.match(row.filled()[0]) is not None
+def _is_source(row: Row) -> bool:
+    return _SOURCE.match(row.filled()[0]) is not None
 
 
-def _opens_footnotes(row: Row, above: Row, shape: Shape) -> bool:
-    if _is_remark(row):
-        return True
-    if shape.entries(row):
-        return False
+def _opens_footnotes(row: Row, above: Row, shape: Shape, is_last: bool) -> bool:
+    if _is_source(row) or shape.entries(row):
+        return _is_source(row)
     text, *others = row.filled()
-    is_apart = row.line - above.line > 1 + "".join(above.cells).count("\n")
-    if len(row.cells) != shape.width or is_apart:
+    is_remark = shape.width > 1 and _REMARK.match(text) is not None
+    if not row.follows(above):
         return True
-    if others:
-        return False
+    if len(row.cells) != shape.width:
+        is_cut_short = is_last and len(text.split()) <= _LABEL_WORDS
+        return is_remark or not is_cut_short
     is_among_numbers = shape.words(row) > 0 and len(shape.numeric) > 1
-    return is_among_numbers or len(text.split()) >= _SENTENCE_WORDS or _is_remark_alone(text, shape)
-
-
-def _is_remark_alone(text: str, shape: Shape) -> bool:
-    return shape.width > 1 and _REMARK_ALONE.match(text) is not None
+    return not others and (is_remark or is_among_numbers or len(text.split()) >= _SENTENCE_WORDS)
 
 
 def note_on_footnotes(footnotes: Sequence[Row]) -> Note:

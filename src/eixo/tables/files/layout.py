@@ -70,16 +70,28 @@ def _find_start(rows: Sequence[Row], shape: Shape, may_be_named: bool) -> int:
     if full is None:  # nothing but words: the first row of the usual length names them
         return next(at for at, row in enumerate(rows) if len(row.cells) == shape.width) + 1
     # Rows with few numbers, or with a label alone, may come before the first full one.
-    sparse = list(takewhile(lambda row: _may_be_data(row, shape), reversed(rows[:full])))
-    start = full - len(sparse)
-    if start == 0 or not (shape.names_columns(rows[start - 1]) or shape.is_full(rows[start - 1])):
+    start = full
+    while start > 0 and _may_be_data(rows[start - 1], rows[: start - 1], shape):
+        start -= 1
+    if start == 0 or not _may_be_names(rows[start - 1], shape):
         # With no names to say where the table starts, a label alone is a title.
         start += len(list(takewhile(lambda row: not shape.entries(row), rows[start:full])))
     return start
 
 
-def _may_be_data(row: Row, shape: Shape) -> bool:
-    return not shape.is_full(row) and shape.words(row) <= shape.entries(row)
+def _may_be_data(row: Row, above: Sequence[Row], shape: Shape) -> bool:
+    """Words beside numbers are stray cells under a whole header, and names anywhere else."""
+    if shape.is_full(row):
+        return False
+    if not shape.words(row):
+        return True
+    is_under_names = any(shape.words(other) == len(shape.numeric) for other in above)
+    return is_under_names and shape.entries(row) > 0 and row.cells[0] != above[-1].cells[0]
+
+
+def _may_be_names(row: Row, shape: Shape) -> bool:
+    is_mixed = shape.words(row) > 0 and shape.words(row) + shape.entries(row) == len(shape.numeric)
+    return shape.names_columns(row) or shape.is_full(row) or (is_mixed and shape.entries(row) > 0)
 
 
 def _opens_data(rows: Sequence[Row], at: int, shape: Shape, may_be_named: bool) -> bool:
@@ -89,13 +101,13 @@ def _opens_data(rows: Sequence[Row], at: int, shape: Shape, may_be_named: bool) 
         return False
     if not may_be_named:
         return True
-    above = [other for other in rows[:at] if shape.names_columns(other) or shape.is_full(other)]
-    if above and (shape.names_columns(above[-1]) or _fits_under(above[-1], row, shape)):
+    above = [other for other in rows[:at] if _may_be_names(other, shape)]
+    if above and (shape.names_columns(above[-1]) or _fits_under(above[-1], row)):
         return not continues_header(row, rows[at - 1], below, shape)
     return not _precedes_names(below, shape) and not is_header_alone(row, below, shape)
 
 
-def _fits_under(header: Row, row: Row, shape: Shape) -> bool:
+def _fits_under(header: Row, row: Row) -> bool:
     """Whether a row of numbers that was taken for names has a name for each of these cells."""
     return len(header.filled()) >= len(row.filled()) - 1 and not header.filled()[0].endswith(":")
 
@@ -115,7 +127,7 @@ def _header_rows(above: Sequence[Row], shape: Shape) -> list[Row]:
     for row in reversed(above):
         alone = len(row.filled()) == 1 and _first_filled(row) == margin
         names_the_only_column = not tiers and shape.names_columns(row) and len(shape.numeric) == 1
-        apart = bool(tiers) and tiers[0].line - row.line > 1 + "".join(row.cells).count("\n")
+        apart = bool(tiers) and not tiers[0].follows(row)
         if (alone and not names_the_only_column and shape.numeric) or apart:
             break
         if row.filled()[0].endswith(":") and not row.filled()[-1].endswith(":"):

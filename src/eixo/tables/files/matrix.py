@@ -45,13 +45,13 @@ def recognise_matrix(reading: Reading, options: ReadOptions) -> Reading:
     row_names = None if labels is None else labels.cast(pl.String).fill_null("").to_list()
     notes: list[Note] = []
     below = np.tri(n_rows, k=-1, dtype=bool)
-    is_triangle = any(np.isnan(values[half]).all() for half in (below, below.T))
+    is_triangle = n_rows > 2 and any(np.isnan(values[half]).all() for half in (below, below.T))
     if is_triangle:
         values = np.where(np.isnan(values), values.T, values)
         notes.append(note("The file gives one triangle of the matrix; the other mirrors it."))
 
     if not options.matrix and not _looks_like_matrix(values, row_names == names, is_triangle):
-        return reading
+        return reading.noting(*_notes_on_distances(values))
     if (differs := below & ~np.isclose(values, values.T, rtol=1e-6, atol=0, equal_nan=True)).any():
         notes.append(_on_asymmetry(values, differs, names, bool(options.matrix)))
     values = np.where(below.T, values.T, values)
@@ -87,6 +87,17 @@ def _looks_like_matrix(values: FloatArray, names_agree: bool, is_triangle: bool)
         return True
     is_told = names_agree or is_triangle
     return bool(agreement >= 1 - _SHARE_OF_TYPOS and (is_told or pairs.sum() >= 2))
+
+
+def _notes_on_distances(values: FloatArray) -> list[Note]:
+    if len(values) < 3 or np.diag(values).any() or not np.allclose(values, values.T):
+        return []
+    return [
+        note(
+            "The table is symmetric with zeros on its diagonal, as distances are. Its rows were "
+            "taken for observations; distances call for principal coordinates analysis."
+        )
+    ]
 
 
 def _on_asymmetry(values: FloatArray, differs: BoolArray, names: list[str], forced: bool) -> Note:

@@ -49,10 +49,10 @@ def build_header(tiers: Sequence[Row], data: Sequence[Row], shape: Shape, join_a
         if len({row.cell(0) for row in data}) < len(data):  # R's row names never repeat
             raise ragged_row(data[0], n_named)
         tiers = [Row(row.line, ["", *row.cells]) for row in tiers]
-    elif any(lowest.cells[shape.width :]) or (
-        len(tiers) == 1 and any(any(row.cells[n_named:]) for row in data[:1])
-    ):
-        raise ragged_row(next(row for row in data if len(row.cells) == shape.width), n_named)
+    elif len(tiers) == 1 and any(data[0].cells[n_named:]):
+        raise ragged_row(data[0], n_named)
+    elif any(lowest.cells[shape.width :]):
+        raise ragged_row(min(data, key=lambda row: len(row.cells)), n_named)
 
     parts, lines = _join(tiers, shape.width, join_all)
     notes = []

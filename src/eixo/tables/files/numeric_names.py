@@ -1,5 +1,6 @@
 """Tell a row of names that are numbers (years, wavelengths, minutes) from a row of data."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,17 +12,23 @@ from eixo.tables.files.rows import Row, Shape, probed
 
 _ROWS_COMPARED = 50
 _LONG_SEQUENCE = 8  # in order by chance once in 20,000 times
+_DIGIT = re.compile("[0-9]")
+_CORNER = re.compile(
+    r"id|name|nome|label|sample|amostra|site|local|species|esp[ée]cie|gene|time|date|data|uf"
+    r"|state|estado|country|pa[ií]s|city|cidade|munic[ií]pio|regi[ãa]o|region|variable|vari[áa]vel",
+    re.IGNORECASE,
+)
 
 
 def continues_header(row: Row, above: Row, below: Sequence[Row], shape: Shape) -> bool:
     """Whether a row under names is more names: its first cells repeat them or are merged."""
     stub = [at for at in probed(shape.width) if at not in shape.numeric and above.cell(at)]
-    if stub and all(row.cell(at) == above.cell(at) for at in stub):
+    repeats = bool(stub) and all(row.cell(at) == above.cell(at) for at in stub)
+    n_unnamed = sum(not above.cell(at) for at in shape.numeric)
+    if repeats and (shape.words(row) or n_unnamed > 1):
         return True
-    if not below or any(row.cell(at) for at in stub):
-        return False
-    merged = bool(stub) or not all(above.cell(at) for at in shape.numeric)
-    return merged and _are_year_names(*_numbers(row, below, shape))
+    is_merged = not any(row.cell(at) for at in stub) and bool(stub or n_unnamed)
+    return (repeats or is_merged) and _are_year_names(*_numbers(row, below, shape))
 
 
 def is_header_alone(row: Row, below: Sequence[Row], shape: Shape) -> bool:
@@ -32,6 +39,8 @@ def is_header_alone(row: Row, below: Sequence[Row], shape: Shape) -> bool:
         return False
     has_no_corner = len(row.cells) == shape.width - 1 or not row.cells[0]
     if has_no_corner and all(other.cell(0) for other in below[:_ROWS_COMPARED]):
+        return True
+    if _has_a_corner(row, below, shape):
         return True
     first, rest = _numbers(row, below, shape)
     if len(first) < 2 or len(rest) == 0 or len(set(first)) < len(first):
@@ -55,8 +64,22 @@ def is_header_alone(row: Row, below: Sequence[Row], shape: Shape) -> bool:
     return False
 
 
+def _has_a_corner(row: Row, below: Sequence[Row], shape: Shape) -> bool:
+    """Whether the first cell names the labels under it: "site", or a word above S1, S2, S3."""
+    corner, labels = row.cells[0], [other.cell(0) for other in below[:_ROWS_COMPARED]]
+    if 0 in shape.numeric or corner in labels or len(set(row.filled())) < len(row.filled()):
+        return False
+    are_numbered = len(labels) > 2 and all(map(_DIGIT.search, labels))
+    return bool(_CORNER.fullmatch(corner)) or (are_numbered and not _DIGIT.search(corner))
+
+
 def _are_year_names(first: FloatArray, rest: FloatArray) -> bool:
-    return len(first) > 0 and are_years(first) and not any(are_years(row) for row in rest[:3])
+    return (
+        len(first) > 0
+        and len(rest) > 0
+        and are_years(first)
+        and not any(are_years(row) for row in rest[:3])
+    )
 
 
 def _stands_apart(first: FloatArray, rest: FloatArray) -> bool:
@@ -69,7 +92,8 @@ def _stands_apart(first: FloatArray, rest: FloatArray) -> bool:
     low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
     reach = 3 * (high - low)
     far = (first > high + reach) | (first < low - reach)
-    return bool(_in_order(first) and not _in_order(rest).all() and far.all())
+    is_orderly = _in_order(first) and not _in_order(rest).all()
+    return bool(far.all() and (is_orderly or (len(first) > 2 and _are_whole(first).all())))
 
 
 def _in_order(rows: FloatArray) -> BoolArray:

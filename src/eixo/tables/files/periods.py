@@ -30,8 +30,11 @@ def set_periods_apart(reading: Reading, options: ReadOptions) -> Reading:
             reading.noting(_on_periods(columns[0])) if columns[0].dtype.is_numeric() else reading
         )
     for column in columns:
-        is_period = _IS_PERIOD.fullmatch(column.name) and _holds_periods(column, reading)
-        if not is_period or column.name == reading.labels:
+        # "Year built" is a variable, unless "<1975" shows that its years are classes.
+        is_named = _MENTIONS_PERIOD.search if column.dtype == pl.String else _IS_PERIOD.fullmatch
+        if column.name == reading.labels or not is_named(column.name):
+            continue
+        if not _holds_periods(column, reading):
             continue
         if reading.naming_column() is None and column.n_unique() == len(column):
             reading = reading.labelled_by(column.name).noting(_on_periods(column))

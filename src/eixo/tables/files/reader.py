@@ -1,5 +1,6 @@
 """From a path to a `Reading`. The contents, not the name, say what kind of file it is."""
 
+import re
 from os import PathLike
 from pathlib import Path
 
@@ -9,19 +10,19 @@ from eixo.tables.files.gaps import with_missing_codes, with_plain_numbers, witho
 from eixo.tables.files.matrix import recognise_matrix
 from eixo.tables.files.periods import set_periods_apart
 from eixo.tables.files.records import Reading, ReadOptions
-from eixo.tables.files.sources import R_SIGNATURES, load, refusing_damage
+from eixo.tables.files.sources import R_SIGNATURE, load, refusing_damage
 from eixo.tables.files.text import read_text
 from eixo.tables.files.transposing import transposed
 
 _SIGNATURES = {
-    "workbook": (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),
-    "parquet": (b"PAR1\x15", b"PAR1\x19"),
-    "arrow": (b"ARROW1", b"\xff\xff\xff\xff"),
-    "npy": (b"\x93NUMPY",),
-    "r": R_SIGNATURES,
-    "spss": (b"$FL2", b"$FL3"),
-    "stata": (b"<stata_dta>", *(bytes([v, order, 1]) for v in range(104, 116) for order in (1, 2))),
-    "picture": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"%PDF-", b"II*\0", b"MM\0*"),
+    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "parquet": rb"PAR1[\x15\x19]",
+    "arrow": rb"ARROW1\0|\xff\xff\xff\xff",
+    "npy": rb"\x93NUMPY",
+    "r": R_SIGNATURE.pattern,
+    "spss": rb"\$FL[23]",
+    "stata": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01",
+    "picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|II\*\0|MM\0\*|RIFF....WEBP",
 }
 # The options that mean something only for some kinds of file.
 _LAYOUT_OPTIONS = ("decimal", "header", "first_line", "last_line", "text", "dash", "totals")
@@ -40,7 +41,7 @@ def read_file(path: str | PathLike[str], options: ReadOptions) -> Reading:
     data = load(path)
     if not data or data.isspace():
         raise InputError(_("{path!q} is empty. Check that it was saved whole.", path=path))
-    kind = next((kind for kind, starts in _SIGNATURES.items() if data.startswith(starts)), "text")
+    kind = next((kind for kind, start in _SIGNATURES.items() if re.match(start, data)), "text")
     if kind == "picture":
         raise InputError(
             _("{path!q} is an image or a PDF, not a table. Save the table as CSV.", path=path)

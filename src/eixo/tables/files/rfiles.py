@@ -42,7 +42,9 @@ def _parse(data: bytes) -> Any:
     for kind in (b"compact_intseq", b"compact_realseq"):
         compact[kind] = _within_limit(compact[kind])
     classes: dict[str | bytes, Callable[[Any, _Attributes], Any]] = {
-        "data.frame": lambda columns, attributes: _DataFrame(columns, attributes["row.names"]),
+        "data.frame": lambda columns, attributes: _DataFrame(
+            columns or {}, attributes["row.names"]
+        ),
         "factor": _factor,
         "Date": lambda days, _attributes: _instants(days, 86_400_000).dt.date(),
         "POSIXct": lambda seconds, _attributes: _instants(seconds, 1000),
@@ -67,7 +69,7 @@ def _within_limit(expand: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 def _factor(codes: Any, attributes: _Attributes) -> pl.Series:
     levels = _series(attributes["levels"]).cast(pl.String)
-    positions = (_series(codes) - 1).cast(pl.UInt32)
+    positions = (_series(codes) - 1).cast(pl.UInt32, strict=False)
     return levels.gather(positions).cast(pl.Enum(levels.drop_nulls().unique(maintain_order=True)))
 
 

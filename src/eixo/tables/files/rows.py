@@ -24,6 +24,10 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    def follows(self, above: "Row") -> bool:
+        """Whether no empty line lies between."""
+        return self.line <= above.line + 1 + "".join(above.cells).count("\n")
+
 
 def sample(rows: Iterable[Row], from_line: int = 1) -> list[Row]:
     """The rows before a line, and enough after it to see the layout."""

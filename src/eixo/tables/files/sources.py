@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,7 +22,7 @@ _UNPACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
-R_SIGNATURES = (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n", b"X\n\0\0\0", b"A\n3\n2", b"A\n2\n1")
+R_SIGNATURE = re.compile(rb"RD[XAB][23]\r?\n|X\n\0\0\0|B\n[\2\3]\0|A\r?\n[23]\r?\n\d{6}\s+\d{6}\s")
 
 
 def load(path: Path) -> bytes:
@@ -44,8 +45,8 @@ def load(path: Path) -> bytes:
 
 def _unpack(stream: io.BufferedIOBase) -> bytes:
     unpacked = io.BytesIO()
-    start = stream.read(len(max(R_SIGNATURES, key=len)))
-    limit = LARGEST_UNPACKED_DOCUMENT if start.startswith(R_SIGNATURES) else LARGEST_UNPACKED_TEXT
+    start = stream.read(64)
+    limit = LARGEST_UNPACKED_DOCUMENT if R_SIGNATURE.match(start) else LARGEST_UNPACKED_TEXT
     unpacked.write(start)
     while chunk := stream.read(8 * MEGABYTE):
         check_unpacked_size(unpacked.tell() + len(chunk), limit)

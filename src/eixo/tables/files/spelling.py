@@ -24,8 +24,9 @@ _SIGNED = f"(?:{_SIGN}?{_SYMBOL}?|{_SYMBOL}{_SIGN}){_DIGITS}{_SYMBOL}?"
 _BRACKETED = rf"{_SYMBOL}?\((?:{_SYMBOL}{_DIGITS}|{_DIGITS}{_SYMBOL}|[0-9]+(?:[.,][0-9]+)+)\)"
 
 NUMBER = f"^(?:{_SIGNED}|{_BRACKETED})$"
-# Meant as a measurement, but with no one value: "<0,1", "12..5", "3.2*".
-NEAR_NUMBER = rf"^(?:[<>≤≥~]=? ?{_SIGNED}|-?[0-9]+[.,][.,]+[0-9]+|{_SIGNED} ?\*+)$"
+# Meant as a measurement, but with no one value: "<0,1", "n.d.", "12..5", "3.2*".
+_CENSORED = rf"[<>≤≥~]=? ?(?:{_SIGNED}|[A-Za-z.]{{2,4}})|n\.?d\.?|N\.?D\.?|BDL|bdl"
+NEAR_NUMBER = rf"^(?:{_CENSORED}|-?[0-9]+[.,][.,]+[0-9]+|{_SIGNED} ?\*+)$"
 
 DASHES = frozenset("-–—−")
 _MISSING = (
@@ -40,7 +41,7 @@ _near_number = re.compile(NEAR_NUMBER)
 def gap_spellings(further: Iterable[str] = ()) -> frozenset[str]:
     """Every text that stands where a number is absent."""
     cased = (case(text) for text in _MISSING for case in (str, str.lower, str.upper, str.title))
-    return frozenset((*cased, *DASHES, *further))
+    return frozenset((*cased, *DASHES)).difference(["Na"]).union(further)  # "Na" is sodium
 
 
 def is_number(cell: str) -> bool:

@@ -1,5 +1,6 @@
 """Read delimited text."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -18,6 +19,7 @@ from eixo.tables.files.records import Reading, ReadOptions
 from eixo.tables.files.rows import Row, sample
 
 BULK_BYTES = 2**17  # from this size on, polars parses the rows
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 _TAIL_BYTES = 2**15
 _PEEK_BYTES = 2**16
 _MARKUP = re.compile(r"\s*(<(!doctype|html|table|\?xml|meta|head)|\[?\s*\{\s*\")", re.IGNORECASE)
@@ -65,8 +67,9 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
     if encoding is None and not data.isascii():
         from charset_normalizer import from_bytes
 
-        # With no limit on "mess", a table of symbols is not rejected.
-        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
+        # The library's ranking is made for prose: a table of symbols is no mess to us.
+        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         if match is None:
             raise _not_text()
         if match.encoding != "utf_8":

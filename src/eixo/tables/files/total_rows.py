@@ -31,7 +31,7 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
     found = np.zeros(n_rows, dtype=bool)
     texts = _leading_texts(reading)
     columns = reading.numeric_columns()[:_MOST_COLUMNS_COMPARED]
-    if options.totals == "keep" or not texts or not columns or n_rows < 3:
+    if options.totals == "keep" or not columns or n_rows < 3:
         return found
 
     found[n_rows - _count_statistics(texts, columns) :] = True
@@ -44,7 +44,7 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
             trusted = row in (0, last) or export is not None or options.totals == "drop"
             found[row] |= (is_plain and trusted) or _sums_a_block(columns, row, named)
     for row in (0, last):
-        found[row] = found[row] or _sums_the_others(columns, row, found)
+        found[row] = found[row] or _sums_the_others(columns, row, found, bool(texts))
     if export is not None and n_rows <= _MOST_ROWS_SEARCHED:
         found |= _sums_of_runs(np.column_stack([c.fill_null(0).to_numpy() for c in columns]))
     return found
@@ -58,7 +58,7 @@ def _leading_texts(reading: Reading) -> list[pl.Series]:
 def _count_statistics(texts: Sequence[pl.Series], columns: Sequence[pl.Series]) -> int:
     """How many of the last rows are means, medians and the like, by name and by value."""
     rows: dict[int, Callable[[pl.Series], object]] = {}
-    first = len(texts[0])
+    first = len(columns[0])
     while first > 2:
         label = next((labels[first - 1] for labels in texts if labels[first - 1]), "")
         name = next(
@@ -92,7 +92,9 @@ def _sums_a_block(columns: Sequence[pl.Series], row: int, named: Sequence[int]) 
     )
 
 
-def _sums_the_others(columns: Sequence[pl.Series], row: int, known: BoolArray) -> bool:
+def _sums_the_others(
+    columns: Sequence[pl.Series], row: int, known: BoolArray, is_labelled: bool
+) -> bool:
     """Whether a row under any name, such as "Brasil", is the sum of the rest."""
     stated = _row(columns, row)
     left_out = [row, *np.flatnonzero(known).tolist()]
@@ -107,7 +109,8 @@ def _sums_the_others(columns: Sequence[pl.Series], row: int, known: BoolArray) -
     exact = counted & np.isclose(stated, sums, rtol=1e-9, atol=0)
     if _digits(stated[exact]) >= _CONVINCING_DIGITS and _share(exact, counted) >= 0.2:
         return True  # the other columns may be rates
-    return close.sum() >= 2 and _share(close, counted) >= 0.9 and _digits(stated[close]) >= 3
+    enough = 3 if is_labelled else _CONVINCING_DIGITS
+    return close.sum() >= 2 and _share(close, counted) >= 0.9 and _digits(stated[close]) >= enough
 
 
 def _sums_of_runs(values: FloatArray) -> BoolArray:
