@@ -9,6 +9,7 @@ from eixo.model.build import fit_table
 from eixo.model.fit import Fit
 from eixo.model.matrix import fit_matrix
 from eixo.model.settings import Settings, as_names, as_wanted
+from eixo.stats.chance import SEED
 from eixo.tables.sources import as_table
 from eixo.tables.table import Table
 
@@ -31,6 +32,7 @@ def pca(
     transform: str | None = None,
     missing: str = "complete",
     robust: bool = False,
+    seed: int = SEED,
     **read_options: Any,
 ) -> Result:
     """The exact principal component analysis of a table.
@@ -52,6 +54,7 @@ def pca(
         missing: "complete" fits on the complete rows and estimates the scores of the others,
             "impute" fills the gaps, and "error" refuses them.
         robust: Fit on the rows that a robust search finds regular.
+        seed: Of the random draws of a retention rule.
         **read_options: For a path, those of `eixo.read`.
 
     Raises:
@@ -72,6 +75,7 @@ def pca(
         transform=transform,
         missing=missing,
         robust=robust,
+        seed=seed,
     )
     warn_of(fit.notes)
     return Result(fit)
@@ -104,9 +108,16 @@ def analyse(
     *,
     is_matrix: bool = False,
     n_rows: int | None = None,
+    seed: int = SEED,
     **choices: Any,
 ) -> Fit:
     """The one way from a table to a fit, for Python and the command line alike."""
+    if isinstance(n_components, str):
+        from eixo.stats.retention.rules import keep_by_rule, require_rule
+
+        require_rule(n_components)
+        whole = analyse(table, None, is_matrix=is_matrix, n_rows=n_rows, **choices)
+        return keep_by_rule(whole, n_components, seed)
     settings = Settings(n_components=as_wanted(n_components), **choices)
     if is_matrix or table.is_matrix:
         return fit_matrix(table, settings, n_rows)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eixo.api.notices import warn_of
-from eixo.api.views import Coordinates, Rows, Variables, View
+from eixo.api.shown import Shown
+from eixo.api.views import Coordinates, Rows, Variables
 from eixo.messages import _
 from eixo.model import projection
 from eixo.model.frames import (
@@ -22,18 +24,21 @@ from eixo.model.new_rows import match_rows, match_scores
 from eixo.model.remarks import all_notes
 from eixo.model.row_labels import RowLabels
 from eixo.stats import variables
+from eixo.stats.chance import SEED
 from eixo.stats.scalings import as_scaling
 from eixo.tables.sources import as_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from eixo.api.description import Description
+    from eixo.api.inference import Adequacy, Bootstrap, CrossValidation, PermutationTest, Retention
     from eixo.api.plotting import Plots
     from eixo.outputs import PathLike
     from eixo.report.document import Section
 
 
-class Result(View):
+class Result(Shown):
     """A principal component analysis. It never changes, whatever is done to its tables."""
 
     @property
@@ -140,6 +145,78 @@ class Result(View):
         rows = projection.reconstruct(self._fit, *match_scores(self._fit, table))
         return frame(rows, RowLabels.of(table, None).index, variable_index(self._fit))
 
+    def retention(
+        self,
+        shares: float | Sequence[float] = (0.8, 0.9),
+        *,
+        draws: int | None = None,
+        seed: int = SEED,
+    ) -> Retention:
+        """How many components to keep: `.recommended` and its `.reason`, and `.by_rule`.
+
+        `shares` are of the variance. The `draws` of parallel analysis suit the size by default.
+        """
+        from eixo.api.inference import Retention
+        from eixo.stats.retention.rules import retention
+
+        return Retention(self._fit, retention(self._fit, shares, draws, seed))
+
+    def cross_validate(
+        self,
+        target: Any,
+        folds: int = 10,
+        *,
+        max_components: int | None = None,
+        estimator: Any = None,
+        scoring: Any = None,
+        seed: int = SEED,
+    ) -> CrossValidation:
+        """How well 0, 1, 2, ... components predict a column, or a value given for each row.
+
+        By default a regression predicts numbers and a linear discriminant predicts categories.
+        `estimator` and `scoring` take scikit-learn's. As many `folds` as rows leave one out.
+        """
+        from eixo.api.inference import CrossValidation
+        from eixo.stats.cross_validation.validate import cross_validate
+
+        found = cross_validate(self._fit, target, folds, max_components, estimator, scoring, seed)
+        warn_of(found.notes)
+        return CrossValidation(self._fit, found)
+
+    def bootstrap(
+        self,
+        draws: int = 1000,
+        *,
+        level: float = 0.95,
+        n_components: int | None = None,
+        seed: int = SEED,
+    ) -> Bootstrap:
+        """Intervals for eigenvalues, shares, loadings and correlations; each axis's stability."""
+        from eixo.api.inference import Bootstrap
+        from eixo.stats.bootstrap.intervals import bootstrap
+
+        return Bootstrap(self._fit, bootstrap(self._fit, draws, level, n_components, seed))
+
+    def permutation_test(self, draws: int = 999, *, seed: int = SEED) -> PermutationTest:
+        """Whether the structure, and each axis, is more than shuffled columns would give."""
+        from eixo.api.inference import PermutationTest
+        from eixo.stats.permutation import permutation_test
+
+        return PermutationTest(self._fit, permutation_test(self._fit, draws, seed))
+
+    def adequacy(self) -> Adequacy:
+        """`.kmo`, `.kmo_by_variable`, `.bartlett`, and `.advice` on scaling."""
+        from eixo.api.inference import Adequacy
+        from eixo.stats.adequacy import adequacy
+
+        return Adequacy(self._fit, adequacy(self._fit))
+
+    def describe(self) -> Description:
+        """What each kept component means: `.sentences`, and the `.tests` behind them."""
+        from eixo.api.description import Description
+
+        return Description(self._fit)
+
     def export(self, folder: PathLike, figures: str = "png", *, color: Any = None) -> list[Path]:
         """Write tables and figures into a folder, replacing only eixo's own earlier outputs there.
 
@@ -148,16 +225,6 @@ class Result(View):
         from eixo.report.assemble import export, standard_parts
 
         return export(self._fit, standard_parts(self._fit, color), folder, figures)
-
-    def __repr__(self) -> str:
-        from eixo.report.terminal import as_text
-
-        return as_text(self._summary())
-
-    def _repr_html_(self) -> str:
-        from eixo.report.notebook import as_html
-
-        return as_html(self._summary())
 
     def _summary(self) -> list[Section]:
         from eixo.report.assemble import standard_parts, summary

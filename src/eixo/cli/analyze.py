@@ -6,6 +6,7 @@ import click
 
 from eixo.cli.arguments import open_table
 from eixo.cli.fitting import fit_from_options, fitting_options
+from eixo.cli.inference import Inference, inference_options
 from eixo.cli.reading import reading_options
 from eixo.examples import EXAMPLES, example
 from eixo.messages import _, ngettext
@@ -42,6 +43,7 @@ from eixo.report import assemble
 @click.option("--color", metavar="COLUMN", help=_("Colour the rows of the figures by a column."))
 @click.option("--json", "as_json", is_flag=True, help=_("Print one JSON object, not the summary."))
 @fitting_options
+@inference_options
 @reading_options
 def analyze(
     file: str | None, example_name: str | None, out: str | None, as_json: bool, **options: Any
@@ -54,8 +56,9 @@ def analyze(
     table = open_table(str(example(example_name)) if example_name else str(file), options)
     if color is not None:
         table.locate([color], "color")
+    inference = Inference.take_from(options, table)
     fit = fit_from_options(table, options)
-    parts = assemble.standard_parts(fit, color)
+    parts = inference.added_to(assemble.standard_parts(fit, color), fit)
 
     written = [] if out is None else assemble.export(fit, parts, out, figures or "png")
     if as_json:

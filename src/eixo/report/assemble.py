@@ -14,10 +14,12 @@ from eixo.report.document import Section
 from eixo.report.part import Drawing, Part
 from eixo.report.parts.figures import Figures
 from eixo.report.parts.overview import Overview
+from eixo.report.parts.retention import Recommended
 from eixo.report.parts.rows import Rows
 from eixo.report.parts.variables import Variables
 from eixo.report.parts.variance import Variance
 from eixo.report.sheet import write_csv
+from eixo.stats.retention.rules import Retention
 
 FIGURE_FORMATS = ("png", "svg", "pdf", "none")
 
@@ -27,6 +29,7 @@ def standard_parts(fit: Fit, color: object = None) -> list[Part]:
     return [
         Overview(fit),
         Variance(fit),
+        Recommended(Retention(fit)),
         Variables(fit),
         Rows(fit),
         Figures(fit, color),

@@ -15,6 +15,7 @@ from eixo.solvers.passes import centred_product, row_blocks
 from eixo.solvers.problem import Problem, Solution
 from eixo.solvers.solve import SQUARES_HELD, solve
 from eixo.stats.chance import generator
+from eixo.stats.observed import refilled
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +52,23 @@ def deal(n_rows: int, count: int, seed: int, classes: IndexArray | None = None) 
     return [np.sort(order[fold::count]) for fold in range(count)]
 
 
-def train(problem: Problem, folds: Sequence[IndexArray], target: Blocks) -> Iterator[Fold]:
-    """`problem.wanted` is a count. The `target`, which may have no column, shapes no axis."""
+def train(
+    problem: Problem, folds: Sequence[IndexArray], target: Blocks, imputing: int | None = None
+) -> Iterator[Fold]:
+    """`problem.wanted` is a count. The `target`, which may have no column, shapes no axis.
+
+    With `imputing`, so many components of each fold's training rows fill the gaps of all rows.
+    """
     n_rows, n_columns = problem.values.shape
-    tall = n_rows - len(folds[0]) > n_columns
+    trained: Iterator[Fold]
+    if imputing is not None:
+        trained = (_from_rows(refilled(problem, imputing, rows), rows, target) for rows in folds)
+    elif n_rows - len(folds[0]) <= n_columns:
+        trained = (_from_rows(problem, rows, target) for rows in folds)
+    else:
+        trained = _from_records(problem, folds, target)
     with progress(_("Cross-validation"), len(folds)) as advance:
-        for fold in (_from_records if tall else _from_rows)(problem, folds, target):
+        for fold in trained:
             yield fold
             advance(1)
 
@@ -83,18 +95,13 @@ def _from_records(problem: Problem, folds: Sequence[IndexArray], target: Blocks)
     nothing = moments(subset(both, slice(0, 0)))
     for held_out, record in zip(folds, all_but_each(folds, nothing), strict=True):
         own = Moments(record.weight, record.origin[:p], record.offset[:p], record.scatter[:p, :p])
-        solution = from_moments(without(problem, held_out), own)
+        solution = from_moments(_without(problem, held_out), own)
         covariances = record.scatter[:p, p:] / record.weight
         yield _fold(problem, held_out, solution, record.mean[p:], covariances)
 
 
-def _from_rows(problem: Problem, folds: Sequence[IndexArray], target: Blocks) -> Iterator[Fold]:
-    for held_out in folds:
-        yield fold_from_rows(problem, held_out, target)
-
-
-def fold_from_rows(problem: Problem, held_out: IndexArray, target: Blocks) -> Fold:
-    solution = solve(without(problem, held_out))
+def _from_rows(problem: Problem, held_out: IndexArray, target: Blocks) -> Fold:
+    solution = solve(_without(problem, held_out))
     n_rows, n_columns = problem.values.shape
     shares = np.ones(n_rows) if problem.weights is None else problem.weights.copy()
     shares[held_out] = 0
@@ -106,7 +113,7 @@ def fold_from_rows(problem: Problem, held_out: IndexArray, target: Blocks) -> Fo
     return _fold(problem, held_out, solution, mean, covariances)
 
 
-def without(problem: Problem, held_out: IndexArray) -> Problem:
+def _without(problem: Problem, held_out: IndexArray) -> Problem:
     """The training rows. The divisor changes no prediction, so it is simply their weight."""
     rows = np.delete(np.arange(problem.values.shape[0]), held_out)
     weights = None if problem.weights is None else problem.weights[rows]

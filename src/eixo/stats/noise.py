@@ -145,7 +145,8 @@ def spectra_of(tables: FloatArray, variances: FloatArray) -> FloatArray:
     else:
         tables *= np.sqrt(variances / np.vecdot(tables, tables))[..., None]
         products = tables.mT @ tables
-    return np.maximum(np.linalg.eigvalsh(products)[:, ::-1], 0, dtype=np.float64)
+    spectra: FloatArray = np.linalg.eigvalsh(products)[:, ::-1].clip(min=0)
+    return spectra
 
 
 def _before_centring(std: FloatArray) -> FloatArray:

@@ -11,7 +11,7 @@ import numpy as np
 from eixo.arrays import AnyArray, BoolArray, FloatArray, IndexArray
 from eixo.messages import InputError, Note, Option, _, counted_note, note
 from eixo.messages.progress import Advance
-from eixo.model.components import problem_of, with_components
+from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
 from eixo.solvers.memory import require_memory
@@ -20,6 +20,7 @@ from eixo.stats import variables
 from eixo.stats.bootstrap.resampling import Resamples, by_products, by_solving
 from eixo.stats.chance import FEWEST_DRAWS, SEED, in_batches, whole_number
 from eixo.stats.noise import LARGEST_THREADED_DRAW
+from eixo.stats.observed import imputed_with, problem_with_gaps, resampling_caveats
 
 FEWEST_ROWS, ROWS_FOR_EACH_VARIABLE = 5, 10
 STABLE_ANGLE = 20.0  # degrees; a congruence of 0.94
@@ -91,7 +92,7 @@ def bootstrap(
 
 def match_axes(likeness: FloatArray) -> IndexArray:
     """For draws × our axes × theirs, the axis of theirs for each of ours; closest pairs first."""
-    matches = likeness.argmax(axis=2)
+    matches: IndexArray = likeness.argmax(axis=2)
     contested = np.flatnonzero((np.diff(np.sort(matches), axis=1) == 0).any(axis=1))
     left, each = likeness[contested], np.arange(len(contested))
     for _step in range(likeness.shape[1] if len(contested) else 0):
@@ -137,7 +138,8 @@ class _Draws:
 
 
 def _resample(fit: Fit, kept: _Draws, seed: int) -> None:
-    problem = replace(problem_of(fit, _("the bootstrap")), wanted=fit.n_components + SPARE_AXES)
+    problem = problem_with_gaps(fit, _("the bootstrap"))
+    problem = replace(problem, wanted=fit.n_components + SPARE_AXES)
     n_rows, p = problem.values.shape
 
     def together(part: slice, random: np.random.Generator, advance: Advance) -> None:
@@ -148,8 +150,8 @@ def _resample(fit: Fit, kept: _Draws, seed: int) -> None:
         advance(1)
 
     draws, task = len(kept.shares), _("Bootstrap")
-    if p <= MOST_PAIRED_VARIABLES and fit.eigenvalues[-1] > WEAKEST_SHARE * fit.eigenvalues[0]:
-        # On a long table, smaller batches would spend their time forming the same products.
+    precise = fit.eigenvalues[-1] > WEAKEST_SHARE * fit.eigenvalues[0]
+    if p <= MOST_PAIRED_VARIABLES and precise and imputed_with(fit) is None:
         in_batches(task, together, draws, DRAWS_IN_A_BATCH, seed)
     else:
         in_batches(task, singly, draws, 1, seed, threaded=n_rows * p <= LARGEST_THREADED_DRAW // 16)
@@ -200,6 +202,7 @@ def _remarks(found: Bootstrap, fit: Fit, asked: int | None) -> Iterator[Note]:
             "The rows are few for this many variables, so the intervals are rough, and those of "
             "the first eigenvalues tend to lie too high."
         )
+    yield from resampling_caveats(fit)
     if asked is None and len(names) < fit.n_components:
         yield note(
             "These are the first {count} of {kept:,} components; the bootstrap's {option} asks "

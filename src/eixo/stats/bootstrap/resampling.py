@@ -15,6 +15,7 @@ from eixo.model.fit import Fit
 from eixo.solvers.problem import Problem
 from eixo.solvers.solve import solve
 from eixo.solvers.threads import cut
+from eixo.stats.observed import imputed_with, refilled
 
 ROWS_AT_A_TIME = 512
 # A resampled variance this small beside the variable's own is the rounding of a constant.
@@ -73,12 +74,15 @@ def by_solving(fit: Fit, problem: Problem, random: np.random.Generator) -> Resam
     n_rows, p = problem.values.shape
     assert isinstance(problem.wanted, int)
     counts = np.bincount(random.integers(n_rows, size=n_rows))
-    rows = np.flatnonzero(counts)
+    rows, imputing = np.flatnonzero(counts), imputed_with(fit)
+    times = counts[rows]
+    if imputing is not None:  # its shrinkage goes by the number of rows, so spell them out
+        rows, times = np.repeat(rows, times), np.ones(n_rows, dtype=np.intp)
     own = np.ones(len(rows)) if problem.weights is None else problem.weights[rows]
-    weights = counts[rows] * own
+    weights = times * own
     divisor = float(weights.sum() - fit.ddof * (weights @ own) / weights.sum())
     drawn = replace(problem, values=subset(problem.values, rows), weights=weights, divisor=divisor)
-    solution = solve(drawn)
+    solution = solve(drawn if imputing is None else refilled(drawn, imputing))
     found = solution.loadings.shape[1]
     eigenvalues, loadings = np.zeros((1, problem.wanted)), np.zeros((1, p, problem.wanted))
     eigenvalues[0, :found], loadings[0, :, :found] = solution.eigenvalues[:found], solution.loadings

@@ -29,14 +29,16 @@ def by_normal_draws(fit: Fit, draws: int | None, seed: int) -> Verdict:
         return declined(needs_row_count())
     notes, fit = caveats(fit), as_observed(fit)
     noise = Noise.like(fit)
-    if draws is None and (draws := min(int(BUDGET / noise.effort), NORMAL_DRAWS)) < FEWEST_USEFUL:
+    affordable = min(int(BUDGET / noise.effort), NORMAL_DRAWS)
+    if draws is None and affordable < FEWEST_USEFUL:
         formula = note(
             "On a table of this size, the Tracy-Widom law stands in for the draws; {option} makes "
             "them all the same.",
             option=Option("draws"),
         )
         return against(fit, np.array([noise.ceiling(LEVEL)]), formula, *notes)
-    return against(fit, np.quantile(noise.spectra(draws, seed), LEVEL, axis=0), *notes)
+    spectra = noise.spectra(draws or affordable, seed)
+    return against(fit, np.quantile(spectra, LEVEL, axis=0), *notes)
 
 
 def by_permutation(fit: Fit, draws: int | None, seed: int, at_any_cost: bool) -> Verdict:

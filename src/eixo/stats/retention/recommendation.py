@@ -23,7 +23,9 @@ FEWEST_DRAWS, MOST_DRAWS = 30, 400
 # In standard deviations of the draws: about 1% for there being any structure, then 5%.
 FIRST_MARGIN, LATER_MARGIN = 2.8, 1.7
 # A cliff is a fall, in logarithms, this many times as steep as the next few steps.
-STEEPNESS, STEPS_COMPARED = 4.0, 4
+STEEPNESS, STEPS_COMPARED = 6.0, 8
+# It is also wider than this many Tracy-Widom deviations of the noise that is left.
+WIDEST_CHANCE_GAP = 5.0
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def recommend(fit: Fit) -> Recommendation:
     noise = Noise.like(fit)
     curve = fitted_to(fit.spectrum, _noise_curve(noise))
     if leading_above(fit.spectrum, curve) == 0 and not _covary(fit, noise):
-        return Recommendation(0, _no_structure())
+        return Recommendation(0, _no_structure(fit))
     above = 1 + leading_above(fit.spectrum[1:], curve[1:])
     if above == len(fit.spectrum) and not fit.complete:
         return Recommendation(above, _at_least(above))
@@ -61,13 +63,9 @@ def last_cliff(fit: Fit) -> int:
     steps = np.minimum(STEPS_COMPARED, len(heights) - 1 - counts)
     fall = heights[counts - 1] - heights[counts]
     slope = (heights[counts] - heights[counts + steps]) / steps
-    # The gap that chance opens between the top two eigenvalues of the noise that is left.
     root_n, root_p = np.sqrt(fit.effective_rows), np.sqrt(np.count_nonzero(fit.variances) - counts)
-    chance = CHANCE * (1 / root_n + 1 / root_p) ** (1 / 3) / (root_n + root_p)
+    chance = WIDEST_CHANCE_GAP * (1 / root_n + 1 / root_p) ** (1 / 3) / (root_n + root_p)
     return int(counts[(fall > STEEPNESS * slope) & (fall > chance)].max(initial=0))
-
-
-CHANCE = 5.0
 
 
 def _noise_curve(noise: Noise) -> FloatArray:
@@ -105,7 +103,12 @@ def _without_row_count(fit: Fit) -> Recommendation:
     return Recommendation(count, reason)
 
 
-def _no_structure() -> Note:
+def _no_structure(fit: Fit) -> Note:
+    if fit.variances.max() > 2 * fit.variances.mean():
+        return note(
+            "The table shows no structure beyond its unequal variances: unrelated variables with "
+            "those variances could give eigenvalues as large by chance."
+        )
     return note(
         "The table shows no structure: no component holds clearly more variance than unrelated "
         "variables would give it by chance."

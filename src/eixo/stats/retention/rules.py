@@ -124,4 +124,5 @@ def keep_by_rule(fit: Fit, rule: str, seed: int = SEED) -> Fit:
             "{option} finds no component worth keeping. The first is kept, as a result needs one.",
             option=option,
         ).as_warning()
-    return replace(with_components(fit, max(count, 1)), notes=(*fit.notes, said, *verdict.notes))
+    kept = with_components(fit, max(count, 1))
+    return replace(kept, chosen_count=kept.n_components, notes=(*fit.notes, said, *verdict.notes))

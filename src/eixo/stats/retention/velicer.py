@@ -29,7 +29,7 @@ def minimum_average_partial(fit: Fit, at_any_cost: bool) -> Verdict:
         if left.diagonal().min() < 1e-12:
             break  # a variable is used up, so its partial correlations have no value
         per_variance = 1 / left.diagonal()
-        averages.append((per_variance @ left**2 @ per_variance - p) / (p * (p - 1)))
+        averages.append(float(per_variance @ left**2 @ per_variance - p) / (p * (p - 1)))
         if step - np.argmin(averages) >= STEPS_PAST_THE_LEAST:
             break
         left -= np.outer(eigenvalues[step] * vectors[:, step], vectors[:, step])

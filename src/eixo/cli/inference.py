@@ -1,0 +1,118 @@
+"""The options of `eixo analyze` that ask how many components, how sure, and what they mean."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from typing import Any
+
+import click
+
+from eixo.cli.reading import Command
+from eixo.messages import _
+from eixo.model.fit import Fit
+from eixo.report.part import Part
+from eixo.report.parts.retention import AllRules, Recommended
+from eixo.stats.chance import FEWEST_DRAWS, SEED
+from eixo.stats.retention.rules import retention
+from eixo.tables.table import Table
+
+
+def inference_options(command: Command) -> Command:
+    draws: dict[str, Any] = {"type": click.IntRange(min=FEWEST_DRAWS), "metavar": "[N]"}
+    options = [
+        click.option("--retention", is_flag=True, help=_("Compare the retention rules.")),
+        click.option("--describe", is_flag=True, help=_("Say what each kept component means.")),
+        click.option("--adequacy", is_flag=True, help=_("Show KMO and Bartlett's test.")),
+        click.option(
+            "--bootstrap",
+            is_flag=False,
+            flag_value=1000,
+            help=_("Give intervals, from 1,000 resamples or N."),
+            **draws,
+        ),
+        click.option(
+            "--permutations",
+            is_flag=False,
+            flag_value=999,
+            help=_("Test the structure and each axis, with 999 shuffles or N."),
+            **draws,
+        ),
+        click.option(
+            "--target",
+            metavar="NAME",
+            help=_("Find the count that best predicts this column, which is not analysed."),
+        ),
+        click.option(
+            "--folds",
+            type=click.IntRange(min=2),
+            metavar="N",
+            help=_("The folds for --target. The default is 10."),
+        ),
+        click.option(
+            "--seed",
+            type=click.IntRange(min=0),
+            default=SEED,
+            metavar="N",
+            help=_("The seed of random draws and folds. The default is 0."),
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@dataclass(frozen=True)
+class Inference:
+    retention: bool
+    describe: bool
+    adequacy: bool
+    bootstrap: int | None
+    permutations: int | None
+    target: str | None
+    folds: int | None
+    seed: int
+
+    @classmethod
+    def take_from(cls, options: dict[str, Any], table: Table) -> "Inference":
+        """What is left in `options` is for the fit, which gets the seed and loses the target."""
+        asked = cls(**{field.name: options.pop(field.name) for field in fields(cls)})
+        if asked.folds is not None and asked.target is None:
+            raise click.UsageError(_("--folds needs a column to predict: give --target."))
+        options["seed"] = asked.seed
+        if asked.target is not None:
+            [column] = table.locate([asked.target], "target")
+            options["exclude"] = (*options["exclude"], str(table.names[column]))
+        return asked
+
+    def added_to(self, parts: list[Part], fit: Fit) -> list[Part]:
+        rules = (AllRules if self.retention else Recommended)(retention(fit, seed=self.seed))
+        return [
+            *(rules if isinstance(part, Recommended) else part for part in parts),
+            *self._more(fit),
+        ]
+
+    def _more(self, fit: Fit) -> Iterator[Part]:
+        """Each is imported when asked for, so that the plain summary starts quickly."""
+        if self.describe:
+            from eixo.report.parts.description import Meaning
+
+            yield Meaning(fit)
+        if self.adequacy:
+            from eixo.report.parts.adequacy import Suitability
+            from eixo.stats.adequacy import adequacy
+
+            yield Suitability(fit, adequacy(fit))
+        if self.bootstrap is not None:
+            from eixo.report.parts.bootstrap import Intervals
+            from eixo.stats.bootstrap.intervals import bootstrap
+
+            yield Intervals(fit, bootstrap(fit, self.bootstrap, seed=self.seed))
+        if self.permutations is not None:
+            from eixo.report.parts.permutation import Permutations
+            from eixo.stats.permutation import permutation_test
+
+            yield Permutations(permutation_test(fit, self.permutations, self.seed))
+        if self.target is not None:
+            from eixo.report.parts.cross_validation import Prediction
+            from eixo.stats.cross_validation.validate import FOLDS, cross_validate
+
+            yield Prediction(cross_validate(fit, self.target, self.folds or FOLDS, seed=self.seed))

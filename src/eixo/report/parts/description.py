@@ -1,0 +1,69 @@
+"""What each component means, in sentences."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import AnyArray
+from eixo.messages import _
+from eixo.model.components import with_components
+from eixo.model.fit import Fit
+from eixo.model.frames import component_names
+from eixo.report.document import Bullets, Section
+from eixo.report.part import Part
+from eixo.report.sheet import Sheet
+from eixo.stats import supplementary
+from eixo.stats.description import sentences
+from eixo.stats.significance import correlation_tests
+
+MOST_SHOWN = 15
+
+
+@dataclass(frozen=True)
+class Meaning(Part):
+    fit: Fit
+
+    def sections(self) -> Iterator[Section]:
+        first = with_components(self.fit, min(self.fit.n_components, MOST_SHOWN))
+        closing = [_("In brackets are the variables' correlations with the component.")]
+        if first.n_components < self.fit.n_components:
+            closing.append(
+                _(
+                    "These are the first {shown} of {kept:,} components.",
+                    shown=first.n_components,
+                    kept=self.fit.n_components,
+                )
+            )
+        yield Section(_("What the components mean"), [Bullets(paragraphs(first)), *closing])
+
+    def facts(self) -> dict[str, object]:
+        return {"description": paragraphs(self.fit)}
+
+    def sheets(self) -> Iterator[Sheet]:
+        names = component_names(self.fit.n_components)
+        yield Sheet.of("description", {"component": names, "description": paragraphs(self.fit)})
+        tested = [str(name) for name in tested_variables(self.fit)]
+        cells = {
+            "component": np.repeat(names, len(tested)).tolist(),
+            "variable": tested * len(names),
+        }
+        yield Sheet.of("correlation_tests", {**cells, **self.tests()})
+
+    def tests(self) -> dict[str, AnyArray]:
+        """Component after component, a line for each of `tested_variables`."""
+        found = correlation_tests(self.fit)
+        outside = np.arange(len(found.values)) >= len(self.fit.variables)
+        return {
+            "correlation": found.values.T.ravel(),
+            "p_value": found.p_values.T.ravel(),
+            "supplementary": np.tile(outside, self.fit.n_components),
+        }
+
+
+def paragraphs(fit: Fit) -> list[str]:
+    return [" ".join(map(str, notes)) for notes in sentences(fit)]
+
+
+def tested_variables(fit: Fit) -> list[object]:
+    return [*fit.variables, *(column.name for column in supplementary.correlated(fit))]

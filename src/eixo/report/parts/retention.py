@@ -1,0 +1,86 @@
+"""How many components to keep, and what those say."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from eixo.messages import _
+from eixo.report.document import Bullets, Grid, Section
+from eixo.report.part import Part
+from eixo.report.sheet import Sheet
+from eixo.stats.description import readings
+from eixo.stats.retention.rules import Retention, share_of
+from eixo.stats.retention.verdict import Verdict
+
+MOST_READINGS = 5
+
+
+@dataclass(frozen=True)
+class Recommended(Part):
+    """The summary has the recommendation alone, as the other rules can take seconds."""
+
+    retention: Retention
+
+    def sections(self) -> Iterator[Section]:
+        fit, recommendation = self.retention.fit, self.retention.recommendation
+        body: list[str | Bullets] = [str(recommendation.reason)]
+        if count := min(recommendation.count, fit.n_components, MOST_READINGS):
+            body.append(Bullets([str(reading) for reading in readings(fit, count)]))
+            body.append(_("In brackets are the variables' correlations with the component."))
+        yield Section(_("How many components"), body)
+
+    def facts(self) -> dict[str, object]:
+        return {"retention": self._choice()}
+
+    def sheets(self) -> Iterator[Sheet]:
+        recommendation, verdicts = self.retention.recommendation, self.retention.verdicts
+        counts = [verdict.count for verdict in verdicts.values()]
+        columns: dict[str, list[object]] = {
+            "rule": ["recommended", *verdicts],
+            "components": [recommendation.count, *counts],
+            "note": [str(recommendation.reason), *map(remark, verdicts.values())],
+        }
+        yield Sheet.of("retention", columns)
+
+    def _choice(self) -> dict[str, object]:
+        recommendation = self.retention.recommendation
+        return {"recommended": recommendation.count, "reason": str(recommendation.reason)}
+
+
+@dataclass(frozen=True)
+class AllRules(Recommended):
+    def sections(self) -> Iterator[Section]:
+        yield from super().sections()
+        rows = [
+            (
+                rule_title(rule),
+                "-" if verdict.count is None else str(verdict.count),
+                remark(verdict),
+            )
+            for rule, verdict in self.retention.verdicts.items()
+        ]
+        grid = Grid((_("Rule"), _("Keeps"), ""), rows, text_columns=(0, 2))
+        yield Section(_("Retention rules"), [grid])
+
+    def _choice(self) -> dict[str, object]:
+        verdicts = self.retention.verdicts.items()
+        return super()._choice() | {
+            "by_rule": {rule: verdict.count for rule, verdict in verdicts},
+            "notes": {rule: remark(verdict) for rule, verdict in verdicts if verdict.notes},
+        }
+
+
+def remark(verdict: Verdict) -> str:
+    return " ".join(map(str, verdict.notes))
+
+
+def rule_title(rule: str) -> str:
+    titles = {
+        "kaiser": _("Kaiser"),
+        "elbow": _("Elbow of the scree"),
+        "broken_stick": _("Broken stick"),
+        "parallel": _("Parallel analysis"),
+        "permutation": _("Parallel, by permutation"),
+        "map": _("Velicer's MAP"),
+        "reconstruction": _("Cross-validated cells"),
+    }
+    return titles.get(rule) or _("{percent:g}% of the variance", percent=100 * share_of(rule))
