@@ -40,7 +40,7 @@ def relative_error(eigenvalues, truth):
 
 @dataclass(frozen=True)
 class Timing:
-    seconds: float  # the median
+    seconds: float  # the best of the rounds, as noise only ever adds time
     answer: object
 
 
@@ -55,7 +55,7 @@ def alternate(*sides, rounds=5, calls=1):
             for _ in range(calls):
                 answers[place] = side()
             times[place].append((time.perf_counter() - start) / calls)
-    return [Timing(float(np.median(t)), a) for t, a in zip(times, answers, strict=True)]
+    return [Timing(min(t), a) for t, a in zip(times, answers, strict=True)]
 
 
 def added_memory(call):

@@ -65,6 +65,27 @@ class Subset:
         )
 
 
+@dataclass(frozen=True)
+class Patched:
+    """Other blocks, with some rows (in rising order) replaced."""
+
+    whole: Blocks
+    rows: IndexArray
+    replacements: FloatArray
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.whole.shape
+
+    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> AnyArray:
+        block = np.array(self.whole.read(rows, columns), dtype=np.float64)
+        asked = positions(rows, self.shape[0])
+        nearest = np.searchsorted(self.rows, asked).clip(max=len(self.rows) - 1)
+        replaced = self.rows[nearest] == asked
+        block[replaced] = Dense(self.replacements).read(nearest[replaced], columns)
+        return block
+
+
 def subset(whole: Blocks, rows: Selection = ALL, columns: Selection = ALL) -> Blocks:
     """`whole` itself where nothing is left out."""
     rows, columns = compact(rows), compact(columns)

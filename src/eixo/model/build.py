@@ -1,6 +1,5 @@
 """From a table and the user's settings to a `Fit`."""
 
-from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,14 +9,13 @@ from eixo.arrays import ALL, IndexArray
 from eixo.messages import InputError, Note, Option, _, counted_note
 from eixo.model.components import require_components
 from eixo.model.fit import Fit
+from eixo.model.imputation import with_gaps_filled
 from eixo.model.remarks import dependency
+from eixo.model.robust import without_outliers
 from eixo.model.settings import Settings
 from eixo.model.study import Study, choose_columns, choose_rows, uses_every_row
 from eixo.model.weights import effective_rows
 from eixo.solvers.problem import (
-    LARGEST_MAGNITUDE,
-    SMALLEST_MAGNITUDE,
-    MagnitudeError,
     NotFiniteError,
     Solution,
 )
@@ -35,19 +33,21 @@ def fit_table(table: Table, settings: Settings) -> Fit:
 
 
 def _fit_study(study: Study, settings: Settings) -> Fit:
-    if uses_every_row(study):
+    if uses_every_row(study) and not settings.robust:
         # Most tables have no gap, and one that has shows it in the sums at no cost.
         with suppress(NotFiniteError):
             return _fit(study.fitting(ALL), settings)
-    study, _gaps = choose_rows(study, settings)
+    study, gaps = choose_rows(study, settings)
+    if len(gaps.rows):
+        study = with_gaps_filled(study, gaps, settings)
+    if settings.robust:
+        study = without_outliers(study, settings)
     return _fit(study, settings)
 
 
 def _fit(study: Study, settings: Settings) -> Fit:
-    try:
+    with study.naming_columns():
         solution = solve(study.problem(settings))
-    except MagnitudeError as error:
-        raise _out_of_range(study.variables[error.column]) from None
     varies = solution.columns.varies
     if len(solution.eigenvalues) == 0:
         raise InputError(
@@ -80,6 +80,8 @@ def _record(study: Study, solution: Solution, settings: Settings) -> Fit:
         n_rows=study.n_fitted,
         effective_rows=study.n_fitted if weights is None else effective_rows(weights),
         ddof=int(settings.ddof),
+        chosen_count=None if settings.n_components is None else solution.loadings.shape[1],
+        robust=bool(settings.robust),
         complete=solution.complete,
         dispersion=solution.dispersion,
         transform=settings.transform,
@@ -111,15 +113,3 @@ def _constant_note(names: Names, columns: IndexArray, settings: Settings) -> Not
         names=constant,
         option=Option("scale", False),
     ).as_warning()
-
-
-def _out_of_range(name: Hashable) -> InputError:
-    return InputError(
-        _(
-            "The numbers of the column {name!q} are too large or too small to square. Change its "
-            "unit, so that their size lies between {smallest:g} and {largest:g}.",
-            name=name,
-            smallest=SMALLEST_MAGNITUDE,
-            largest=LARGEST_MAGNITUDE,
-        )
-    )

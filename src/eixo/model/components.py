@@ -12,23 +12,22 @@ from eixo.solvers.solve import solve
 
 def with_components(fit: Fit, count: int | None) -> Fit:
     """Keep `count` components, or all. More than the fit kept takes another solve."""
-    if count is None and fit.complete:
-        count = len(fit.spectrum)
-    if count is not None and count <= fit.n_components:
-        kept = fit.loadings[:, :count]
-        return fit if count == fit.n_components else replace(fit, loadings=kept.copy())
+    wanted = len(fit.spectrum) if count is None and fit.complete else count
+    if wanted == fit.n_components:
+        return fit
+    if wanted is not None and wanted < fit.n_components:
+        return replace(fit, loadings=fit.loadings[:, :wanted].copy(), chosen_count=count)
     if fit.complete:
-        require_components(fit, count)
+        require_components(fit, wanted)
     if fit.data is None and fit.dispersion is not None:
-        solution = solve_matrix(fit.dispersion, count)
+        solution = solve_matrix(fit.dispersion, wanted)
+        require_components(replace(fit, spectrum=solution.eigenvalues), wanted)
     else:
-        solution = solve(replace(problem_of(fit, _("more components")), wanted=count))
-    require_components(replace(fit, spectrum=solution.eigenvalues), count)
-    if fit.complete:
-        return replace(fit, loadings=solution.loadings)
-    return replace(
-        fit, spectrum=solution.eigenvalues, loadings=solution.loadings, complete=solution.complete
-    )
+        solution = solve(replace(problem_of(fit, _("more components")), wanted=wanted))
+    if not fit.complete:
+        fit = replace(fit, spectrum=solution.eigenvalues, complete=solution.complete)
+        require_components(fit, wanted)
+    return replace(fit, loadings=solution.loadings, chosen_count=count)
 
 
 def problem_of(fit: Fit, purpose: str) -> Problem:

@@ -18,6 +18,18 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
+class Filled:
+    """The cells that imputation filled. `Data.values` has them in place."""
+
+    rows: IndexArray  # of the table, one for each cell
+    columns: IndexArray  # among `names`, which may hold a constant column that the fit left out
+    names: Names
+    values: FloatArray  # in the variables' own units
+    n_components: int
+    converged: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Data:
     """The table behind a fit. Selections are positions among all the rows of the table."""
 
@@ -31,6 +43,8 @@ class Data:
     weights: FloatArray | None = None  # of the fitted rows, with mean 1
     incomplete: IndexArray = field(default_factory=lambda: NOTHING)  # rows with a missing cell
     supplementary_rows: IndexArray = field(default_factory=lambda: NOTHING)
+    filled: Filled | None = None
+    outlying: IndexArray = field(default_factory=lambda: NOTHING)  # left out by a robust fit
     supplements: tuple[Measure | Grouping, ...] = ()
 
     def values(self, rows: Selection = ALL) -> Blocks:
@@ -54,6 +68,8 @@ class Fit:
     n_rows: int | None  # fitted; unknown for a matrix given without it
     effective_rows: float | None  # Kish's count, which is `n_rows` unless rows are weighted
     ddof: int = 1
+    robust: bool = False
+    chosen_count: int | None = None  # of components, where the user or a saved model gave one
     complete: bool = True  # `spectrum` goes on to the numerical rank
     dispersion: FloatArray | None = None  # the covariance matrix of Z, where it was formed
     transform: str | None = None

@@ -59,6 +59,7 @@ def fit_matrix(table: Table, settings: Settings, n_rows: int | None) -> Fit:
         n_rows=None if n_rows is None else int(n_rows),
         effective_rows=n_rows,
         ddof=settings.ddof,
+        chosen_count=None if settings.n_components is None else solution.loadings.shape[1],
         dispersion=solution.dispersion,
         source=table.source,
     )

@@ -8,7 +8,7 @@ import numpy as np
 from eixo.arrays import ALL, AnyArray, Blocks, FloatArray, IndexArray, Selection
 from eixo.messages import Option, _
 from eixo.model.fit import Fit, remember
-from eixo.model.transforms import TRANSFORMS
+from eixo.model.transforms import untransformed
 from eixo.solvers.matrix import correlation_of
 from eixo.solvers.memory import require_memory
 from eixo.solvers.passes import BLOCK_CELLS, centred_product, row_blocks
@@ -50,6 +50,8 @@ def scores_of(fit: Fit, values: Blocks, incomplete: IndexArray) -> FloatArray:
     center = fit.require_center(_("scores"))
     coordinates = centred_product(values, center, fit.factor[:, None] * fit.loadings)
 
+    incomplete = incomplete[np.isnan(coordinates[incomplete, 0])]  # not those already imputed
+
     def estimate(blocks: Iterator[slice]) -> None:
         for part in blocks:
             rows = incomplete[part]
@@ -84,15 +86,14 @@ def squared_distances(fit: Fit, values: Blocks, components: int = 0) -> FloatArr
 
 
 def reconstruct(fit: Fit, coordinates: FloatArray, components: IndexArray) -> FloatArray:
-    """Rows in the variables' units. A transform that works across a row cannot be undone."""
+    """Rows in the variables' units."""
     require_memory(
         2 * len(coordinates) * len(fit.variables), _("Reconstruct fewer rows at a time.")
     )
     per_unit = np.divide(1, fit.factor, out=np.zeros_like(fit.factor), where=fit.factor > 0)
     rows: FloatArray = coordinates @ (fit.loadings[:, components].T * per_unit)
     rows += fit.require_center(_("a reconstruction"))
-    inverse = None if fit.transform is None else TRANSFORMS[fit.transform].inverse
-    return rows if inverse is None else inverse(rows)
+    return untransformed(rows, fit.transform)
 
 
 def _estimate(fit: Fit, block: FloatArray, missing: AnyArray) -> None:

@@ -38,6 +38,30 @@ class Settings:
         require_choice("missing", self.missing, MISSING)
         if self.transform is not None:
             require_choice("transform", self.transform, tuple(TRANSFORMS))
+        self._refuse_unsound_pairs()
+
+    def _refuse_unsound_pairs(self) -> None:
+        robust, impute = Option("robust", True), Option("missing", "impute")
+        if self.robust and self.weights is not None:
+            reason = _("The robust search trusts the majority of the rows, each counted once.")
+            raise unsound(robust, Option("weights"), reason)
+        if self.robust and self.missing == "impute":
+            reason = _("The outliers would shape the filled cells before they were found.")
+            raise unsound(robust, impute, reason)
+        if self.missing == "impute" and self.transform and TRANSFORMS[self.transform].by_row:
+            reason = _("That transform needs all the cells of a row before it gives any value.")
+            raise unsound(impute, Option("transform", self.transform), reason)
+
+
+def unsound(first: Option, second: Option, reason: str) -> InputError:
+    return InputError(
+        _(
+            "{first} cannot be combined with {second}. {reason}",
+            first=first,
+            second=second,
+            reason=reason,
+        )
+    )
 
 
 def as_names(names: Hashable | Iterable[Hashable]) -> tuple[Hashable, ...]:
@@ -66,6 +90,13 @@ def as_wanted(n_components: object) -> int | float | None:
             value=str(n_components),
         )
     )
+
+
+def require_level(level: object) -> None:
+    if not isinstance(level, Real) or not 0 < float(level) < 1:
+        raise InputError(
+            _("{option} must lie between 0 and 1, as 0.95 does.", option=Option("level"))
+        )
 
 
 def require_choice(option: str, value: object, choices: Sequence[object]) -> None:

@@ -1,11 +1,13 @@
 """A table on its way to a fit: its columns chosen, then its rows."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from eixo.arrays import Dense, FloatArray, IndexArray, Selection, compact, size, subset
-from eixo.messages import InputError, Note, _, counted_note
+from eixo.messages import InputError, Note, Option, _, counted_note, note
 from eixo.model.columns import assign_roles
 from eixo.model.fit import Data
 from eixo.model.gaps import (
@@ -22,7 +24,7 @@ from eixo.model.supplements import read_supplements
 from eixo.model.transforms import transformed
 from eixo.model.watch import Watched
 from eixo.model.weights import column_weights, divisor_for, row_weights
-from eixo.solvers.problem import Problem
+from eixo.solvers.problem import LARGEST_MAGNITUDE, SMALLEST_MAGNITUDE, MagnitudeError, Problem
 from eixo.tables.table import Names, Table
 
 # A table this small is copied, so that its result outlives any change to the original.
@@ -34,7 +36,7 @@ class Study:
     data: Data
     inputs: Names
     variables: Names
-    weights: FloatArray | None  # of all rows, as given
+    weights: FloatArray | None  # of all rows, with mean 1
     column_weights: FloatArray | None
     notes: tuple[Note, ...]
 
@@ -53,13 +55,31 @@ class Study:
             self.data.precision,
         )
 
+    @contextmanager
+    def naming_columns(self) -> Iterator[None]:
+        """Word a solver's complaint about a column, which it knows only by position."""
+        try:
+            yield
+        except MagnitudeError as error:
+            raise InputError(
+                _(
+                    "The numbers of the column {name!q} are too large or too small to square. "
+                    "Change its unit, so that their size lies between {smallest:g} and {largest:g}.",
+                    name=self.variables[error.column],
+                    smallest=SMALLEST_MAGNITUDE,
+                    largest=LARGEST_MAGNITUDE,
+                )
+            ) from None
+
     def noting(self, *notes: Note) -> "Study":
         return replace(self, notes=(*self.notes, *notes))
 
     def fitting(self, rows: Selection) -> "Study":
         rows = compact(rows)
         require_two_rows(size(rows, self.data.table.n_rows))
-        weights = None if self.weights is None else self.weights[rows] / self.weights[rows].mean()
+        weights = None if self.weights is None else self.weights[rows]
+        if weights is not None and len(weights) < self.data.table.n_rows:
+            weights = weights / weights.mean()
         return replace(self, data=replace(self.data, fitted=rows, weights=weights))
 
     def keeping(self, columns: IndexArray) -> "Study":
@@ -98,7 +118,7 @@ def choose_columns(table: Table, settings: Settings) -> Study:
         variables=names,
         weights=row_weights(table, roles.weight, settings.weights, labels),
         column_weights=column_weights(table, roles.active, settings.column_weights),
-        notes=(*table.notes, *roles.notes),
+        notes=(*table.notes, *roles.notes, *_choices(settings)),
     )
 
 
@@ -143,6 +163,25 @@ def require_two_rows(count: int) -> None:
         raise InputError(_("The table has no rows to analyse. A PCA needs at least two."))
     if count == 1:
         raise InputError(_("The table has only one row to analyse. A PCA needs at least two."))
+
+
+def _choices(settings: Settings) -> Iterator[Note]:
+    """What the user asked for that a later reader of the result must know."""
+    if settings.transform is not None:
+        yield note(
+            "The values were transformed before centring, with {option}.",
+            option=Option("transform", settings.transform),
+        )
+    if isinstance(settings.weights, str):
+        yield note("The rows are weighted by the column {name!q}.", name=settings.weights)
+    elif settings.weights is not None:
+        yield note("The rows are weighted.")
+    if settings.column_weights is not None and (named := dict(settings.column_weights)):
+        yield note(
+            "The columns are weighted: {names!q} by {weights:g}.",
+            names=list(map(str, named)),
+            weights=list(map(float, named.values())),
+        )
 
 
 def _weightless_note(labels: RowLabels, rows: IndexArray) -> Note:

@@ -93,6 +93,12 @@ class Transformed:
         return block
 
 
+def untransformed(values: FloatArray, name: str | None) -> FloatArray:
+    """Back in the original units, unless the transform works across rows and cannot be undone."""
+    inverse = None if name is None else TRANSFORMS[name].inverse
+    return values if inverse is None else inverse(values)
+
+
 def transformed(values: Blocks, name: str | None, names: Names, labels: RowLabels) -> Blocks:
     """Check every cell against the transform's domain, and take what it needs from each row."""
     if name is None:

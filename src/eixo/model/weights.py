@@ -16,16 +16,17 @@ from eixo.tables.table import Table
 def row_weights(
     table: Table, column: int | None, given: Any, labels: RowLabels
 ) -> FloatArray | None:
-    """One weight for each row of the table, in an array of our own."""
+    """One weight for each row of the table, with mean 1, in an array of our own."""
     if column is not None:
         require_numeric(table, np.array([column]))
-        weights = table.floats(column)
+        weights = table.numbers(np.array([column])).read()[:, 0]
     elif given is None:
         return None
     else:
-        weights = _numbers(_in_row_order(given, labels), "weights")
+        weights = _numbers(in_row_order(given, labels), "weights")
         require_one_for_each_row(table, len(weights), "weights")
-    if not (weights.min() >= 0 and weights.max() < np.inf):
+    mean = weights.mean(dtype=np.float64)
+    if not (weights.min() >= 0 and mean < np.inf):
         row = int(np.argmin((weights >= 0) & (weights < np.inf)))
         raise InputError(
             _(
@@ -38,7 +39,9 @@ def row_weights(
                 else Option("weights", str(table.names[column])),
             )
         )
-    return weights
+    if mean == 0:
+        raise InputError(_("Every weight is zero. At least two rows need a weight above zero."))
+    return np.asarray(np.divide(weights, mean, dtype=np.float64))
 
 
 def column_weights(
@@ -74,7 +77,7 @@ def column_weights(
 
 def effective_rows(weights: FloatArray) -> float:
     """Kish's count: so many rows of equal weight give a mean as precise."""
-    return float(weights.sum() ** 2 / (weights @ weights))
+    return float(weights.sum() ** 2 / np.einsum("i,i", weights, weights))
 
 
 def divisor_for(n_rows: int, weights: FloatArray | None, ddof: int) -> float:
@@ -87,7 +90,7 @@ def divisor_for(n_rows: int, weights: FloatArray | None, ddof: int) -> float:
     return divisor
 
 
-def _in_row_order(given: Any, labels: RowLabels) -> Any:
+def in_row_order(given: Any, labels: RowLabels) -> Any:
     """A pandas series that has the rows' labels in another order follows the labels."""
     pandas = sys.modules.get("pandas")
     if pandas is None or not isinstance(given, pandas.Series) or len(given) != len(labels.index):
@@ -101,6 +104,6 @@ def _in_row_order(given: Any, labels: RowLabels) -> Any:
 
 def _numbers(given: Any, option: str) -> FloatArray:
     try:
-        return np.array(given, dtype=np.float64).reshape(len(given))
+        return np.asarray(given, dtype=np.float64).reshape(len(given))
     except (TypeError, ValueError) as error:
         raise InputError(_("{option} takes numbers.", option=Option(option))) from error

@@ -1,15 +1,19 @@
 """An exported table, at full precision."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
-from eixo.arrays import AnyArray, FloatArray, Selection
+from eixo.arrays import ALL, AnyArray, FloatArray, Selection
+from eixo.messages import printable
 from eixo.model.fit import Data, Fit
 from eixo.model.frames import component_names
+from eixo.model.row_labels import RowLabels
 
 # A spreadsheet would run such a cell as a formula, unless it is just a signed number.
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
@@ -31,6 +35,11 @@ class Sheet:
     def beside(self, heading: str, column: AnyArray | Sequence[object]) -> "Sheet":
         return Sheet(self.name, [*self.headings, heading], [*self.columns, column])
 
+    def printable(self) -> "Sheet":
+        """For a terminal, on which control characters in a label would act."""
+        labels = list(map(printable, self.columns[0]))
+        return Sheet(self.name, list(map(printable, self.headings)), [labels, *self.columns[1:]])
+
 
 def by_variable(
     name: str, fit: Fit, values: FloatArray, headings: Sequence[Hashable] | None = None
@@ -49,11 +58,22 @@ def by_row(
 ) -> Sheet:
     """Some lines of `values`, which has one for every row of the table."""
     headings = component_names(values.shape[1]) if headings is None else headings
-    labels = data.labels.cells(rows) if data.labels.are_numbers else data.labels.texts(rows)
-    return Sheet(name, [data.labels.name or "row", *headings], [labels, *values[rows].T])
+    return labelled(name, data.labels, headings, values[rows].T, rows)
 
 
-def write_csv(sheet: Sheet, path: Path) -> None:
+def labelled(
+    name: str,
+    labels: RowLabels,
+    headings: Sequence[Hashable],
+    columns: Iterable[AnyArray],
+    rows: Selection = ALL,
+) -> Sheet:
+    """Columns that have a line for each of `rows`, after those rows' labels."""
+    names = labels.cells(rows) if labels.are_numbers else labels.texts(rows)
+    return Sheet(name, [labels.name or "row", *headings], [names, *columns])
+
+
+def write_csv(sheet: Sheet, target: Path | BinaryIO) -> None:
     import polars as pl
 
     frame = pl.DataFrame(
@@ -66,7 +86,7 @@ def write_csv(sheet: Sheet, path: Path) -> None:
     risky = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
     frame = frame.with_columns(pl.when(risky).then("'" + text).otherwise(text).name.keep())
     headings = pl.DataFrame([[_as_text(str(heading)) for heading in sheet.headings]], orient="row")
-    with path.open("wb") as file:
+    with target.open("wb") if isinstance(target, Path) else nullcontext(target) as file:
         headings.write_csv(file, include_header=False)
         frame.write_csv(file, include_header=False)
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from eixo.arrays import ALL, FloatArray
 from eixo.solvers.moments import LARGEST_THREADED_SIDE
-from eixo.solvers.passes import BLOCK_CELLS, Shifter, row_blocks
+from eixo.solvers.passes import Shifter, row_blocks
 from eixo.solvers.problem import Columns, Problem, Solution, count_wanted, falling_eigenpairs
 from eixo.solvers.stable import by_svd, centre
 from eixo.solvers.threads import in_parallel
 
 # Past this size, weak components that nobody asked for are not worth an SVD of the whole table.
-CHEAP_SVD_CELLS = 16 * BLOCK_CELLS
+CHEAP_SVD_CELLS = 2**21
 
 
 def by_gram(problem: Problem) -> Solution:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
+from math import isfinite
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from eixo.solvers.problem import NotFiniteError
 from eixo.solvers.threads import in_parallel
 
 # Blocks that share one origin. A fresh one now and then follows a table that is sorted or drifts.
-BLOCKS_PER_ORIGIN = 32
+BLOCKS_PER_ORIGIN = 16
 # Each thread holds a few cross-products, so very large ones are left to BLAS's own threads.
 LARGEST_THREADED_SIDE = 2048
 
@@ -86,7 +87,7 @@ def _of_run(
         else:
             total += weights[rows] @ shifted
             shifted *= np.sqrt(weights[rows])[:, None]
-        if not np.isfinite(total).all():
+        if not isfinite(sum(total.tolist())):
             raise NotFiniteError
         scatter += np.matmul(shifted.T, shifted, out=product)
 

@@ -7,7 +7,8 @@ import numpy as np
 from eixo.arrays import AnyArray, Blocks, FloatArray
 from eixo.solvers.threads import cut, in_parallel
 
-BLOCK_CELLS = 2**17
+# 2 MB: within the cache, yet large enough that threads seldom queue for the interpreter.
+BLOCK_CELLS = 2**18
 FOLD = 64
 WIDEST_TILE = 2048
 

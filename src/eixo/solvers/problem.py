@@ -1,10 +1,12 @@
 """What a solver is asked, and what it answers."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from eixo.arrays import EPSILON, NOTHING, Blocks, BoolArray, FloatArray, IndexArray
+from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
 # A cross-product holds each eigenvalue to some dozens of ε·λ₁, so to 1e-8 down to this share of λ₁.
 TRUSTED_SHARE = 1e-6
@@ -111,5 +113,7 @@ def count_wanted(wanted: int | float | None, eigenvalues: FloatArray, total: flo
 
 
 def falling_eigenpairs(symmetric: FloatArray) -> tuple[FloatArray, FloatArray]:
-    eigenvalues, vectors = np.linalg.eigh(symmetric)
+    # At these sizes BLAS would wake threads that gain nothing, then spin through the next pass.
+    with SINGLE_THREADED_BLAS.held() if 25 < len(symmetric) < 600 else nullcontext():
+        eigenvalues, vectors = np.linalg.eigh(symmetric)
     return eigenvalues[::-1], vectors[:, ::-1]

@@ -55,7 +55,7 @@ def in_parallel(
             stopped.set()
             raise
 
-    with _BLAS.held() as cores, ThreadPoolExecutor(cores) as pool:
+    with SINGLE_THREADED_BLAS.held() as cores, ThreadPoolExecutor(cores) as pool:
         shares = cut(len(tasks), -(-len(tasks) // min(cores, useful)))
         try:
             return list(pool.map(run, [tasks[share] for share in shares]))
@@ -97,4 +97,4 @@ class _SharedLimit:
                     self._limit.close()
 
 
-_BLAS = _SharedLimit()
+SINGLE_THREADED_BLAS = _SharedLimit()

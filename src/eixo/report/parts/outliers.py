@@ -1,0 +1,107 @@
+"""T², Q and the rows that they flag."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from eixo.arrays import FloatArray
+from eixo.messages import _, ngettext, number
+from eixo.report.document import Grid, Section
+from eixo.report.part import Drawing, Part
+from eixo.report.sheet import Sheet, labelled
+from eixo.stats.outliers import Outliers, responsibility
+
+ROWS_SHOWN, VARIABLES_NAMED, SMALLEST_SHARE_NAMED = 10, 3, 15
+MOST_CELLS_EXPORTED = 2**22
+
+
+@dataclass(frozen=True)
+class Outlying(Part):
+    outliers: Outliers
+
+    def sections(self) -> Iterator[Section]:
+        outliers, worst = self.outliers, self.outliers.worst_first()
+        body: list[str | Grid] = [*self._limits(), self._count(len(worst))]
+        if len(shown := worst[:ROWS_SHOWN]):
+            lines = zip(
+                outliers.labels.texts(shown),
+                [number(value, ".4g") for value in outliers.t2[shown]],
+                [number(value, ".4g") for value in outliers.q[shown]],
+                map(self._responsible, responsibility(outliers, shown)),
+                strict=True,
+            )
+            body.append(Grid(("", "T²", "Q", _("Mostly due to")), list(lines), text_columns=(0, 3)))
+        if len(shown) < len(worst):
+            body.append(_("These are the {count} furthest past a limit.", count=len(shown)))
+        yield Section(_("Outliers"), body)
+
+    def figures(self) -> Iterator[tuple[str, Drawing]]:
+        from eixo.plots import figures
+
+        yield "outliers", partial(figures.outliers, self.outliers)
+
+    def facts(self) -> dict[str, object]:
+        outliers, limits = self.outliers, self.outliers.limits
+        return {
+            "outliers": {
+                "n_components": outliers.fit.n_components,
+                "level": limits.level,
+                "t2_limit": limits.t2,
+                "t2_limit_new": limits.t2_new,
+                "q_limit": limits.q,
+                "flagged": outliers.labels.texts(outliers.worst_first()),
+            }
+        }
+
+    def sheets(self) -> Iterator[Sheet]:
+        outliers, variables = self.outliers, self.outliers.fit.variables
+        yield labelled(
+            "outliers", outliers.labels, list(outliers.columns), outliers.columns.values()
+        )
+        if len(worst := outliers.worst_first()[: MOST_CELLS_EXPORTED // len(variables)]):
+            shares = responsibility(outliers, worst)
+            yield labelled("outlier_contributions", outliers.labels, variables, shares.T, worst)
+
+    def _limits(self) -> Iterator[str]:
+        outliers, limits = self.outliers, self.outliers.limits
+        yield ngettext(
+            "T² is a row's distance along the first component, and Q its distance from it.",
+            "T² is a row's distance within the first {count} components, and Q its distance from "
+            "them.",
+            outliers.fit.n_components,
+        )
+        if outliers.fitted.all() or not outliers.fitted.any():
+            t2 = limits.t2 if outliers.fitted.any() else limits.t2_new
+            yield _(
+                "Their {level:.1%} limits are {t2:.4g} and {q:.4g}.",
+                level=limits.level,
+                t2=t2,
+                q=limits.q,
+            )
+        else:
+            yield _(
+                "Their {level:.1%} limits are {t2:.4g} ({new:.4g} for a row that was not fitted) "
+                "and {q:.4g}.",
+                level=limits.level,
+                t2=limits.t2,
+                new=limits.t2_new,
+                q=limits.q,
+            )
+
+    def _count(self, flagged: int) -> str:
+        return ngettext(
+            "{count:,} row of {total:,} is past a limit; clean, normal data would have about "
+            "{expected:,.1f}.",
+            "{count:,} rows of {total:,} are past a limit; clean, normal data would have about "
+            "{expected:,.1f}.",
+            flagged,
+            total=len(self.outliers.t2),
+            expected=self.outliers.limits.false_alarm_rate * len(self.outliers.t2),
+        )
+
+    def _responsible(self, shares: FloatArray) -> str:
+        first, *others = np.argsort(-shares, kind="stable")[:VARIABLES_NAMED].tolist()
+        named = [first, *(column for column in others if shares[column] >= SMALLEST_SHARE_NAMED)]
+        return ", ".join(str(self.outliers.fit.variables[column]) for column in named)

@@ -1,0 +1,77 @@
+"""Rotated components."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from eixo.arrays import FloatArray
+from eixo.messages import _
+from eixo.report.document import Grid, Section, fixed, percent
+from eixo.report.part import Drawing, Part
+from eixo.report.parts.variables import strongest, variable_grid
+from eixo.report.sheet import Sheet, by_row, by_variable
+from eixo.stats.rotation import Rotation
+
+COMPONENTS_SHOWN = 7
+
+
+@dataclass(frozen=True)
+class Rotated(Part):
+    rotation: Rotation
+
+    def sections(self) -> Iterator[Section]:
+        rotation, fit = self.rotation, self.rotation.fit
+        names, pattern = rotation.names[:COMPONENTS_SHOWN], rotation.pattern[:, :COMPONENTS_SHOWN]
+        if rotation.normalized:
+            method = _(
+                "{count} components rotated by {method}, with Kaiser normalisation.",
+                count=fit.n_components,
+                method=rotation.method,
+            )
+        else:
+            method = _(
+                "{count} components rotated by {method}, without Kaiser normalisation.",
+                count=fit.n_components,
+                method=rotation.method,
+            )
+        grid = variable_grid(fit, pattern, shown := strongest(pattern), names)
+        shares = (_("Variance"), *map(percent, rotation.variance["proportion"][: len(names)]))
+        body: list[str | Grid] = [method, Grid(grid.header, [*grid.rows, shares])]
+        if len(shown) < len(fit.variables) or len(names) < fit.n_components:
+            body.append(_("These are the strongest variables on the first components."))
+        title = _("Rotated loadings (pattern)") if rotation.oblique else _("Rotated loadings")
+        yield Section(title, body)
+        if rotation.oblique:
+            lines = zip(names, rotation.correlations[:, : len(names)], strict=False)
+            grid = Grid(("", *names), [(name, *map(fixed, line)) for name, line in lines])
+            yield Section(_("Correlations between the rotated components"), [grid])
+
+    def figures(self) -> Iterator[tuple[str, Drawing]]:
+        from eixo.plots import figures
+
+        yield "rotated_loadings", partial(figures.loadings, self.rotation)
+        yield "rotated_circle", partial(figures.circle, self.rotation)
+        if self.rotation.fit.data is not None:
+            yield "rotated_scores", partial(figures.scores, self.rotation)
+
+    def facts(self) -> dict[str, object]:
+        rotation = self.rotation
+        facts = {"method": rotation.method, "normalize": rotation.normalized}
+        tables = {"variance": rotation.variance, "correlations": rotation.correlations}
+        return {"rotation": {**facts, **self._by_variable(), **tables}}
+
+    def sheets(self) -> Iterator[Sheet]:
+        rotation, fit, names = self.rotation, self.rotation.fit, self.rotation.names
+        for name, values in self._by_variable().items():
+            yield by_variable(f"rotated_{name}", fit, values, names)
+        yield Sheet.of("rotated_variance", {"component": names, **rotation.variance})
+        if rotation.oblique:
+            yield Sheet(
+                "rotated_correlations", ["component", *names], [names, *rotation.correlations]
+            )
+        if fit.data is not None:
+            yield by_row("rotated_scores", fit.data, rotation.scores, fit.data.active, names)
+
+    def _by_variable(self) -> dict[str, FloatArray]:
+        tables = {"loadings": self.rotation.pattern}
+        return {**tables, "structure": self.rotation.structure} if self.rotation.oblique else tables

@@ -1,0 +1,190 @@
+"""Hotelling's T², how far a row lies within the components, and Q, how far it lies from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import AnyArray, BoolArray, FloatArray, IndexArray, Selection, subset
+from eixo.messages import InputError, Option, _
+from eixo.model.components import with_components
+from eixo.model.fit import Fit
+from eixo.model.new_rows import NewRows
+from eixo.model.projection import Standardised, scores_of, squared_distances
+from eixo.model.row_labels import RowLabels
+from eixo.model.settings import require_level
+from eixo.solvers.memory import require_memory
+from eixo.stats.working_count import working_count, working_fit
+
+LEVEL = 0.99
+SMALLEST_POWER = 0.05
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Each is passed by a share 1 - level of clean, normal rows."""
+
+    level: float
+    t2: float  # for the rows that were fitted
+    t2_new: float  # for any other
+    q: float  # zero where the components leave nothing out
+
+    @property
+    def false_alarm_rate(self) -> float:
+        """The share of clean, normal rows past either limit. T² and Q are independent."""
+        return 1 - self.level ** (2 if self.q else 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Outliers:
+    """The arrays have a line for every row of a table. One with no value has NaN distances."""
+
+    fit: Fit  # with just the components that the distances use
+    limits: Limits
+    t2: FloatArray
+    q: FloatArray
+    fitted: BoolArray
+    labels: RowLabels
+    new: NewRows | None  # None where the table is the fit's own
+
+    @property
+    def columns(self) -> dict[str, AnyArray]:
+        return {"t2": self.t2, "q": self.q, "flagged": self.flagged}
+
+    @property
+    def t2_limit(self) -> float:
+        return self.limits.t2 if self.new is None else self.limits.t2_new
+
+    @property
+    def t2_excess(self) -> FloatArray:
+        """T² over the limit that applies to the row."""
+        return self.t2 / np.where(self.fitted, self.limits.t2, self.limits.t2_new)
+
+    @property
+    def q_excess(self) -> FloatArray:
+        return self.q / (self.limits.q or np.inf)
+
+    @property
+    def flagged(self) -> BoolArray:
+        return (self.t2_excess > 1) | (self.q_excess > 1)
+
+    def worst_first(self) -> IndexArray:
+        """The flagged rows, by how far they are past a limit."""
+        rows = np.flatnonzero(self.flagged)
+        return rows[np.argsort(-np.maximum(self.t2_excess, self.q_excess)[rows], kind="stable")]
+
+
+def find_outliers(
+    fit: Fit, n_components: int | None = None, level: float = LEVEL, new: NewRows | None = None
+) -> Outliers:
+    require_level(level)
+    whole = fit if fit.complete or fit.data is None else with_components(fit, None)
+    fit = working_fit(fit, n_components)
+    fit.require_center(_("outliers"))
+    if new is None:
+        data = fit.require_data(_("outliers among the fitted rows"))
+        values, incomplete, labels = data.values(), data.incomplete, data.labels
+    else:
+        values, incomplete, labels = new.values, new.incomplete, new.labels
+    fitted = np.zeros(values.shape[0], dtype=bool)
+    if new is None:
+        fitted[data.fitted] = True
+
+    limits = _limits(whole, fit.n_components, level)
+    t2 = scores_of(fit, values, incomplete) ** 2 @ (1 / fit.eigenvalues)
+    spans_everything = fit.n_components == len(fit.variables)
+    q = 0 * t2 if spans_everything else squared_distances(fit, values, fit.n_components)
+    return Outliers(fit, limits, t2, q, fitted, labels, new)
+
+
+def has_limits(fit: Fit, n_components: int | None = None) -> bool:
+    """Whether the rows outnumber the components enough to say what is ordinary."""
+    return (fit.effective_rows or 0) >= (n_components or working_count(fit)) + 2
+
+
+def t2_contributions(outliers: Outliers, rows: Selection) -> FloatArray:
+    """Rows × variables, adding up to T². One is negative where the variable pulls the row back."""
+    fit, table = outliers.fit, _standardised(outliers, rows)
+    return table * (table @ fit.loadings / fit.eigenvalues @ fit.loadings.T)
+
+
+def q_contributions(outliers: Outliers, rows: Selection) -> FloatArray:
+    """Rows × variables: the squared residuals, which add up to Q."""
+    loadings, table = outliers.fit.loadings, _standardised(outliers, rows)
+    return (table - table @ loadings @ loadings.T) ** 2
+
+
+def responsibility(outliers: Outliers, rows: IndexArray) -> FloatArray:
+    """Each variable's percentage of T² or of Q, whichever is the further past its limit."""
+    by_q = (outliers.q_excess > outliers.t2_excess)[rows, None]
+    parts = np.where(by_q, q_contributions(outliers, rows), t2_contributions(outliers, rows))
+    return np.asarray(100 * parts / parts.sum(axis=1, keepdims=True))
+
+
+def _standardised(outliers: Outliers, rows: Selection) -> FloatArray:
+    fit = outliers.fit
+    values = (
+        fit.require_data(_("outliers")).values() if outliers.new is None else outliers.new.values
+    )
+    values = subset(values, rows)
+    require_memory(4 * values.shape[0] * values.shape[1], _("Ask for the flagged rows alone."))
+    return Standardised(fit, values).read()
+
+
+def _limits(fit: Fit, k: int, level: float) -> Limits:
+    from scipy.special import betaincinv, fdtri
+
+    n = fit.effective_rows or 0
+    if not has_limits(fit, k):
+        raise InputError(
+            _(
+                "Limits for {k} components need at least {fewest} rows, and the fit has the weight "
+                "of {n:.3g}. Use fewer, with {option}.",
+                k=k,
+                fewest=k + 2,
+                n=n,
+                option=Option("n_components"),
+            )
+        )
+    # A fitted row has pulled the axes its way, so its T² follows a beta law and not Fisher's F.
+    fitted = (n - 1) / n * betaincinv(k / 2, (n - k - 1) / 2, level)
+    new = k * (n + 1) / (n * (n - k)) * fdtri(k, n - k, level)
+    divisor = n - fit.ddof
+    return Limits(level, float(divisor * fitted), float(divisor * new), _q_limit(fit, k, level))
+
+
+def _q_limit(fit: Fit, k: int, level: float) -> float:
+    """Jackson and Mudholkar's: the power h of Q is close to normal."""
+    from scipy.special import ndtri
+
+    rest = fit.spectrum[k:]
+    if len(rest) == 0:
+        return 0.0
+    t1 = float(rest.sum())
+    t2, t3 = np.sum((rest / t1) ** 2), np.sum((rest / t1) ** 3)
+    h = 1 - 2 * t3 / (3 * t2**2)
+    root = 1 + ndtri(level) * h * np.sqrt(2 * t2) + t2 * h * (h - 1)
+    if h < SMALLEST_POWER or root <= 0:
+        return t1 * _saddlepoint_quantile(rest / t1, float(ndtri(level)))
+    return float(t1 * root ** (1 / h))
+
+
+def _saddlepoint_quantile(weights: FloatArray, z: float) -> float:
+    """Of Σ weight · χ²₁. No power makes it normal when a few weights dwarf the many others."""
+    from scipy.optimize import brentq
+
+    def quantile(tilt: float) -> float:
+        return float(np.sum(weights / (1 - 2 * tilt * weights)))
+
+    def excess(tilt: float) -> float:
+        shrunk = 1 - 2 * tilt * weights
+        root = np.sqrt(np.sum(np.log(shrunk) + 1 / shrunk - 1))
+        score = abs(tilt) * np.sqrt(2 * np.sum((weights / shrunk) ** 2))
+        return float(np.sign(tilt) * (root + np.log(score / root) / root) - z)
+
+    # Barndorff-Nielsen's formula is 0/0 at the mean, so search on one side of it.
+    near, far = 1e-4 / weights[0], (0.5 - 1e-9) / weights[0]
+    if excess(near) > 0:
+        near, far = -near, -1e30
+    if excess(near) * excess(far) > 0:
+        return 1.0
+    return quantile(brentq(excess, near, far, maxiter=500))

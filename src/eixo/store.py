@@ -1,0 +1,154 @@
+"""The model file: a NumPy archive with a JSON header. docs/model-file.md gives the format."""
+
+import json
+import zipfile
+from collections.abc import Hashable
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from eixo.arrays import FloatArray
+from eixo.messages import InputError, MissingFileError, _
+from eixo.model.fit import Fit
+from eixo.model.transforms import TRANSFORMS
+from eixo.outputs import PathLike, write_file
+from eixo.stats.working_count import working_count
+from eixo.tables.table import Names
+
+FORMAT, VERSION = "eixo model", 1
+HEADER = "model.json"
+ARRAYS = ("center", "std", "factor", "spectrum", "loadings", "dispersion", "column_weights")
+SETTINGS: dict[str, Any] = {
+    "scaled": bool,
+    "robust": bool,
+    "complete": bool,
+    "ddof": int,
+    "n_rows": int | None,
+    "effective_rows": int | float | None,
+    "transform": str | None,
+    "chosen_count": int,
+}
+
+
+def save(fit: Fit, path: PathLike) -> Path:
+    return write_file(path, lambda staged: write_model(fit, staged), inputs=[fit.source])
+
+
+def write_model(fit: Fit, path: Path) -> None:
+    """Notes are left out, as they name rows."""
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        **{name: getattr(fit, name) for name in SETTINGS},
+        "chosen_count": working_count(fit),
+        **{name: _written(getattr(fit, name)) for name in ("variables", "inputs", "header")},
+        "label": None if fit.label is None else _plain(fit.label),
+    }
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header, indent=1))
+        for name in ARRAYS:
+            if (array := getattr(fit, name)) is not None:
+                with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
+                    np.lib.format.write_array(member, array.astype("<f8"), allow_pickle=False)
+
+
+def load(path: PathLike) -> Fit:
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise MissingFileError(_("There is no model file {path!q}.", path=str(path)))
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return _read(archive, file)
+    except InputError:
+        raise
+    except PermissionError as error:
+        raise InputError(_("There is no permission to read {path!q}.", path=str(path))) from error
+    except Exception as error:  # zipfile, json and NumPy each have their own ways to object
+        raise InputError(
+            _(
+                "{path!q} is not an eixo model, or it is damaged. Save the model again, or copy "
+                "it afresh.",
+                path=str(path),
+            )
+        ) from error
+
+
+def _read(archive: zipfile.ZipFile, file: Path) -> Fit:
+    # Nothing in a model is compressed, so a small file cannot unpack to a huge one.
+    _require(all(member.compress_type == zipfile.ZIP_STORED for member in archive.infolist()))
+    header = json.loads(archive.read(HEADER))
+    _require(header["format"] == FORMAT and header["version"] >= 1)
+    if header["version"] > VERSION:
+        raise InputError(
+            _(
+                "{path!q} has the model format {version}, and this eixo reads formats up to "
+                "{known}. Upgrade eixo.",
+                path=str(file),
+                version=header["version"],
+                known=VERSION,
+            )
+        )
+    _require(all(isinstance(header[name], kind) for name, kind in SETTINGS.items()))
+    arrays: dict[str, Any] = dict.fromkeys(ARRAYS)
+    for member in set(archive.namelist()) - {HEADER}:
+        arrays[member.removesuffix(".npy")] = _array(archive, member)
+    fit = Fit(
+        **arrays,
+        **{name: header[name] for name in SETTINGS},
+        **{name: _names(header[name]) for name in ("variables", "inputs", "header")},
+        label=header["label"],
+        source=str(file.absolute()),
+    )
+    _require_consistent(fit)
+    return fit
+
+
+def _array(archive: zipfile.ZipFile, name: str) -> FloatArray:
+    with archive.open(name) as member:
+        array = np.lib.format.read_array(member, allow_pickle=False)
+        _require(member.read() == b"")  # reaching the end is what checks the member's CRC
+    _require(array.dtype.str == "<f8" and bool(np.isfinite(array).all()))
+    return np.asarray(array, dtype=np.float64)
+
+
+def _require_consistent(fit: Fit) -> None:
+    p, k = fit.loadings.shape
+    by_variable = (fit.std, fit.factor, fit.center, fit.column_weights)
+    _require(len(fit.variables) == p and all(v is None or v.shape == (p,) for v in by_variable))
+    _require(fit.dispersion is None or fit.dispersion.shape == (p, p))
+    _require(fit.spectrum.ndim == 1 and 1 <= (fit.chosen_count or 0) <= k <= len(fit.spectrum) <= p)
+    _require(min(fit.spectrum.min(), fit.total_variance) > 0 and (fit.std >= 0).all())
+    _require(fit.ddof in (0, 1) and fit.transform in (None, *TRANSFORMS))
+    _require(isinstance(fit.label, str | int | None))
+    _require(
+        (fit.n_rows is None) == (fit.effective_rows is None) and (fit.effective_rows or 1) >= 1
+    )
+    if fit.center is not None:
+        _require(fit.n_rows is not None and fit.n_rows >= 2)
+        for part, whole in ((fit.variables, fit.inputs), (fit.inputs, fit.header)):
+            known = whole if isinstance(whole, range) else set(whole)
+            _require(len(part) <= len(whole) and all(name in known for name in part))
+
+
+def _require(condition: bool | np.bool_) -> None:
+    if not condition:
+        raise ValueError
+
+
+def _written(names: Names) -> int | list[str | int]:
+    """The columns of an array are written as their count."""
+    return len(names) if isinstance(names, range) else [_plain(name) for name in names]
+
+
+def _plain(name: Hashable) -> str | int:
+    return int(name) if isinstance(name, Integral) else str(name)
+
+
+def _names(written: int | list[str | int]) -> Names:
+    if isinstance(written, int):
+        _require(0 <= written <= 2**31)
+        return range(written)
+    _require(isinstance(written, list) and all(isinstance(name, str | int) for name in written))
+    return tuple(written)
