@@ -6,11 +6,11 @@
 [2.814, 0.116, 0.07]
 """
 
-from eixo.api.analysis import from_matrix, pca
+from eixo.api.analysis import from_matrix, load, pca
 from eixo.api.reading import read
 from eixo.api.result import Result
 from eixo.examples import example
 from eixo.messages import EixoError, EixoWarning
 
 __version__ = "0.1.0"
-__all__ = ["EixoError", "EixoWarning", "Result", "example", "from_matrix", "pca", "read"]
+__all__ = ["EixoError", "EixoWarning", "Result", "example", "from_matrix", "load", "pca", "read"]

@@ -1,5 +1,6 @@
-"""`eixo.pca` and `eixo.from_matrix`."""
+"""`eixo.pca`, `eixo.from_matrix` and `eixo.load`."""
 
+import os
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
@@ -100,6 +101,13 @@ def from_matrix(
     """
     table = as_table(matrix, **read_options)
     return Result(analyse(table, n_components, is_matrix=True, n_rows=n_rows, scale=scale))
+
+
+def load(path: str | os.PathLike[str]) -> Result:
+    """A model written by `save` or `eixo analyze --save`. It has everything but rows."""
+    from eixo import store
+
+    return Result(store.load(path))
 
 
 def analyse(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from eixo.api.notices import warn_of
 from eixo.api.shown import Shown
+from eixo.api.supplementary import Supplementary
 from eixo.api.views import Coordinates, Rows, Variables
 from eixo.messages import _
 from eixo.model import projection
@@ -20,20 +21,23 @@ from eixo.model.frames import (
     unchanging,
     variable_index,
 )
+from eixo.model.imputation import filled_cells
 from eixo.model.new_rows import match_rows, match_scores
 from eixo.model.remarks import all_notes
 from eixo.model.row_labels import RowLabels
 from eixo.stats import variables
 from eixo.stats.chance import SEED
 from eixo.stats.scalings import as_scaling
-from eixo.tables.sources import as_table
+from eixo.tables.sources import as_new_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from eixo.api.description import Description
     from eixo.api.inference import Adequacy, Bootstrap, CrossValidation, PermutationTest, Retention
+    from eixo.api.outliers import Outliers
     from eixo.api.plotting import Plots
+    from eixo.api.rotation import Rotation
     from eixo.outputs import PathLike
     from eixo.report.document import Section
 
@@ -128,20 +132,31 @@ class Result(Shown):
 
         return Plots(self._fit)
 
+    @property
+    def supplementary(self) -> Supplementary:
+        """`.correlations`, `.categories`, `.v_tests`, `.eta2`, `.scores` and their cos²."""
+        return Supplementary(self._fit)
+
+    @property
+    def imputed(self) -> pd.DataFrame:
+        """The cells that `missing="impute"` filled: for each, its row, `variable` and `value`."""
+        rows, names, values = filled_cells(self._fit.require_data(_("the imputed cells")))
+        return columns_frame({"variable": names, "value": values}, row_index(self._fit, rows))
+
     def coordinates(self, scaling: int | str = "distance") -> Coordinates:
         """A biplot's `.rows`, `.variables` and `.angles`: "distance" or 1, "correlation" or 2."""
         return Coordinates(self._fit, as_scaling(scaling))
 
     def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
         """The scores of new rows, given as anything that `pca` takes. Columns match by name."""
-        rows = match_rows(self._fit, as_table(new, **read_options))
+        rows = match_rows(self._fit, as_new_table(new, **read_options))
         warn_of(rows.notes)
         scores = projection.scores_of(self._fit, rows.values, rows.incomplete)
         return frame(scores, rows.labels.index)
 
     def reconstruct(self, scores: Any = None) -> pd.DataFrame:
         """Rows in the variables' own units, from scores on any kept components, or from its own."""
-        table = as_table(self.scores if scores is None else scores)
+        table = as_new_table(self.scores if scores is None else scores)
         rows = projection.reconstruct(self._fit, *match_scores(self._fit, table))
         return frame(rows, RowLabels.of(table, None).index, variable_index(self._fit))
 
@@ -217,12 +232,50 @@ class Result(Shown):
 
         return Description(self._fit)
 
+    def outliers(
+        self, n_components: int | None = None, level: float = 0.99, *, new: Any = None
+    ) -> Outliers:
+        """Hotelling's T² and Q, for the table's rows or for `new` ones, with their limits.
+
+        The components are those you chose to keep or, if you kept all, those recommended.
+        """
+        from eixo.api.outliers import Outliers
+        from eixo.stats.outliers import find_outliers
+
+        rows = None if new is None else match_rows(self._fit, as_new_table(new))
+        warn_of(() if rows is None else rows.notes)
+        return Outliers(self._fit, find_outliers(self._fit, n_components, level, rows))
+
+    def rotate(
+        self,
+        method: str = "varimax",
+        n_components: int | None = None,
+        *,
+        normalize: bool = True,
+        seed: int = SEED,
+    ) -> Rotation:
+        """Rotate by "varimax", "quartimax", "promax" or "oblimin"; `normalize` is Kaiser's.
+
+        The components are those you chose to keep or, if you kept all, those recommended.
+        """
+        from eixo.api.rotation import Rotation
+        from eixo.stats.rotation import rotate
+
+        return Rotation(self._fit, rotate(self._fit, method, n_components, normalize, seed))
+
+    def save(self, path: PathLike) -> Path:
+        """Write the model, without any of the rows, for `eixo.load` and `eixo project`."""
+        from eixo.store import save
+
+        return save(self._fit, path)
+
     def export(self, folder: PathLike, figures: str = "png", *, color: Any = None) -> list[Path]:
         """Write tables and figures into a folder, replacing only eixo's own earlier outputs there.
 
         `figures` is "png", "svg", "pdf" or "none". `color` is as in `plot.scores`.
         """
-        from eixo.report.assemble import export, standard_parts
+        from eixo.api.exporting import export
+        from eixo.report.assemble import standard_parts
 
         return export(self._fit, standard_parts(self._fit, color), folder, figures)
 

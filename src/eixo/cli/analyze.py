@@ -4,10 +4,13 @@ from typing import Any
 
 import click
 
+from eixo import store
+from eixo.api.exporting import export
 from eixo.cli.arguments import open_table
 from eixo.cli.fitting import fit_from_options, fitting_options
 from eixo.cli.inference import Inference, inference_options
 from eixo.cli.reading import reading_options
+from eixo.cli.study import StudyRequest, study_options
 from eixo.examples import EXAMPLES, example
 from eixo.messages import _, ngettext
 from eixo.report import assemble
@@ -41,9 +44,11 @@ from eixo.report import assemble
     help=_("The format of the figures in DIR.  [default: png]"),
 )
 @click.option("--color", metavar="COLUMN", help=_("Colour the rows of the figures by a column."))
+@click.option("--save", metavar="MODEL", help=_("Save the model, for 'eixo project'."))
 @click.option("--json", "as_json", is_flag=True, help=_("Print one JSON object, not the summary."))
 @fitting_options
 @inference_options
+@study_options
 @reading_options
 def analyze(
     file: str | None, example_name: str | None, out: str | None, as_json: bool, **options: Any
@@ -56,11 +61,15 @@ def analyze(
     table = open_table(str(example(example_name)) if example_name else str(file), options)
     if color is not None:
         table.locate([color], "color")
+    save, study = options.pop("save"), StudyRequest.take_from(options)
     inference = Inference.take_from(options, table)
     fit = fit_from_options(table, options)
-    parts = inference.added_to(assemble.standard_parts(fit, color), fit)
+    parts = inference.added_to(assemble.standard_parts(fit, color, study.outlier_level), fit)
+    parts += study.rotation(fit)
 
-    written = [] if out is None else assemble.export(fit, parts, out, figures or "png")
+    written = [] if out is None else export(fit, parts, out, figures or "png")
+    if save is not None:
+        store.save(fit, save)
     if as_json:
         click.echo(assemble.as_json(parts))
     else:

@@ -8,6 +8,7 @@ import click
 
 from eixo import __version__
 from eixo.cli.analyze import analyze
+from eixo.cli.project import project
 from eixo.messages import EixoError, _, command_line, printable
 
 
@@ -28,7 +29,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[analyze],
+    commands=[analyze, project],
     help=_("Principal component analysis that you can check, understand and publish."),
     epilog=_("Try: eixo analyze --example students"),
     context_settings={"help_option_names": ["-h", "--help"]},

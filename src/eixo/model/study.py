@@ -64,7 +64,7 @@ class Study:
             raise InputError(
                 _(
                     "The numbers of the column {name!q} are too large or too small to square. "
-                    "Change its unit, so that their size lies between {smallest:g} and {largest:g}.",
+                    "Change its unit, to bring their size between {smallest:g} and {largest:g}.",
                     name=self.variables[error.column],
                     smallest=SMALLEST_MAGNITUDE,
                     largest=LARGEST_MAGNITUDE,

@@ -9,13 +9,16 @@ import numpy as np
 
 from eixo.model.fit import Fit
 from eixo.model.settings import require_choice
-from eixo.outputs import PathLike, Writer, write_folder
+from eixo.outputs import Writer
 from eixo.report.document import Section
 from eixo.report.part import Drawing, Part
 from eixo.report.parts.figures import Figures
+from eixo.report.parts.imputation import Imputed
+from eixo.report.parts.outliers import UsualOutliers
 from eixo.report.parts.overview import Overview
 from eixo.report.parts.retention import Recommended
 from eixo.report.parts.rows import Rows
+from eixo.report.parts.supplementary import Supplementary
 from eixo.report.parts.variables import Variables
 from eixo.report.parts.variance import Variance
 from eixo.report.sheet import write_csv
@@ -24,14 +27,17 @@ from eixo.stats.retention.rules import Retention
 FIGURE_FORMATS = ("png", "svg", "pdf", "none")
 
 
-def standard_parts(fit: Fit, color: object = None) -> list[Part]:
-    """What every analysis has, in the order in which it is read."""
+def standard_parts(fit: Fit, color: object = None, level: float | None = None) -> list[Part]:
+    """What every analysis has, in reading order. A `level` asks for the outliers to be listed."""
     return [
         Overview(fit),
         Variance(fit),
         Recommended(Retention(fit)),
         Variables(fit),
         Rows(fit),
+        Supplementary(fit),
+        Imputed(fit),
+        UsualOutliers(fit, level),
         Figures(fit, color),
     ]
 
@@ -45,12 +51,9 @@ def as_json(parts: Iterable[Part]) -> str:
     return json.dumps(_plain(facts), allow_nan=False)
 
 
-def export(fit: Fit, parts: Iterable[Part], folder: PathLike, figures: str = "png") -> list[Path]:
+def files(parts: list[Part], figures: str) -> Iterator[tuple[str, Writer]]:
+    """The name of each table and figure, and what writes it."""
     require_choice("figures", figures, FIGURE_FORMATS)
-    return write_folder(folder, _files(list(parts), figures), inputs=[fit.source])
-
-
-def _files(parts: list[Part], figures: str) -> Iterator[tuple[str, Writer]]:
     for part in parts:
         for sheet in part.sheets():
             yield f"{sheet.name}.csv", partial(write_csv, sheet)

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,17 @@ def as_table(data: object, **read_options: Any) -> Table:
         table = data if isinstance(data, Table) else _in_memory(data)
     table.require_distinct_names()
     return table
+
+
+def as_new_table(data: Any, **read_options: Any) -> Table:
+    """Rows to score. A series, a mapping of single values or a vector is one row."""
+    if _is(data, "pandas", "Series"):
+        data = data.to_frame().T.infer_objects()
+    elif isinstance(data, Mapping):
+        data = [data] if all(map(np.isscalar, data.values())) else data
+    elif isinstance(data, np.ndarray | list | tuple) and len(data) and isinstance(data[0], Real):
+        data = [data]
+    return as_table(data, **read_options)
 
 
 def _of_file(path: str | os.PathLike[str], read_options: Mapping[str, Any]) -> Table:

@@ -1,17 +1,18 @@
 """T², Q and the rows that they flag."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from eixo.arrays import FloatArray
 from eixo.messages import _, ngettext, number
+from eixo.model.fit import Fit
 from eixo.report.document import Grid, Section
 from eixo.report.part import Drawing, Part
 from eixo.report.sheet import Sheet, labelled
-from eixo.stats.outliers import Outliers, responsibility
+from eixo.stats.outliers import LEVEL, Outliers, find_outliers, has_limits, responsibility
 
 ROWS_SHOWN, VARIABLES_NAMED, SMALLEST_SHARE_NAMED = 10, 3, 15
 MOST_CELLS_EXPORTED = 2**22
@@ -105,3 +106,33 @@ class Outlying(Part):
         first, *others = np.argsort(-shares, kind="stable")[:VARIABLES_NAMED].tolist()
         named = [first, *(column for column in others if shares[column] >= SMALLEST_SHARE_NAMED)]
         return ", ".join(str(self.outliers.fit.variables[column]) for column in named)
+
+
+@dataclass(frozen=True)
+class UsualOutliers(Part):
+    """Exported with any fit that has rows; listed in the summary if asked for, or robust."""
+
+    fit: Fit
+    level: float | None = None
+
+    def sections(self) -> Iterable[Section]:
+        return self._found.sections() if self._listed else ()
+
+    def facts(self) -> Mapping[str, object]:
+        return self._found.facts() if self._listed else {}
+
+    def sheets(self) -> Iterable[Sheet]:
+        return self._found.sheets()
+
+    def figures(self) -> Iterable[tuple[str, Drawing]]:
+        return self._found.figures()
+
+    @property
+    def _listed(self) -> bool:
+        return self.level is not None or self.fit.robust
+
+    @cached_property
+    def _found(self) -> Part:
+        if self.level is None and (self.fit.data is None or not has_limits(self.fit)):
+            return Part()
+        return Outlying(find_outliers(self.fit, level=self.level or LEVEL))

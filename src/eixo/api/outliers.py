@@ -1,0 +1,79 @@
+"""What `result.outliers()` gives."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from eixo.api.shown import Shown
+from eixo.arrays import ALL, FloatArray, Selection
+from eixo.model.frames import columns_frame, frame, variable_index
+from eixo.report.parts.outliers import Outlying
+from eixo.stats import outliers
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, repr=False)
+class Outliers(Shown):
+    """Hotelling's T² and Q for each row, and their limits."""
+
+    _outliers: outliers.Outliers
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """`t2`, `q` and `flagged`, which is true past either limit."""
+        return columns_frame(self._outliers.columns, self._outliers.labels.index)
+
+    @property
+    def n_components(self) -> int:
+        return self._outliers.fit.n_components
+
+    @property
+    def level(self) -> float:
+        return self._outliers.limits.level
+
+    @property
+    def t2_limit(self) -> float:
+        """For the rows that were fitted or, if new rows were given, for those."""
+        return self._outliers.t2_limit
+
+    @property
+    def t2_limit_new(self) -> float:
+        """For any row that was not fitted."""
+        return self._outliers.limits.t2_new
+
+    @property
+    def q_limit(self) -> float:
+        return self._outliers.limits.q
+
+    @property
+    def contributions(self) -> pd.DataFrame:
+        """For the flagged rows, worst first: each variable's percentage of the worse distance."""
+        worst = self._outliers.worst_first()
+        return self._by_row(outliers.responsibility(self._outliers, worst), worst)
+
+    @property
+    def t2_contributions(self) -> pd.DataFrame:
+        """Rows × variables; each row adds up to its T²."""
+        return self._by_row(outliers.t2_contributions(self._outliers, ALL), ALL)
+
+    @property
+    def q_contributions(self) -> pd.DataFrame:
+        """Rows × variables; each row adds up to its Q."""
+        return self._by_row(outliers.q_contributions(self._outliers, ALL), ALL)
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """Q against T², with their limits."""
+        from eixo.plots import figures
+        from eixo.plots.drawing.canvas import show
+
+        return show(figures.outliers(self._outliers, ax=ax))
+
+    def _by_row(self, values: FloatArray, rows: Selection) -> pd.DataFrame:
+        return frame(values, self._outliers.labels.index[rows], variable_index(self._fit))
+
+    def _part(self) -> Outlying:
+        return Outlying(self._outliers)

@@ -1,0 +1,80 @@
+"""What `result.rotate()` gives."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from eixo.api.notices import warn_of
+from eixo.api.shown import Shown
+from eixo.model.frames import columns_frame, frame, row_index, variable_index
+from eixo.model.new_rows import match_rows
+from eixo.model.projection import scores_of
+from eixo.report.parts.rotation import Rotated
+from eixo.stats import rotation
+from eixo.tables.sources import as_new_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from eixo.api.plotting import ComponentPlots
+
+
+@dataclass(frozen=True, repr=False)
+class Rotation(Shown):
+    """Rotated components, `RC1`, `RC2`, ..., by falling sum of squared loadings."""
+
+    _rotation: rotation.Rotation
+
+    @property
+    def method(self) -> str:
+        return self._rotation.method
+
+    @property
+    def normalize(self) -> bool:
+        """Whether Kaiser's normalisation was used."""
+        return self._rotation.normalized
+
+    @property
+    def loadings(self) -> pd.DataFrame:
+        """U Λ^½, rotated. After an oblique rotation, the pattern."""
+        return frame(self._rotation.pattern, variable_index(self._fit), self._rotation.names)
+
+    @property
+    def structure(self) -> pd.DataFrame:
+        """In a correlation PCA, the correlations of the variables with the rotated components."""
+        return frame(self._rotation.structure, variable_index(self._fit), self._rotation.names)
+
+    @property
+    def correlations(self) -> pd.DataFrame:
+        """Between the rotated components."""
+        return frame(self._rotation.correlations, self._rotation.names, self._rotation.names)
+
+    @property
+    def variance(self) -> pd.DataFrame:
+        """Sum of squared loadings, variance explained, proportion and cumulative proportion."""
+        return columns_frame(self._rotation.variance, self._rotation.names)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Of variance 1. Times the transposed loadings, they approximate the standardised table."""
+        return frame(
+            self._active(self._rotation.scores), row_index(self._fit), self._rotation.names
+        )
+
+    @property
+    def plot(self) -> ComponentPlots:
+        """`.loadings()`, `.circle()` and `.scores()`."""
+        from eixo.api.plotting import ComponentPlots
+
+        return ComponentPlots(self._rotation)
+
+    def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
+        """The rotated scores of new rows."""
+        rows = match_rows(self._fit, as_new_table(new, **read_options))
+        warn_of(rows.notes)
+        scores = self._rotation.turn(scores_of(self._rotation.fit, rows.values, rows.incomplete))
+        return frame(scores, rows.labels.index, self._rotation.names)
+
+    def _part(self) -> Rotated:
+        return Rotated(self._rotation)

@@ -1,0 +1,70 @@
+"""`eixo project`."""
+
+import sys
+from functools import partial
+from typing import Any
+
+import click
+
+from eixo.cli.arguments import open_table
+from eixo.cli.reading import reading_options
+from eixo.cli.study import level_option
+from eixo.messages import _, printable
+
+
+@click.command(
+    short_help=_("Score new rows with a saved model."),
+    help=_(
+        "Score the rows of FILE with the model that 'eixo analyze' saved in MODEL, and print them "
+        "as CSV, with T², Q and whether each row is past a limit. Columns are matched by name."
+    ),
+    epilog=_(
+        "\b\nExamples:\n"
+        "  eixo analyze samples.csv --n-components 3 --save model.eixo\n"
+        "  eixo project model.eixo new_samples.xlsx --out scores.csv"
+    ),
+)
+@click.argument("model")
+@click.argument("file")
+@click.option("--out", metavar="FILE", help=_("Write the CSV to this file."))
+@click.option("--json", "as_json", is_flag=True, help=_("Print one JSON object, not CSV."))
+@click.option(
+    "--n-components",
+    "-k",
+    type=click.IntRange(min=1),
+    metavar="K",
+    help=_("Use only the first K components."),
+)
+@level_option
+@reading_options
+def project(
+    model: str,
+    file: str,
+    out: str | None,
+    as_json: bool,
+    n_components: int | None,
+    level: float | None,
+    **options: Any,
+) -> None:
+    from eixo import store
+    from eixo.model.components import with_components
+    from eixo.model.new_rows import match_rows
+    from eixo.outputs import write_file
+    from eixo.report import assemble
+    from eixo.report.parts.projection import Projected
+    from eixo.report.sheet import write_csv
+
+    fit = store.load(model)
+    fit = fit if n_components is None else with_components(fit, n_components)
+    table = open_table(file, options)
+    projected = Projected.of(fit, match_rows(fit, table), n_components, level)
+    for note in projected.notes:
+        click.echo(printable(note), err=True)
+
+    [sheet] = projected.sheets()
+    if out is not None:
+        write_file(out, partial(write_csv, sheet), inputs=[model, table.source])
+    if as_json:
+        click.echo(assemble.as_json([projected]))
+    elif out is None:
+        write_csv(sheet.printable() if sys.stdout.isatty() else sheet, sys.stdout.buffer)

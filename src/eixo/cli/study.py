@@ -1,0 +1,70 @@
+"""The options that add outliers and a rotation to an analysis."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from eixo.cli.reading import Command
+from eixo.messages import Option, _
+from eixo.model.fit import Fit
+from eixo.report.part import Part
+from eixo.report.parts.rotation import Rotated
+from eixo.stats.outliers import LEVEL
+from eixo.stats.rotation import METHODS, rotate
+
+
+def level_option(command: Command) -> Command:
+    return click.option(
+        "--level",
+        type=click.FloatRange(0, 1, min_open=True, max_open=True),
+        metavar="LEVEL",
+        help=_("Of the limits of T² and Q. The default is 0.99."),
+    )(command)
+
+
+def study_options(command: Command) -> Command:
+    options = [
+        click.option("--outliers", is_flag=True, help=_("Flag rows by Hotelling's T² and by Q.")),
+        level_option,
+        click.option("--rotate", type=click.Choice(METHODS), help=_("Rotate the components.")),
+        click.option(
+            "--normalize/--no-normalize",
+            default=None,
+            help=_("Kaiser's normalisation in the rotation. It is on by default."),
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@dataclass(frozen=True)
+class StudyRequest:
+    outliers: bool
+    level: float | None
+    rotate: str | None
+    normalize: bool | None
+
+    @classmethod
+    def take_from(cls, options: dict[str, Any]) -> "StudyRequest":
+        request = cls(*(options.pop(name) for name in cls.__dataclass_fields__))
+        if request.normalize is not None and request.rotate is None:
+            raise click.UsageError(
+                _(
+                    "{option} needs {other}.",
+                    option=Option("normalize", request.normalize),
+                    other=Option("rotate"),
+                )
+            )
+        return request
+
+    @property
+    def outlier_level(self) -> float | None:
+        """None unless outliers were asked for."""
+        return self.level or (LEVEL if self.outliers else None)
+
+    def rotation(self, fit: Fit) -> list[Part]:
+        if self.rotate is None:
+            return []
+        return [Rotated(rotate(fit, self.rotate, normalize=self.normalize is not False))]
