@@ -2,32 +2,36 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from eixo.api.views import View
+from eixo.api.notices import warn_of
+from eixo.messages import InputError, Option, _
+from eixo.model.fit import Fit
+from eixo.model.new_rows import match_rows
 from eixo.plots import figures
 from eixo.plots.drawing.canvas import show
-from eixo.plots.geometry.axes import Choice
+from eixo.plots.geometry.axes import Choice, Source
 from eixo.plots.geometry.planes import RowOptions
+from eixo.stats.bootstrap.intervals import Bootstrap, bootstrap
+from eixo.stats.outliers import LEVEL, find_outliers
+from eixo.tables.sources import as_table
 
-Drawn = TypeVar("Drawn", bound=Axes | Figure)
 
-
-class Plots(View):
-    """The figures of an analysis. Each draws on `ax`, or on a new pyplot figure.
+@dataclass(frozen=True, repr=False)
+class ComponentPlots:
+    """Figures of principal or of rotated components. Each draws on `ax`, or on a new figure.
 
     `components` are numbers from 1, or names: `(1, 3)` or `("PC1", "PC3")`.
     """
 
-    def __repr__(self) -> str:
-        return f"<Plots: {', '.join(name for name in vars(type(self)) if name[0] != '_')}>"
+    _source: Source
 
-    def scree(self, *, ax: Axes | None = None) -> Axes:
-        """The eigenvalues, their shares of the variance, and the cumulative share."""
-        return _shown(figures.scree(self._fit, ax=ax))
+    def __repr__(self) -> str:
+        return f"<Plots: {', '.join(name for name in dir(self) if name[0] != '_')}>"
 
     def scores(
         self,
@@ -44,12 +48,52 @@ class Plots(View):
         Args:
             color: A column of the table, or a value for each row. False draws one colour.
             outline: Around each group: "ellipse" (of its rows), "confidence" (of its mean), "hull"
-                or "none". By default, ellipses for up to six groups.
+                or "none". By default, ellipses for up to six groups, and none on a biplot.
             labels: How many rows to name, a list of their labels, True for all or False for none.
             trim: Keep a few far rows from squeezing the others, and mark them at the edge.
         """
         rows = RowOptions(color, labels, outline, trim)
-        return _shown(figures.scores(self._fit, components, rows, ax=ax))
+        return show(figures.scores(self._source, components, rows, ax=ax))
+
+    def circle(
+        self, components: Choice = None, *, variables: Any = None, ax: Axes | None = None
+    ) -> Axes:
+        """The correlations of the variables with two components. `variables` is as in `biplot`."""
+        return show(figures.circle(self._source, components, variables, ax=ax))
+
+    def loadings(
+        self, components: Choice = None, *, kind: str = "auto", ax: Axes | None = None
+    ) -> Axes:
+        """As "bars", a "heatmap" or "curves". Wavelengths and years get curves by default."""
+        return show(figures.loadings(self._source, components, kind, ax=ax))
+
+
+@dataclass(frozen=True, repr=False)
+class Plots(ComponentPlots):
+    """The figures of an analysis."""
+
+    _source: Fit
+
+    def scree(self, *, rules: bool = True, intervals: Any = False, ax: Axes | None = None) -> Axes:
+        """The eigenvalues, their shares of the variance, and the cumulative share.
+
+        Args:
+            rules: Draw parallel analysis, the broken stick and the recommended count.
+            intervals: True for bootstrap intervals, or what `result.bootstrap()` gave.
+        """
+        return show(figures.scree(self._source, rules, self._bootstrap(intervals), ax=ax))
+
+    def loadings(
+        self,
+        components: Choice = None,
+        *,
+        kind: str = "auto",
+        intervals: Any = False,
+        ax: Axes | None = None,
+    ) -> Axes:
+        """As "bars", a "heatmap" or "curves". `intervals` is as in `scree`."""
+        found = self._bootstrap(intervals)
+        return show(figures.loadings(self._source, components, kind, found, ax=ax))
 
     def scores_3d(
         self,
@@ -62,7 +106,7 @@ class Plots(View):
     ) -> Axes:
         """The rows on three components, with the options of `scores`."""
         rows = RowOptions(color, labels, trim=trim)
-        return _shown(figures.scores_3d(self._fit, components, rows, ax=ax))
+        return show(figures.scores_3d(self._source, components, rows, ax=ax))
 
     def biplot(
         self,
@@ -84,7 +128,7 @@ class Plots(View):
             variables: How many of the best represented to draw, their names, or True for all.
         """
         rows = RowOptions(color, labels, outline, trim)
-        return _shown(figures.biplot(self._fit, components, scaling, rows, variables, ax=ax))
+        return show(figures.biplot(self._source, components, scaling, rows, variables, ax=ax))
 
     def biplots(
         self,
@@ -98,35 +142,49 @@ class Plots(View):
     ) -> Figure:
         """The biplots of scalings 1 and 2, side by side."""
         rows = RowOptions(color, labels, outline, trim)
-        return _shown(figures.biplots(self._fit, components, rows, variables))
-
-    def circle(
-        self, components: Choice = None, *, variables: Any = None, ax: Axes | None = None
-    ) -> Axes:
-        """The correlations of the variables with two components. `variables` is as in `biplot`."""
-        return _shown(figures.circle(self._fit, components, variables, ax=ax))
-
-    def loadings(
-        self, components: Choice = None, *, kind: str = "auto", ax: Axes | None = None
-    ) -> Axes:
-        """As "bars", a "heatmap" or "curves". Wavelengths and years get curves by default."""
-        return _shown(figures.loadings(self._fit, components, kind, ax=ax))
+        return show(figures.biplots(self._source, components, rows, variables))
 
     def contributions(
         self, components: Choice = None, *, of: str = "variables", ax: Axes | None = None
     ) -> Axes:
         """The "variables" or "rows" that make up the components; by default, the first two."""
-        return _shown(figures.contributions(self._fit, components, of, ax=ax))
+        return show(figures.contributions(self._source, components, of, ax=ax))
 
     def pairs(self, variables: Any = None) -> Figure:
         """Each variable against each other. More than twelve get the correlation heat map."""
-        return _shown(figures.pairs(self._fit, variables))
+        return show(figures.pairs(self._source, variables))
 
     def correlations(self, variables: Any = None, *, ax: Axes | None = None) -> Axes:
         """The correlations between the variables, as a heat map."""
-        return _shown(figures.correlations(self._fit, variables, ax=ax))
+        return show(figures.correlations(self._source, variables, ax=ax))
 
+    def outliers(
+        self,
+        new: Any = None,
+        *,
+        n_components: int | None = None,
+        level: float = LEVEL,
+        ax: Axes | None = None,
+    ) -> Axes:
+        """Q against T², with their limits, for the table's own rows or for new ones."""
+        rows = None if new is None else match_rows(self._source, as_table(new))
+        warn_of(() if rows is None else rows.notes)
+        found = find_outliers(self._source, n_components, level, rows)
+        return show(figures.outliers(found, ax=ax))
 
-def _shown(drawn: Drawn) -> Drawn:
-    show(drawn)
-    return drawn
+    def missing(self, *, ax: Axes | None = None) -> Axes:
+        """Where the table has missing cells, imputed or not."""
+        return show(figures.missing(self._source, ax=ax))
+
+    def _bootstrap(self, intervals: Any) -> Bootstrap | None:
+        if intervals is None or isinstance(intervals, bool):
+            return bootstrap(self._source) if intervals else None
+        found = getattr(intervals, "_found", None)
+        if not isinstance(found, Bootstrap) or intervals._fit is not self._source:
+            raise InputError(
+                _(
+                    "{option} takes True, or what bootstrap() gave for this same result.",
+                    option=Option("intervals"),
+                )
+            )
+        return found

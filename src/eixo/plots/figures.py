@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from eixo.model.fit import Fit
 from eixo.plots.drawing.canvas import page_of
 from eixo.plots.drawing.contributions import draw_contributions
+from eixo.plots.drawing.gaps import draw_gap_map
 from eixo.plots.drawing.loadings import draw_loadings
 from eixo.plots.drawing.pairs import draw_correlations, draw_pairs
 from eixo.plots.drawing.planes import draw_plane, draw_planes
@@ -21,22 +22,29 @@ from eixo.plots.geometry import loadings as of_loadings
 from eixo.plots.geometry import pairs as of_pairs
 from eixo.plots.geometry import planes
 from eixo.plots.geometry import scree as of_scree
-from eixo.plots.geometry.axes import Choice, principal
+from eixo.plots.geometry.axes import Choice, Source, components_of, principal
+from eixo.plots.geometry.distances import distances
+from eixo.plots.geometry.gaps import gap_map
 from eixo.plots.geometry.planes import RowOptions
 from eixo.plots.geometry.space import space
+from eixo.stats.bootstrap.intervals import Bootstrap
+from eixo.stats.outliers import Outliers
+from eixo.stats.retention.rules import retention
 from eixo.stats.scalings import Scaling, as_scaling
 
 PLAIN = RowOptions()
 
 
-def scree(fit: Fit, *, ax: Axes | None = None) -> Axes:
-    return draw_scree(of_scree.scree(fit), ax)
+def scree(
+    fit: Fit, rules: bool = True, bootstrap: Bootstrap | None = None, *, ax: Axes | None = None
+) -> Axes:
+    return draw_scree(of_scree.scree(fit, retention(fit) if rules else None, bootstrap), ax)
 
 
 def scores(
-    fit: Fit, choice: Choice = None, rows: RowOptions = PLAIN, *, ax: Axes | None = None
+    source: Source, choice: Choice = None, rows: RowOptions = PLAIN, *, ax: Axes | None = None
 ) -> Axes:
-    return draw_plane(planes.scores(principal(fit, choice, 2, (1, 2)), rows), ax)
+    return draw_plane(planes.scores(components_of(source, choice, 2, (1, 2)), rows), ax)
 
 
 def scores_3d(
@@ -66,16 +74,21 @@ def biplots(
 
 
 def circle(
-    fit: Fit, choice: Choice = None, variables: Any = None, *, ax: Axes | None = None
+    source: Source, choice: Choice = None, variables: Any = None, *, ax: Axes | None = None
 ) -> Axes:
-    return draw_plane(planes.circle(principal(fit, choice, 2, (2,)), variables), ax)
+    return draw_plane(planes.circle(components_of(source, choice, 2, (2,)), variables), ax)
 
 
 def loadings(
-    fit: Fit, choice: Choice = None, kind: str = "auto", *, ax: Axes | None = None
+    source: Source,
+    choice: Choice = None,
+    kind: str = "auto",
+    bootstrap: Bootstrap | None = None,
+    *,
+    ax: Axes | None = None,
 ) -> Axes:
-    components = principal(fit, choice, of_loadings.usual_components(kind))
-    return draw_loadings(of_loadings.loadings(components, kind), ax)
+    components = components_of(source, choice, of_loadings.usual_components(kind))
+    return draw_loadings(of_loadings.loadings(components, kind, bootstrap), ax)
 
 
 def contributions(
@@ -92,3 +105,11 @@ def pairs(fit: Fit, variables: Any = None) -> Figure:
 
 def correlations(fit: Fit, variables: Any = None, *, ax: Axes | None = None) -> Axes:
     return draw_correlations(of_pairs.correlations(fit, variables), ax)
+
+
+def outliers(found: Outliers, *, ax: Axes | None = None) -> Axes:
+    return draw_plane(distances(found), ax)
+
+
+def missing(fit: Fit, *, ax: Axes | None = None) -> Axes:
+    return draw_gap_map(gap_map(fit), ax)

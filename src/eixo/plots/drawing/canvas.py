@@ -11,7 +11,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -20,18 +20,21 @@ from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
-from eixo.plots.drawing.style import SMALL, TEXT, style_frame
+from eixo.plots.drawing.style import SMALL, lettering, style_frame
 from eixo.plots.palette import MUTED
 
 SCREEN_DPI, PRINT_DPI = 130, 300
 MARGIN = 0.1  # inches
+
+Drawn = TypeVar("Drawn", bound=Axes | Figure)
 
 
 class Page(Figure):
     """A figure that pyplot does not know of until it is shown."""
 
     def __init__(self, width: float, height: float) -> None:
-        super().__init__((width, height), dpi=SCREEN_DPI, facecolor="white", layout="none")
+        super().__init__((width, height), dpi=SCREEN_DPI, facecolor="white")
+        self.set_layout_engine("none")
         FigureCanvasAgg(self)
         self.subplots_adjust(0, 0, 1, 1)
 
@@ -65,7 +68,7 @@ class Caption(Annotation):
             xytext=(0, -7),
             textcoords="offset points",
             annotation_clip=False,
-            **(TEXT | {"color": MUTED, "size": SMALL, "va": "top", "linespacing": 1.35}),
+            **lettering(color=MUTED, size=SMALL, va="top", linespacing=1.35),
         )
         self.set(label="_caption", clip_on=False)
 
@@ -110,12 +113,13 @@ def page_of(drawn: Axes | Figure) -> Figure:
     return cast(Figure, drawn.get_figure(root=True))
 
 
-def show(drawn: Axes | Figure) -> None:
+def show(drawn: Drawn) -> Drawn:
     """Hand a page to pyplot, so that a notebook, `plt.show` and `plt.savefig` find it."""
     if isinstance(page := page_of(drawn), Page) and page.canvas.manager is None:
         from matplotlib import pyplot
 
         pyplot.figure(page)
+    return drawn
 
 
 def save(drawn: Axes | Figure, path: Path) -> None:

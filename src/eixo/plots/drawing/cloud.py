@@ -1,5 +1,6 @@
 """Draw rows: as dots or as a shaded grid, with their key."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -27,9 +28,10 @@ from eixo.plots.palette import (
 
 MOST_VECTOR_DOTS = 1500
 MOST_PLAIN_DOTS = 500  # among more, the dots that have a name are larger
+DOTS_TO_AVOID = 6000
 EDGE = 0.012  # of the frame: how far inside it a row outside the view is marked
 POINTERS = {(0, 1): ">", (0, -1): "<", (1, 1): "^", (1, -1): "v"}
-DEPTH = LinearSegmentedColormap.from_list("depth", ["#a9c4dc", "#7ba6cb", "#2f6999"])
+DEPTH = LinearSegmentedColormap.from_list("depth", ["#b3cbe0", "#b3cbe0", "#96b8d6", "#5f92bd"])
 
 
 def draw_cloud(ax: Axes, cloud: Cloud, view: View, shape: float) -> Names:
@@ -44,8 +46,13 @@ def draw_cloud(ax: Axes, cloud: Cloud, view: View, shape: float) -> Names:
         draw_dots(ax, cloud, named, area=14)
     draw_stars(ax, cloud, np.flatnonzero(inside & cloud.supplementary))
     _point_outside(ax, cloud, np.flatnonzero(~inside), view)
-    draw_key(ax, cloud)
     return row_names(cloud, _within(cloud.points[cloud.named], view))
+
+
+def obstacles(cloud: Cloud, view: View) -> FloatArray:
+    """The dots that labels keep clear of. A mark at the edge counts as several."""
+    points = cloud.points[cloud.sample(DOTS_TO_AVOID)]
+    return np.repeat(_within(points, view), np.where(view.holds(points), 1, 8), axis=0)
 
 
 def row_names(cloud: Cloud, anchors: FloatArray) -> Names:
@@ -86,14 +93,14 @@ def draw_stars(ax: Axes, cloud: Cloud, points: IndexArray) -> None:
     _scatter(ax, cloud.points[points], area, "*", len(points), label="_supplementary", **style)
 
 
-def draw_key(ax: Axes, cloud: Cloud) -> None:
+def draw_key(ax: Axes, cloud: Cloud, more: Sequence[tuple[Artist, str]] = ()) -> None:
     if isinstance(groups := cloud.colouring, Groups):
         entries: list[tuple[Artist, str]] = [
             (_swatch(group_colour(code), group_marker(code)), level)
             for code, level in enumerate(groups.levels)
         ]
         rest = [(_swatch(FAINT, "o"), groups.rest)] if (groups.codes < 0).any() else []
-        legend_beside(ax, [*entries, *rest], groups.name)
+        legend_beside(ax, [*entries, *rest, *more], groups.name)
     elif isinstance(shades := cloud.colouring, Shades):
         low, high = shades.limits
         beyond = bool((shades.values < low).any()) + 2 * bool((shades.values > high).any())
@@ -112,7 +119,8 @@ def colours(cloud: Cloud, points: IndexArray) -> FloatArray:
 
 
 def _shade(ax: Axes, cloud: Cloud, view: View, shape: float) -> None:
-    grid = density(cloud.points, view, shape)
+    scaled = ax.transScale.transform  # the distance plot bends its axes
+    grid = density(scaled(cloud.points), View(*scaled(view.corners)), shape)
     depth = np.log(np.maximum(grid.counts, 1)) / np.log(max(grid.counts.max(), 2))
     if cloud.colouring is None:
         image = DEPTH(depth)
@@ -120,8 +128,16 @@ def _shade(ax: Axes, cloud: Cloud, view: View, shape: float) -> None:
     else:
         image = colours(cloud, grid.example.ravel()).reshape(*depth.shape, 4)
         image[..., 3] = (grid.counts > 0) * (0.4 + 0.5 * depth)
-    extent = (view.low[0], view.high[0], view.low[1], view.high[1])
-    ax.imshow(image, extent=extent, origin="lower", aspect="auto", interpolation="none", zorder=1)
+    (left, bottom), (right, top) = scaled(view.corners)
+    ax.imshow(
+        image,
+        extent=(left, right, bottom, top),
+        transform=ax.transLimits + ax.transAxes,
+        origin="lower",
+        aspect="auto",
+        interpolation="none",
+        zorder=1,
+    )
 
 
 def _point_outside(ax: Axes, cloud: Cloud, points: IndexArray, view: View) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from eixo.arrays import FloatArray
-from eixo.plots.drawing.style import SMALL, TEXT, colour_bar
+from eixo.plots.drawing.style import SMALL, colour_bar, lettering
 from eixo.plots.geometry.text import figure
 from eixo.plots.palette import DIVERGING, INK
 
@@ -23,6 +23,6 @@ def heat_map(ax: Axes, values: FloatArray, limit: float, quantity: str) -> None:
     ax.hlines(np.arange(0.5, len(values) - 1), -0.5, values.shape[1] - 0.5, color="white", lw=1)
     ax.vlines(np.arange(0.5, values.shape[1] - 1), -0.5, len(values) - 0.5, color="white", lw=1)
     for (row, column), value in np.ndenumerate(values):
-        style = {"color": "white" if abs(value) > 0.62 * limit else INK, "size": SMALL}
+        style = lettering(color="white" if abs(value) > 0.62 * limit else INK, size=SMALL)
         text = figure(value, ".2f" if limit < 10 else ".3g")
-        ax.text(column, row, text, ha="center", va="center", in_layout=False, **(TEXT | style))
+        ax.text(column, row, text, ha="center", va="center", in_layout=False, **style)

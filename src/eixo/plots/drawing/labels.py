@@ -13,7 +13,7 @@ from matplotlib.text import Text
 
 from eixo.arrays import FloatArray
 from eixo.messages import ngettext
-from eixo.plots.drawing.style import HALO, SMALL, TEXT
+from eixo.plots.drawing.style import HALO, SMALL, lettering
 from eixo.plots.geometry.placement import Placement, Scene, place
 from eixo.plots.palette import MUTED
 
@@ -66,7 +66,7 @@ class Labeller(Artist):
     def draw(self, renderer: Any) -> None:
         frame = self._frame.bbox
         view = self._frame.transData.transform(self._project(self.anchors)).round(1).tobytes()
-        state = (type(renderer), frame.bounds, view, [text.get_size() for text in self.texts])
+        state = (type(renderer), frame.bounds, view, [text.get_fontsize() for text in self.texts])
         if self.texts and frame.width > 0 and state != self._arranged_for:
             self._arrange(renderer)
             self._arranged_for = state
@@ -125,6 +125,6 @@ class Labeller(Artist):
     def _text(self, text: str, style: dict[str, Any]) -> Text:
         common = {"ha": "center", "va": "center", "zorder": 8}
         hidden = {"transform": self._frame.transAxes, "in_layout": False, "visible": False}
-        label = Haloed(0.5, 0.5, text, clip_on=False, **(TEXT | common | hidden | style))
+        label = Haloed(0.5, 0.5, text, clip_on=False, **lettering(**(common | hidden | style)))
         self._frame.add_artist(label)
         return label

@@ -10,9 +10,9 @@ from matplotlib.ticker import MaxNLocator
 from eixo.plots.drawing.canvas import canvas
 from eixo.plots.drawing.heatmap import heat_map
 from eixo.plots.drawing.style import (
-    TEXT,
     Numbers,
     legend_below,
+    lettering,
     name_axes,
     name_ticks,
     whole_ticks,
@@ -42,7 +42,9 @@ def _bars(ax: Axes, loadings: Loadings) -> None:
     drawn = (
         [loadings.values] if loadings.intervals is None else [loadings.values, loadings.intervals]
     )
-    reach = 1.06 * max(float(np.abs(values).max(initial=0)) for values in drawn)
+    reach = 1.06 * max(
+        float(np.fmax.reduce(np.abs(values), axis=None, initial=0)) for values in drawn
+    )
     ticks = np.asarray(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(0, 0.8 * reach))
     ticks = ticks[ticks <= 0.85 * reach].max() * np.array([-1, 0, 1])
     zeros = 2.2 * reach * np.arange(len(loadings.components))
@@ -58,9 +60,9 @@ def _bars(ax: Axes, loadings: Loadings) -> None:
             xycoords=("data", "axes fraction"),
             xytext=(0, 4),
             textcoords="offset points",
-            **(TEXT | {"ha": "center", "weight": "bold"}),
+            **lettering(ha="center", weight="bold"),
         )
-        if loadings.intervals is not None and panel < loadings.intervals.shape[2]:
+        if loadings.intervals is not None:
             lower, upper = zero + loadings.intervals[:, :, panel]
             ax.hlines(lines, lower, upper, color=INK, lw=0.9, label="_intervals")
     ax.set_xticks((zeros[:, None] + ticks).ravel(), [*map(Numbers(), ticks)] * len(zeros))
@@ -88,7 +90,7 @@ def _curves(ax: Axes, loadings: Loadings) -> None:
         colour, above_later = group_colour(place), 3 - place / 100
         [curve] = ax.plot(positions, values, c=colour, lw=1.1, ls=next(dashes), zorder=above_later)
         entries.append((curve, title))
-        if loadings.intervals is not None and place < loadings.intervals.shape[2]:
+        if loadings.intervals is not None:
             lower, upper = loadings.intervals[:, :, place]
             ax.fill_between(
                 positions, lower, upper, color=colour, alpha=0.18, lw=0, label="_intervals"

@@ -2,23 +2,27 @@
 
 import re
 import textwrap
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from eixo.arrays import FloatArray
 from eixo.messages import _
 from eixo.plots.drawing.canvas import Page, canvas
-from eixo.plots.drawing.cloud import MOST_VECTOR_DOTS
 from eixo.plots.drawing.heatmap import heat_map
-from eixo.plots.drawing.style import SLANTED, SMALL, TEXT, Numbers, name_ticks
+from eixo.plots.drawing.style import SLANTED, SMALL, Numbers, lettering, name_ticks
 from eixo.plots.geometry.pairs import Correlations, Margin, Pairs
 from eixo.plots.geometry.text import figure
 from eixo.plots.palette import DIVERGING, FAINT, INK, MUTED, PALE, ROW_NAMES, ROWS, VERMILION
 
 GAP = 0.07  # between panels, as a share of one
+MOST_VECTOR_DOTS = 12_000  # in all the panels
+PIXELS = 220
 
 
 def draw_correlations(correlations: Correlations, ax: Axes | None = None) -> Axes:
@@ -57,7 +61,7 @@ def draw_pairs(pairs: Pairs) -> Figure:
         xytext=(0, -24),
         textcoords="offset points",
         label="_caption",
-        **(TEXT | {"color": MUTED, "size": SMALL, "va": "top"}),
+        **lettering(color=MUTED, size=SMALL, va="top"),
     )
     page.surround()
     return page
@@ -65,7 +69,7 @@ def draw_pairs(pairs: Pairs) -> Figure:
 
 def _coefficient(ax: Axes, r: float) -> None:
     ax.set_facecolor(colormaps[DIVERGING](0.5 + 0.2 * r))
-    style = TEXT | {"size": 8 + 5 * abs(r), "ha": "center", "va": "center"}
+    style = lettering(size=8 + 5 * abs(r), ha="center", va="center")
     ax.text(0.5, 0.5, figure(r, ".2f"), **style)
 
 
@@ -78,7 +82,7 @@ def _distribution(ax: Axes, margin: Margin, name: str, inches: float) -> None:
     lines = _folded(name, int(inches * 72 / (0.7 * size)))
     tallest = max(margin.heights.max(), margin.density[:, 1].max(initial=0))
     ax.set_ylim(0, tallest / (0.9 - 1.25 * size * min(len(lines), 4) / (inches * 72)))
-    style = TEXT | {"size": size, "weight": "bold", "ha": "center", "va": "top"}
+    style = lettering(size=size, weight="bold", ha="center", va="top")
     ax.text(0.5, 0.95, "\n".join(lines), transform=ax.transAxes, **style)
 
 
@@ -87,19 +91,32 @@ def _scatter(ax: Axes, pairs: Pairs, row: int, column: int) -> None:
     points = pairs.values[:, [column, row]]
     marks = points.clip(*np.transpose([across.limits, up.limits]))
     outside, digits = (marks != points).any(axis=1), np.log10(len(points))
-    ax.plot(
-        *points[~outside].T,
-        "o",
-        color=ROWS,
-        mew=0,
-        ms=np.interp(digits, [1, 3.7], [4, 1.3]),
-        alpha=np.interp(digits, [1.5, 3.7], [0.9, 0.3]),
-        rasterized=len(points) * len(pairs.margins) > MOST_VECTOR_DOTS,
-    )
+    opacity = float(np.interp(digits, [1.5, 3.7], [0.9, 0.3]))
+    if len(points) * len(pairs.margins) ** 2 / 2 > MOST_VECTOR_DOTS:
+        # An image of its own: matplotlib would rasterise the whole page for each panel.
+        ax.imshow(
+            _stamped(points, (across.limits, up.limits), opacity),
+            extent=(*across.limits, *up.limits),
+            origin="lower",
+            aspect="auto",
+            interpolation="none",
+        )
+    else:
+        size = np.interp(digits, [1, 3.7], [4, 1.3])
+        ax.plot(*points[~outside].T, "o", color=ROWS, mew=0, ms=size, alpha=opacity)
     if outside.any():
         ax.plot(*marks[outside].T, "x", color=INK, ms=2, mew=0.4, clip_on=False, in_layout=False)
     ax.plot(across.grid, across.trends[:, row - column - 1], c=VERMILION, lw=1.1, label="_lowess")
     ax.set_ylim(up.limits)
+
+
+def _stamped(points: FloatArray, limits: Any, opacity: float) -> FloatArray:
+    """RGB of translucent dots, five pixels wide, on white."""
+    counts = np.pad(np.histogram2d(points[:, 0], points[:, 1], PIXELS, limits)[0].T, 2)
+    dot = [(up, across) for up, across in np.ndindex(5, 5) if np.hypot(up - 2, across - 2) < 2.3]
+    layers = sum(counts[up : up + PIXELS, across : across + PIXELS] for up, across in dot)
+    ink = 1 - (1 - opacity) ** np.asarray(layers)[..., None]
+    return np.asarray(1 - ink * (1 - np.array(to_rgb(ROWS))))
 
 
 def _ticks(ax: Axes, across: bool, up: bool) -> None:

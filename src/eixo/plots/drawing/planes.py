@@ -1,16 +1,18 @@
 """Draw scores, biplots and the correlation circle."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch, Polygon
 
 from eixo.plots.drawing.canvas import MARGIN, Page, canvas
-from eixo.plots.drawing.cloud import draw_cloud
+from eixo.plots.drawing.cloud import draw_cloud, draw_key, obstacles
 from eixo.plots.drawing.labels import Labeller, Names
-from eixo.plots.drawing.style import HALO, LABEL, equal_ticks, name_axes, whole_ticks
+from eixo.plots.drawing.style import HALO, LABEL, compress, equal_ticks, name_axes
 from eixo.plots.geometry.arrows import Arrows
 from eixo.plots.geometry.colouring import Groups
 from eixo.plots.geometry.outlines import MOST_OUTLINED
@@ -19,7 +21,6 @@ from eixo.plots.palette import FAINT, INK, SUPPLEMENTARY, VARIABLES, group_colou
 
 WIDTH, TALLEST = 5.8, 5.4  # inches
 MOST_NAMED_MEANS = 30
-DOTS_TO_AVOID = 6000
 
 
 def draw_plane(plane: Plane, ax: Axes | None = None) -> Axes:
@@ -27,8 +28,10 @@ def draw_plane(plane: Plane, ax: Axes | None = None) -> Axes:
     width = min(WIDTH, TALLEST / shape) if plane.cloud is not None else min(WIDTH, 4.6 / shape)
     with canvas(ax, width, width * shape, plane.caption) as ax:
         ax.spines[:].set_visible(True)
-        ax.axhline(0, color=FAINT, lw=0.6, zorder=1.5, label="_origin")
-        ax.axvline(0, color=FAINT, lw=0.6, zorder=1.5, label="_origin", visible=plane.equal)
+        for name, bend, high in zip("xy", plane.bends, plane.view.high, strict=True):
+            if bend:
+                compress(ax, name, bend, high)
+        lines = _lines(ax, plane)
         _circle(ax, plane)
         names = [
             _arrows(ax, plane.arrows, plane.stretch, supplementary=False),
@@ -39,7 +42,8 @@ def draw_plane(plane: Plane, ax: Axes | None = None) -> Axes:
         dots = np.empty((0, 2))
         if plane.cloud is not None:
             names.append(draw_cloud(ax, plane.cloud, plane.view, shape))
-            dots = plane.cloud.points[plane.cloud.sample(DOTS_TO_AVOID)]
+            draw_key(ax, plane.cloud, lines)
+            dots = obstacles(plane.cloud, plane.view)
         tips = np.vstack([names[0].anchors, names[1].anchors])
         ax.add_artist(Labeller(ax, names, dots, tips))
         x_limits, y_limits = plane.view.corners.T
@@ -48,8 +52,6 @@ def draw_plane(plane: Plane, ax: Axes | None = None) -> Axes:
         name_axes(ax, *plane.titles)
         if plane.equal:
             equal_ticks(ax)
-        else:
-            whole_ticks(ax.xaxis)
     return ax
 
 
@@ -74,6 +76,18 @@ def draw_planes(planes: Sequence[Plane]) -> Figure:
 def _shape(plane: Plane) -> float:
     width, height = plane.view.size
     return float(height / width) if plane.equal else 0.6
+
+
+def _lines(ax: Axes, plane: Plane) -> list[tuple[Artist, str]]:
+    """The limits, with their entries for the key, or else the axes through the centre."""
+    through = (ax.axvline, ax.axhline)
+    for line in () if plane.limits else through[not plane.equal :]:
+        line(0, color=FAINT, lw=0.6, zorder=1.5)
+    style: dict[str, Any] = {"color": INK, "lw": 0.8, "zorder": 3, "label": "_limit"}
+    return [
+        (through[limit.axis](limit.value, ls=dashes, **style), limit.name)
+        for limit, dashes in zip(plane.limits, ("--", ":", "-."), strict=False)
+    ]
 
 
 def _circle(ax: Axes, plane: Plane) -> None:
@@ -126,11 +140,19 @@ def _groups(ax: Axes, plane: Plane) -> Names:
     for outline in plane.outlines:
         colour = group_colour(outline.group)
         if len(outline.path):
+            if plane.cloud is not None and plane.cloud.is_dense:
+                ax.add_artist(Polygon(outline.path, fill=False, ec="white", lw=2.4, zorder=2.9))
             fill = (colour, 0.08 if len(plane.outlines) <= MOST_OUTLINED else 0)
             ax.add_artist(
                 Polygon(outline.path, fc=fill, ec=colour, lw=1, zorder=3, label="_outline")
             )
-        mark = {"mfc": colour, "mec": INK, "mew": 0.7, "ms": 7, "path_effects": HALO}
+        mark: dict[str, Any] = {
+            "mfc": colour,
+            "mec": INK,
+            "mew": 0.7,
+            "ms": 7,
+            "path_effects": HALO,
+        }
         ax.plot(*outline.centre, group_marker(outline.group), zorder=6, label="_mean", **mark)
     groups = None if plane.cloud is None else plane.cloud.colouring
     # A key is enough for a few groups, and a biplot has names enough already.

@@ -11,7 +11,7 @@ from eixo.messages import InputError, Option, _
 from eixo.plots.drawing.canvas import canvas
 from eixo.plots.drawing.cloud import draw_dots, draw_key, draw_stars, row_names
 from eixo.plots.drawing.labels import Labeller
-from eixo.plots.drawing.style import NORMAL, TEXT, Numbers
+from eixo.plots.drawing.style import NORMAL, Numbers, lettering
 from eixo.plots.geometry.space import Space
 from eixo.plots.palette import FAINT, GRID, MUTED
 
@@ -64,4 +64,4 @@ def _frame(box: Any, space: Space) -> None:
         axis.set_pane_color("#f7f8f9")
         axis.line.set(color=MUTED, linewidth=0.6)
         axis.set_major_formatter(Numbers())
-        axis.set_label_text(title, **(TEXT | {"size": NORMAL}))
+        axis.set_label_text(title, **lettering(size=NORMAL))

@@ -21,7 +21,7 @@ NORMAL, LABEL, SMALL = 9.5, 8.0, 7.5  # points
 # Users' text is drawn as typed: a dollar sign starts no formula.
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 TEXT: dict[str, Any] = AS_TYPED | {"color": INK, "size": LABEL}
-HALO = [withStroke(linewidth=2, foreground="white", alpha=0.85)]
+HALO = [withStroke(linewidth=2.2, foreground="white")]
 SLANTED: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
 LEGEND_ROWS = 21
 MOST_NAMES, NAMES_OF_MORE = 45, 20
@@ -58,6 +58,11 @@ class EqualSteps(MaxNLocator):
         return list(step * np.arange(np.ceil(low), np.floor(high) + 1))
 
 
+def lettering(**changes: Any) -> dict[str, Any]:
+    """The usual style of text, with some changes."""
+    return TEXT | changes
+
+
 def style_frame(ax: Axes) -> None:
     ax.set_facecolor("white")
     ax.grid(False)
@@ -73,8 +78,8 @@ def style_ticks(ax: Any) -> None:
 
 
 def name_axes(ax: Axes, x: str = "", y: str = "") -> None:
-    ax.set_xlabel(x, **(TEXT | {"size": NORMAL}))
-    ax.set_ylabel(y, **(TEXT | {"size": NORMAL}))
+    ax.set_xlabel(x, **lettering(size=NORMAL))
+    ax.set_ylabel(y, **lettering(size=NORMAL))
 
 
 def name_ticks(axis: Axis, names: Sequence[str], **style: Any) -> None:
@@ -88,31 +93,52 @@ def whole_ticks(axis: Axis) -> None:
     axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
 
 
+def compress(ax: Axes, name: str, bend: float, high: float) -> None:
+    """The "x" or "y" axis, from 0 to `high`: linear up to about `bend`, then logarithmic."""
+    getattr(ax, f"set_{name}scale")("asinh", linear_width=bend)
+    steps = {0: [1, 2, 5], 1: [1, 2, 5], 2: [1, 3]}.get(int(np.log10(high / bend)), [1])
+    powers = 10.0 ** np.arange(np.floor(np.log10(bend)) - 1, np.log10(high))
+    ticks = [0, *(tick for tick in np.outer(powers, steps).flat if 0.6 * bend < tick <= high)]
+    axis = getattr(ax, f"{name}axis")
+    axis.set_ticks(ticks, [figure(tick, ",.9g") for tick in ticks])
+    axis.set_ticks([], minor=True)
+
+
 def equal_ticks(ax: Axes) -> None:
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(EqualSteps(nbins=9, steps=[1, 2, 5, 10]))
 
 
-def legend_below(ax: Axes, entries: Sequence[tuple[Artist, str]], columns: int = 3) -> None:
-    under_the_title = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-34, units="points")
+def legend_below(
+    ax: Axes, entries: Sequence[tuple[Artist, str]], columns: int = 3, drop: float = 34
+) -> None:
+    """`drop` is the points from the frame down to the legend."""
+    under_the_title = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-drop, units="points")
     _legend(ax, entries, "", (0.5, 0), under_the_title, loc="upper center", ncols=columns)
 
 
 def legend_beside(ax: Axes, entries: Sequence[tuple[Artist, str]], title: str = "") -> None:
-    beside = offset_copy(ax.transAxes, ax.get_figure(root=True), x=8, units="points")
+    beside = offset_copy(ax.transAxes, ax.get_figure(root=True), x=_gap(ax), units="points")
     columns = -(-len(entries) // LEGEND_ROWS)
-    _legend(ax, entries, title, (1, 1), beside, loc="upper left", ncols=columns, handlelength=1.2)
+    _legend(ax, entries, title, (1, 1), beside, loc="upper left", ncols=columns, handlelength=1.6)
 
 
 def colour_bar(ax: Axes, colours: ScalarMappable, title: str, extend: str = "neither") -> None:
     page = ax.get_figure(root=True)
     assert page is not None
-    bar = page.colorbar(colours, cax=ax.inset_axes((1.03, 0.1, 0.03, 0.8)), extend=extend)
+    bar = page.colorbar(
+        colours, cax=ax.inset_axes((1 + _gap(ax) / 300, 0.1, 0.03, 0.8)), extend=extend
+    )
     bar.ax.spines[:].set_visible(False)
     style_ticks(bar.ax)
     bar.formatter = Numbers()
     bar.minorticks_off()
     bar.set_label(title, **TEXT)
+
+
+def _gap(ax: Axes) -> float:
+    """In points, between a frame and its key. A 3-D box has its third title there."""
+    return 50 if ax.name == "3d" else 8
 
 
 def _legend(

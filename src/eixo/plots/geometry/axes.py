@@ -15,8 +15,10 @@ from eixo.model.fit import Fit
 from eixo.model.frames import component_names
 from eixo.model.settings import as_names
 from eixo.stats import variables
+from eixo.stats.rotation import Rotation
 
 Choice: TypeAlias = int | str | Iterable[int | str] | None
+Source: TypeAlias = Fit | Rotation
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +31,15 @@ class Components:
     shares: FloatArray  # of the total variance
     loadings: FloatArray
     correlations: FloatArray
-    scores: Callable[[], FloatArray]  # of every row of the table
+    std: FloatArray
+    turn: Callable[[FloatArray], FloatArray]  # scores on the fit's components, to scores on these
     principal: bool = True
     orthogonal: bool = True
     caption: tuple[str, ...] = ()
+
+    def scores(self) -> FloatArray:
+        """Of every row of the table."""
+        return self.turn(projection.scores(self.fit))
 
     @property
     def titles(self) -> tuple[str, ...]:
@@ -40,6 +47,14 @@ class Components:
             _("{name} ({share:.1%})", name=name, share=share)
             for name, share in zip(self.names, self.shares, strict=True)
         )
+
+
+def components_of(
+    source: Source, choice: Choice, usual: int, counts: Sequence[int] = ()
+) -> Components:
+    if isinstance(source, Rotation):
+        return rotated(source, choice, usual, counts)
+    return principal(source, choice, usual, counts)
 
 
 def principal(fit: Fit, choice: Choice, usual: int, counts: Sequence[int] = ()) -> Components:
@@ -65,8 +80,36 @@ def principal(fit: Fit, choice: Choice, usual: int, counts: Sequence[int] = ()) 
         variables.proportions(fit)[chosen],
         fit.loadings[:, chosen],
         variables.correlations(fit)[:, chosen],
-        lambda: projection.scores(fit)[:, chosen],
+        np.sqrt(fit.eigenvalues[chosen]),
+        lambda scores: scores[:, chosen],
         caption=caption,
+    )
+
+
+def rotated(
+    rotation: Rotation, choice: Choice, usual: int, counts: Sequence[int] = ()
+) -> Components:
+    fit, chosen = rotation.fit, choose(rotation.names, choice, usual, counts)
+    std = np.sqrt(np.where(fit.variances > 0, fit.variances, np.inf))
+    method = {"count": fit.n_components, "method": rotation.method}
+    return Components(
+        fit,
+        tuple(rotation.names[position] for position in chosen),
+        chosen,
+        rotation.variance["proportion"][chosen],
+        rotation.pattern[:, chosen],
+        rotation.structure[:, chosen] / std[:, None],
+        np.ones(len(chosen)),
+        lambda scores: rotation.turn(scores)[:, chosen],
+        principal=False,
+        orthogonal=not rotation.oblique,
+        caption=(
+            _("{count} components rotated by {method}, with Kaiser normalisation.", **method)
+            if rotation.normalized
+            else _(
+                "{count} components rotated by {method}, without Kaiser normalisation.", **method
+            ),
+        ),
     )
 
 

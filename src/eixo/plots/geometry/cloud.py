@@ -66,14 +66,7 @@ def cloud(
         farthest = largest(telling[rows], min(len(rows) // 5, 2000))
         named = spread(farthest, points, LEAST_ANGLE, NAMED_OF_MORE)
     names = data.labels.texts(rows[named])
-    if blank := len(scores) - len(rows):
-        caption.append(
-            ngettext(
-                "{count:,} row has no scores and is not drawn.",
-                "{count:,} rows have no scores and are not drawn.",
-                blank,
-            )
-        )
+    caption += describe_blank(len(scores) - len(rows))
     return Cloud(
         rows,
         points,
@@ -84,6 +77,15 @@ def cloud(
         as_labels(name for name in names if name.strip()),
         tuple(caption),
     )
+
+
+def describe_blank(count: int) -> Iterator[str]:
+    if count:
+        yield ngettext(
+            "{count:,} row has no scores and is not drawn.",
+            "{count:,} rows have no scores and are not drawn.",
+            count,
+        )
 
 
 def describe_marks(cloud: Cloud) -> Iterator[str]:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray
-from eixo.messages import _
+from eixo.messages import InputError, Option, _
 from eixo.model.settings import require_choice
 from eixo.plots.geometry.axes import Components
+from eixo.plots.geometry.scree import describe_intervals
 from eixo.plots.geometry.text import labels
+from eixo.stats.bootstrap.intervals import Bootstrap
 from eixo.tables.table import Names
 
 KINDS = ("auto", "bars", "heatmap", "curves")
@@ -37,7 +39,7 @@ class Loadings:
     quantity: str
     caption: tuple[str, ...]
     series: Series | None = None  # for curves
-    intervals: FloatArray | None = None  # lower and upper × variables × the first components
+    intervals: FloatArray | None = None  # lower and upper × variables × components
 
 
 def usual_components(kind: str) -> int:
@@ -46,7 +48,7 @@ def usual_components(kind: str) -> int:
 
 
 def loadings(
-    components: Components, kind: str = "auto", intervals: FloatArray | None = None
+    components: Components, kind: str = "auto", bootstrap: Bootstrap | None = None
 ) -> Loadings:
     names, values = components.fit.variables, components.loadings
     series, caption = as_series(names), components.caption
@@ -54,7 +56,9 @@ def loadings(
         kind = "bars" if series is None else "curves"
     shown = np.arange(len(names))
     if kind == "curves":
-        series = series or Series(shown + 1.0, _("Variable, in the order of the table"))
+        series = series or Series(
+            np.arange(1.0, len(names) + 1), _("Variable, in the order of the table")
+        )
     elif len(names) > MOST_VARIABLES:
         shown = _strongest(values, VARIABLES_OF_A_LONGER)
         caption += (
@@ -64,9 +68,13 @@ def loadings(
                 count=len(shown),
             ),
         )
+    intervals = None
+    if bootstrap is not None:
+        intervals, remarks = _intervals(components, kind, bootstrap)
+        caption += remarks
     return Loadings(
         kind,
-        labels(names[variable] for variable in shown),
+        labels(names[variable] for variable in shown.tolist()),
         components.titles,
         values[shown],
         _("Loading (eigenvector)") if components.principal else _("Rotated loading"),
@@ -74,6 +82,27 @@ def loadings(
         series if kind == "curves" else None,
         None if intervals is None else intervals[:, shown],
     )
+
+
+def _intervals(
+    components: Components, kind: str, bootstrap: Bootstrap
+) -> tuple[FloatArray, tuple[str, ...]]:
+    if kind == "heatmap":
+        raise InputError(
+            _("A heat map cannot show intervals. Use {option}.", option=Option("kind", "bars"))
+        )
+    drawn = components.positions < len(bootstrap.stable)
+    positions, names = components.positions[drawn], np.array(components.names)
+    intervals = np.full((2, *components.loadings.shape), np.nan)
+    intervals[..., drawn] = np.array([bootstrap.loadings.lower, bootstrap.loadings.upper])[
+        ..., positions
+    ]
+    caption = [describe_intervals(bootstrap)]
+    if unstable := names[drawn][~bootstrap.stable[positions]].tolist():
+        caption.append(_("Not stable on their own: {names}.", names=unstable))
+    if not drawn.all():
+        caption.append(_("Not resampled: {names}.", names=names[~drawn].tolist()))
+    return intervals, tuple(caption)
 
 
 def as_series(names: Names) -> Series | None:

@@ -72,7 +72,7 @@ def hull(points: FloatArray) -> FloatArray:
     from scipy.spatial import ConvexHull, QhullError
 
     try:
-        corners = ConvexHull(points).vertices
+        corners = ConvexHull(points).vertices.astype(np.intp)
     except QhullError:  # all on one line
         corners = np.lexsort(points.T)[[0, -1]]
     return points[np.append(corners, corners[0])]

@@ -15,9 +15,9 @@ FARTHEST_WITHOUT_LEADER, FARTHEST_IF_OPTIONAL = 6.5, 50.0
 DIRECTIONS = 24
 
 # Costs, as the points of extra distance that are worth going to avoid each fault.
-NEARER_ANOTHER, COVERS_ANCHOR, COVERS_DOTS = 60, 150, 9
+NEARER_ANOTHER, COVERS_ANCHOR, COVERS_DOTS = 110, 150, 9
 CROSSES_ARROW, LEADER_CROSSES_LABEL, TURNED_AWAY = 45, 80, 7
-TOO_COSTLY_IF_OPTIONAL = 190
+TOO_COSTLY_IF_OPTIONAL = 240
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,8 +127,8 @@ def _crossed(boxes: FloatArray, segments: FloatArray) -> BoolArray:
 
 def _summed_dots(scene: Scene) -> FloatArray:
     """How many dots lie below and to the left of each whole point of the frame."""
-    edges = [np.arange(-1, np.ceil(side) + 3) for side in scene.size]
-    counts = np.histogram2d(*scene.dots.T, bins=edges)[0]
+    edges = [np.arange(-1, int(side) + 4) for side in scene.size]
+    counts = np.histogramdd(scene.dots, bins=edges)[0]
     return np.asarray(counts.cumsum(axis=0).cumsum(axis=1))
 
 

@@ -20,6 +20,15 @@ from eixo.stats.scalings import Scaling
 LETTER = 0.0135  # of the frame's width
 
 
+@dataclass(frozen=True)
+class Limit:
+    """A line at one value of an axis: 0 is across and 1 is up."""
+
+    axis: int
+    value: float
+    name: str
+
+
 @dataclass(frozen=True, eq=False)
 class Plane:
     titles: tuple[str, ...]
@@ -33,6 +42,8 @@ class Plane:
     stretch: float = 1  # of every arrow, and of the circle
     circle: float | None = None  # its radius
     other_tips: FloatArray | None = None  # of all the variables, where only some have an arrow
+    limits: tuple[Limit, ...] = ()
+    bends: tuple[float, ...] = (0, 0)  # past its bend, if it has one, an axis turns logarithmic
     equal: bool = True  # one unit has the same length on both axes
 
 
@@ -56,8 +67,10 @@ def scores(components: Components, options: RowOptions) -> Plane:
 def biplot(
     components: Components, scaling: Scaling, options: RowOptions, variables: Any = None
 ) -> Plane:
-    std = np.sqrt(components.fit.eigenvalues[components.positions])
+    std = components.std
     carried = np.ones(2) if scaling is Scaling.DISTANCE else std
+    if options.outline == "auto":  # ellipses would take the room of the arrows
+        options = replace(options, outline="none")
     plane = _rows(components, carried, options)
     active = arrows(components, components.loadings * carried, variables)
     # A supplementary variable has units of its own: give it the spread of a typical active one.
@@ -104,7 +117,7 @@ def cloud_of(components: Components, divisors: FloatArray, options: RowOptions) 
     """The rows named are the farthest from the centre, in standard deviations."""
     data = components.fit.require_data(_("a figure of the rows"))
     points = components.scores()
-    telling = points**2 @ (1 / components.shares)
+    telling = points**2 @ components.std**-2
     return cloud(data, points / divisors, telling, options.color, options.labels)
 
 

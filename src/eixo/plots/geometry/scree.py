@@ -7,6 +7,8 @@ import numpy as np
 from eixo.arrays import FloatArray
 from eixo.messages import _, ngettext
 from eixo.model.fit import Fit
+from eixo.stats.bootstrap.intervals import Bootstrap
+from eixo.stats.retention.rules import Retention
 from eixo.stats.variables import proportions
 
 MOST_BARS, BARS_OF_A_LONGER = 25, 20
@@ -34,11 +36,23 @@ class Scree:
     intervals: FloatArray | None = None  # lower and upper, for the first components
 
 
-def scree(fit: Fit) -> Scree:
+def scree(
+    fit: Fit, retention: Retention | None = None, bootstrap: Bootstrap | None = None
+) -> Scree:
     computed = len(fit.spectrum)
     shown = computed if computed <= MOST_BARS else BARS_OF_A_LONGER
     shares = proportions(fit)[:shown]
     mean = fit.total_variance / len(fit.variables)
+    caption = _caption(fit, shown, rest=max(1 - float(shares.sum()), 0))
+    names = {"parallel": _("Parallel analysis"), "broken_stick": _("Broken stick")}
+    curves = {} if retention is None else retention.curves(tuple(names))
+    recommended = None if retention is None else retention.recommendation.count
+    if retention is not None and not 0 < retention.recommendation.count <= shown:
+        caption += (str(retention.recommendation.reason),)
+    intervals = None
+    if bootstrap is not None:
+        intervals = np.array([bootstrap.eigenvalues.lower, bootstrap.eigenvalues.upper])[:, :shown]
+        caption += (describe_intervals(bootstrap),)
     return Scree(
         fit.spectrum[:shown],
         shares,
@@ -46,7 +60,18 @@ def scree(fit: Fit) -> Scree:
         fit.n_components,
         mean if len(fit.variables) > 1 else None,
         _("Kaiser (eigenvalue 1)") if np.isclose(mean, 1) else _("Kaiser (mean eigenvalue)"),
-        _caption(fit, shown, rest=max(1 - float(shares.sum()), 0)),
+        caption,
+        tuple(Reference(names[rule], curve[:shown]) for rule, curve in curves.items()),
+        recommended,
+        intervals,
+    )
+
+
+def describe_intervals(bootstrap: Bootstrap) -> str:
+    return _(
+        "Intervals are at {level:g}%, from {draws:,} resamples of the rows.",
+        level=100 * bootstrap.level,
+        draws=bootstrap.draws,
     )
 
 

@@ -5,9 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import FloatArray
-from eixo.plots.geometry.arrows import NO_ARROWS, Arrows
+from eixo.messages import _
+from eixo.plots.geometry.arrows import MOST_ARROWS, NO_ARROWS, Arrows
 from eixo.plots.geometry.axes import Components
 from eixo.plots.geometry.cloud import Cloud
+from eixo.plots.geometry.colouring import Groups
+from eixo.plots.geometry.picking import largest
+from eixo.plots.geometry.text import label, labels
+from eixo.stats import supplementary
+
+MOST_CATEGORIES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +28,45 @@ NO_CATEGORIES = Categories((), np.empty((0, 2)))
 
 
 def arrows(components: Components, lengths: FloatArray) -> Arrows:
-    return NO_ARROWS
+    """A correlation of 1 with each component reaches its one of `lengths`."""
+    fit = components.fit
+    if not (variables := supplementary.correlated(fit)):
+        return NO_ARROWS
+    covariances = supplementary.correlations(fit) * np.sqrt(fit.eigenvalues)
+    correlations = components.turn(covariances) / components.std
+    shown = np.sort(largest((correlations**2).sum(axis=1), MOST_ARROWS))
+    caption = _("Dashed arrows are supplementary variables.")
+    if len(shown) < len(variables):
+        caption = _(
+            "Dashed arrows are the {count} best represented of {total:,} supplementary variables.",
+            count=len(shown),
+            total=len(variables),
+        )
+    names = labels(variables[variable].name for variable in shown.tolist())
+    return Arrows(names, correlations[shown] * lengths, (caption,))
 
 
 def categories(components: Components, divisors: FloatArray, cloud: Cloud) -> Categories:
-    return NO_CATEGORIES
+    """Those of the column that colours the rows are left to its groups' own marks."""
+    fit = components.fit
+    colours = cloud.colouring.name if isinstance(cloud.colouring, Groups) else None
+    apart = [
+        label(one.name) != colours for one in supplementary.grouped(fit) for _level in one.levels
+    ]
+    if not any(apart):
+        return NO_CATEGORIES
+    means = components.turn(supplementary.category_coordinates(fit))
+    distances = np.where(apart, ((means / components.std) ** 2).sum(axis=1), -1)
+    shown = np.sort(largest(distances, min(sum(apart), MOST_CATEGORIES)))
+    caption = _("Open squares are the means of supplementary categories.")
+    if len(shown) < sum(apart):
+        caption = _(
+            "Open squares are the means of the {count} farthest of {total:,} supplementary "
+            "categories.",
+            count=len(shown),
+            total=sum(apart),
+        )
+    names = supplementary.category_names(fit)
+    return Categories(
+        labels(names[one] for one in shown.tolist()), means[shown] / divisors, (caption,)
+    )

@@ -11,7 +11,7 @@ from eixo.messages import _, number
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
 from eixo.report.document import Grid, Section, fixed, percent
-from eixo.report.part import Part
+from eixo.report.part import Drawing, Part
 from eixo.report.parts.remarks import MOST_COMPONENTS_SHOWN, bullets
 from eixo.report.parts.variables import strongest
 from eixo.report.sheet import Sheet
@@ -46,6 +46,12 @@ class Intervals(Part):
         grid = Grid(("", _("Eigenvalue"), _("Variance"), _("Axis turns by"), _("Stable")), rows)
         yield Section(_("Bootstrap"), [lead, grid, *bullets(found.notes)])
         yield Section(_("Intervals of the loadings"), [self._loadings(names[:LOADINGS_SHOWN])])
+
+    def figures(self) -> Iterator[tuple[str, Drawing]]:
+        from eixo.plots import figures
+
+        yield "bootstrap_scree", partial(figures.scree, self.fit, bootstrap=self.bootstrap)
+        yield "bootstrap_loadings", partial(figures.loadings, self.fit, bootstrap=self.bootstrap)
 
     def facts(self) -> dict[str, object]:
         found = self.bootstrap

@@ -17,6 +17,7 @@ class Figures(Part):
     def figures(self) -> Iterator[tuple[str, Drawing]]:
         from eixo.plots import figures
         from eixo.plots.geometry.axes import has_plane
+        from eixo.plots.geometry.gaps import has_gaps
         from eixo.plots.geometry.pairs import can_pair
         from eixo.plots.geometry.planes import RowOptions
 
@@ -36,6 +37,8 @@ class Figures(Part):
         yield "loadings", partial(figures.loadings, fit)
         yield "loadings_heatmap", partial(figures.loadings, fit, kind="heatmap")
         yield "contributions", partial(figures.contributions, fit)
+        if has_gaps(fit):
+            yield "missing", partial(figures.missing, fit)
         if len(fit.variables) > 1 and can_pair(fit):
             yield "pairs", partial(figures.pairs, fit)
         elif len(fit.variables) > 1 and (has_rows or fit.dispersion is not None):

@@ -1,0 +1,79 @@
+"""The distance plot: each row's Q against its T²."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from eixo.arrays import BoolArray, FloatArray, IndexArray
+from eixo.messages import _, ngettext
+from eixo.model.fit import Data
+from eixo.plots.geometry.cloud import Cloud, describe, describe_blank
+from eixo.plots.geometry.colouring import Groups
+from eixo.plots.geometry.planes import Limit, Plane
+from eixo.plots.geometry.text import labels
+from eixo.plots.geometry.view import View
+from eixo.stats.outliers import Outliers
+
+MOST_ALL_NAMED, NAMED_OF_MORE = 20, 10
+FARTHEST_LINEAR = 5  # times the limit
+
+
+def distances(outliers: Outliers) -> Plane:
+    """Where the components leave nothing out there is no Q, and T² goes against the row."""
+    limits, has_q = outliers.limits, outliers.limits.q > 0
+    rows = np.flatnonzero(~np.isnan(outliers.t2))
+    t2_title = ngettext(
+        "Hotelling's T², within {count} component",
+        "Hotelling's T², within {count} components",
+        outliers.fit.n_components,
+    )
+    titles = (t2_title, _("Q, the squared residual")) if has_q else (_("Row"), t2_title)
+    points = np.column_stack([outliers.t2, outliers.q][: 1 + has_q])[rows]
+    cloud = _cloud(outliers, rows, points if has_q else np.column_stack([rows + 1, points]))
+    lines = tuple(_limits(outliers, outliers.fitted[rows], t2_axis=0 if has_q else 1))
+
+    ends = np.array([line.value * np.eye(2)[line.axis] for line in lines])
+    high, limit = View.around(cloud.points, 1.3 * ends).high, ends.max(axis=0)
+    # The far rows are the subject here, so an axis gives way instead of leaving them out.
+    bends = np.where(high > FARTHEST_LINEAR * limit, limit / 2, 0)
+    view = View(-np.where(bends, 0.1 * bends, 0.02 * high), high * np.where(bends, 1.6, 1.08))
+    rate = _(
+        "Each limit is at the {level:g}% level: {rate:.1%} of clean, normal rows are flagged.",
+        level=100 * limits.level,
+        rate=limits.false_alarm_rate,
+    )
+    bent = [_("Far distances are on a logarithmic scale.")] if bends.any() else []
+    caption = (rate, *bent, *describe(cloud, view))
+    return Plane(titles, view, caption, cloud, limits=lines, bends=tuple(bends), equal=False)
+
+
+def _cloud(outliers: Outliers, rows: IndexArray, points: FloatArray) -> Cloud:
+    flagged, worst = outliers.flagged[rows], outliers.worst_first()
+    named = worst if len(worst) <= MOST_ALL_NAMED else worst[:NAMED_OF_MORE]
+    levels = (
+        _("Within the limits ({count:,})", count=len(rows) - len(worst)),
+        _("Flagged ({count:,})", count=len(worst)),
+    )
+    source = outliers.new or outliers.fit.require_data(_("outliers"))
+    caption = [*describe_blank(len(outliers.t2) - len(rows))]
+    if len(named) < len(worst):
+        caption.append(_("The {count} furthest past a limit are named.", count=len(named)))
+    return Cloud(
+        rows,
+        points,
+        np.isin(rows, source.incomplete),
+        np.isin(rows, source.supplementary_rows if isinstance(source, Data) else []),
+        Groups("", flagged.astype(np.intp), levels, ""),
+        np.searchsorted(rows, named),
+        labels(outliers.labels.texts(named)),
+        tuple(caption),
+    )
+
+
+def _limits(outliers: Outliers, fitted: BoolArray, t2_axis: int) -> Iterator[Limit]:
+    if fitted.any():
+        yield Limit(t2_axis, outliers.limits.t2, _("T² limit"))
+    if not fitted.all():
+        yield Limit(t2_axis, outliers.limits.t2_new, _("T² limit, rows not fitted"))
+    if outliers.limits.q:
+        yield Limit(1, outliers.limits.q, _("Q limit"))
