@@ -216,3 +216,24 @@ def test_stata_labels(tmp_path):
         "area": ["urban", "rural", None],
         "x": [1, None, 3],
     }
+
+
+@pytest.mark.parametrize(
+    ("kind", "stored", "expected"),
+    [
+        ("Date", 19_723.0, datetime.date(2024, 1, 1)),
+        ("POSIXct", 1_704_110_400.0, datetime.datetime(2024, 1, 1, 12)),
+    ],
+)
+def test_r_dates_are_not_numbers(saved, kind, stored, expected):
+    # R's ASCII format, for data.frame(day = structure(c(stored, NA), class = kind)).
+    def text(value):
+        return f"16 1 262153 {len(value)} {value}"
+
+    def symbol(name):
+        return f"1026 1 262153 {len(name)} {name}"
+
+    column = f"782 2 {stored} NA {symbol('class')} {text(kind)} 254"
+    frame = f"{symbol('names')} {text('day')} 1026 511 {text('data.frame')} {symbol('row.names')}"
+    content = f"A 2 263171 131840 787 1 {column} {frame} 13 2 NA -2 254 "
+    assert columns(read(saved(content.replace(" ", "\n"), "a.rds"))) == {"day": [expected, None]}

@@ -14,6 +14,7 @@ SAME_TABLE = {
     "aligned": " site    ph  clay\nnorth   5.5    31\nsouth  6.25    12\n east 7.125    44 \n",
     "spaces and decimal commas": PLOTS_CSV.replace(",", " ").replace(".", ","),
     "space after comma": PLOTS_CSV.replace(",", " , "),
+    "space before quotes": PLOTS_CSV.replace(",5.5", ', "5.5"'),
     "windows": PLOTS_CSV.replace("\n", "\r\n"),
     "old mac": PLOTS_CSV.replace("\n", "\r"),
     "no last newline": PLOTS_CSV.strip(),
@@ -132,6 +133,7 @@ def test_numbers_can_be_names(read_text, header):
         "1,2,3,4\n5,6,7,8\n2,4,6,9\n0,3,5,7\n",
         "A,3,1,2\nB,5,5,1\nC,2,4,4\nD,1,2,2\n",
         ",3,1,2\n1,5,5,1\n,2,4,4\n2,1,2,2\n",
+        "1998,1974,2011,1850\n1655,1592,2100,1900\n1809,1730,2400,2010\n2243,2341,1700,1999\n",
         "1,,,\n1,5,5,1\n3,2,4,4\n2,1,2,2\n",
     ],
 )

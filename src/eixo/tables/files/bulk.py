@@ -56,9 +56,8 @@ def make_plan(sample: Sequence[Row], layout: Layout, conventions: Conventions) -
     text = pl.Series(
         [cell for column in zip(*rows, strict=True) for cell in column], dtype=pl.String
     )
-    cells = Cells.of(text, width, conventions.gaps)
-    has_no_words = (cells.is_number() | cells.blank | cells.gap).all(axis=1)
-    numeric = np.asarray(cells.is_number().any(axis=1) & has_no_words)
+    cells = Cells.of(text, (width, len(rows)), conventions.gaps)
+    numeric = np.asarray(cells.is_number().any(axis=1) & ~cells.is_word().any(axis=1))
 
     votes = {mark: int(cells.needs(mark)[numeric].sum()) for mark in OTHER_MARK}
     shown = [mark for mark in votes if votes[mark]]
@@ -71,9 +70,10 @@ def make_plan(sample: Sequence[Row], layout: Layout, conventions: Conventions) -
     gaps = Counter(cells.texts(cells.gap & numeric[:, None]))
     gap = next((text for text, _count in gaps.most_common() if text not in conventions.zeros), "NA")
     fraction = f"(?:[{mark}][0-9]*)?" if mark else ""
-    is_plain = cells.matching(f"^-?[0-9]+{fraction}(?:[eE][-+]?[0-9]+)?$") | cells.blank
+    is_plain = cells.matching(f"^-?[0-9]+{fraction}(?:[eE][-+]?[0-9]+)?$", cells.is_number())
+    is_plain |= cells.blank
     is_plain |= (cells.text == gap).to_numpy().reshape(is_plain.shape)
-    is_text = np.isin(layout.header.names, conventions.options.text_columns)
+    is_text = conventions.kept_as_text(layout.header.names)
     plain = np.asarray(numeric & is_plain.all(axis=1) & ~is_text)
     votes = {mark: int(cells.needs(mark)[plain].sum()) for mark in OTHER_MARK}
     return Plan(separator, mark, plain.tolist(), gap, votes, gap in gaps)
@@ -81,7 +81,8 @@ def make_plan(sample: Sequence[Row], layout: Layout, conventions: Conventions) -
 
 def parse_in_bulk(text: bytes, first_line: int, start: int, plan: Plan) -> Body | None:
     """The rows from a line, which starts at byte `start`; None if polars cannot be trusted."""
-    if not plan.separator.isascii():
+    pads_quotes = text.find(f'{plan.separator} "'.encode(), start, start + _COUNTED_AT_ONCE) >= 0
+    if pads_quotes or not plan.separator.isascii():
         return None
     columns = _parse(text, first_line, start, plan)
     if columns is None and any(plan.plain):

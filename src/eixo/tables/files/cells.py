@@ -21,9 +21,8 @@ class Cells:
     gap: BoolArray
 
     @classmethod
-    def of(cls, text: pl.Series, n_columns: int, gaps: frozenset[str]) -> "Cells":
+    def of(cls, text: pl.Series, shape: tuple[int, int], gaps: frozenset[str]) -> "Cells":
         text = text.fill_null("").str.strip_chars()
-        shape = (n_columns, -1)
         gap = text.is_in(list(gaps)).to_numpy()
         is_number = text.str.contains(NUMBER).to_numpy() & ~gap
         values = {}
@@ -46,8 +45,14 @@ class Cells:
         point, comma = self.values["."], self.values[","]
         return (point < comma) | (point > comma)
 
-    def matching(self, pattern: str) -> BoolArray:
-        return self.text.str.contains(pattern).to_numpy().reshape(self.blank.shape)
+    def matching(self, pattern: str, among: BoolArray) -> BoolArray:
+        """Only the cells `among` are searched, so that columns of labels cost nothing."""
+        found = np.zeros_like(among)
+        found[among] = self.texts(among).str.contains(pattern).to_numpy()
+        return found
+
+    def is_word(self) -> BoolArray:
+        return ~self.is_number() & ~self.blank & ~self.gap
 
     def texts(self, where: BoolArray) -> pl.Series:
         return self.text.filter(where.ravel())

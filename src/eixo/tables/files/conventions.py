@@ -1,7 +1,11 @@
 """How a file writes its numbers, as far as its layout and the options tell."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from eixo.arrays import BoolArray
 from eixo.tables.files.records import ReadOptions
 from eixo.tables.files.spelling import DASHES, gap_spellings
 
@@ -18,6 +22,10 @@ class Conventions:
     def gaps(self) -> frozenset[str]:
         """The texts that stand for no number."""
         return gap_spellings([*self.options.missing_texts, *([_WITHHELD] if self.export else [])])
+
+    def kept_as_text(self, names: Sequence[str]) -> BoolArray:
+        texts = set(self.options.text_columns)
+        return np.array([name in texts for name in names], dtype=bool)
 
     @property
     def zeros(self) -> frozenset[str]:

@@ -36,7 +36,7 @@ def choose_marks(
     if votes[mark] == 0 or dissents.any():
         undecided = ambiguous & ((needs[mark] == 0) & ~dissents)[:, None]
         if undecided.any() and mark == usual:
-            undecided &= ~cells.matching(f"[{mark}]")
+            undecided &= ~cells.matching(f"[{mark}]", undecided)
         if undecided.any():
             column, row = map(int, np.argwhere(undecided)[0])
             raise _two_readings(cells, column, row, names[column], int(lines[row]))

@@ -19,10 +19,9 @@ def find_footnotes(rows: Sequence[Row], shape: Shape) -> Sequence[Row]:
 
     A row that is merely broken stays, so that it is reported and not lost.
     """
-    full = [at for at, row in enumerate(rows) if shape.is_full(row) and not _is_source(row)]
-    if not full:
-        return []
-    for at in range(full[-1] + 1, len(rows)):
+    upwards = reversed(range(len(rows)))
+    full = (at for at in upwards if shape.is_full(rows[at]) and not _is_source(rows[at]))
+    for at in range(next(full, len(rows)) + 1, len(rows)):
         if _opens_footnotes(rows[at], rows[at - 1], shape, is_last=at == len(rows) - 1):
             return rows[at:]
     return []

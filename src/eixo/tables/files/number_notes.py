@@ -28,6 +28,12 @@ def stray_cell(column: pl.Series, stray: BoolArray, name: str, lines: IndexArray
     return InputError(message)
 
 
+def notes_on_comma(is_used: bool, conventions: Conventions) -> Iterator[Note]:
+    if is_used and conventions.options.decimal is None:
+        option = Option("decimal", ".")
+        yield note("The comma is the decimal mark. If not, give {option}.", option=option)
+
+
 def notes_on_decoration(
     cells: Cells, readable: BoolArray, comma: BoolArray, names: Sequence[str]
 ) -> Iterator[Note]:
@@ -36,9 +42,9 @@ def notes_on_decoration(
     def columns_of(where: BoolArray) -> list[str]:
         return [names[index] for index in np.flatnonzero(where.any(axis=1)).tolist()]
 
-    by_point, by_comma = (cells.matching(f"[0-9][{mark}][0-9]") for mark in ".,")
+    by_point, by_comma = (cells.matching(f"[0-9][{mark}][0-9]", numbers) for mark in ".,")
     points_group = by_point & (cells.values["."] != cells.values[","])  # unlike a stored 1.5
-    grouped = numbers & np.where(comma[:, None], points_group, by_comma)
+    grouped = np.where(comma[:, None], points_group, by_comma)
     if grouped.any():
         yield note(
             "In {columns!q}, numbers such as {cell!q} have a thousands separator. "
@@ -47,7 +53,7 @@ def notes_on_decoration(
             cell=cells.texts(grouped)[0],
             option=Option("decimal", "." if comma[grouped.any(axis=1)][0] else ","),
         )
-    marked = numbers & cells.matching(SYMBOL)
+    marked = cells.matching(SYMBOL, numbers)
     if marked.any():
         yield note(
             "In {columns!q}, the numbers were read without their signs {symbols!q}.",

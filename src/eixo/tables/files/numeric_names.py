@@ -22,6 +22,8 @@ _CORNER = re.compile(
 
 def continues_header(row: Row, above: Row, below: Sequence[Row], shape: Shape) -> bool:
     """Whether a row under names is more names: its first cells repeat them or are merged."""
+    if not (shape.words(above) or shape.is_full(above)):
+        return False
     stub = [at for at in probed(shape.width) if at not in shape.numeric and above.cell(at)]
     repeats = bool(stub) and all(row.cell(at) == above.cell(at) for at in stub)
     n_unnamed = sum(not above.cell(at) for at in shape.numeric)
@@ -38,9 +40,10 @@ def is_header_alone(row: Row, below: Sequence[Row], shape: Shape) -> bool:
     if not below:
         return False
     has_no_corner = len(row.cells) == shape.width - 1 or not row.cells[0]
-    if has_no_corner and all(other.cell(0) for other in below[:_ROWS_COMPARED]):
+    is_distinct = len(set(row.filled())) == len(row.filled())
+    if is_distinct and has_no_corner and all(other.cell(0) for other in below[:_ROWS_COMPARED]):
         return True
-    if _has_a_corner(row, below, shape):
+    if is_distinct and _has_a_corner(row, below, shape):
         return True
     first, rest = _numbers(row, below, shape)
     if len(first) < 2 or len(rest) == 0 or len(set(first)) < len(first):
@@ -67,19 +70,18 @@ def is_header_alone(row: Row, below: Sequence[Row], shape: Shape) -> bool:
 def _has_a_corner(row: Row, below: Sequence[Row], shape: Shape) -> bool:
     """Whether the first cell names the labels under it: "site", or a word above S1, S2, S3."""
     corner, labels = row.cells[0], [other.cell(0) for other in below[:_ROWS_COMPARED]]
-    if 0 in shape.numeric or corner in labels or len(set(row.filled())) < len(row.filled()):
+    if 0 in shape.numeric or corner in labels:
         return False
     are_numbered = len(labels) > 2 and all(map(_DIGIT.search, labels))
     return bool(_CORNER.fullmatch(corner)) or (are_numbered and not _DIGIT.search(corner))
 
 
 def _are_year_names(first: FloatArray, rest: FloatArray) -> bool:
-    return (
-        len(first) > 0
-        and len(rest) > 0
-        and are_years(first)
-        and not any(are_years(row) for row in rest[:3])
-    )
+    """Years at a steady step, or above numbers that are seldom near a year."""
+    if len(first) == 0 or len(rest) == 0 or not are_years(first):
+        return False
+    is_steady = len(first) > 2 and len(set(np.diff(first))) == 1
+    return is_steady or bool((np.abs(rest - 2000) < 300).mean() < 0.2)
 
 
 def _stands_apart(first: FloatArray, rest: FloatArray) -> bool:

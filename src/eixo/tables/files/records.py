@@ -140,8 +140,9 @@ class Reading:
 
 
 def frame_of(columns: Iterable[pl.Series]) -> pl.DataFrame:
-    """From a list, polars would rename the column whose name is empty."""
-    return pl.DataFrame({column.name: column for column in columns})
+    """polars' constructor would rename the column whose name is empty."""
+    columns = list(columns)
+    return columns[0].to_frame().hstack(columns[1:]) if columns else pl.DataFrame()
 
 
 def as_names(column: pl.Series) -> pl.Series:

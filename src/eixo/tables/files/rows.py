@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import median
 from typing import NamedTuple
 
 from eixo.tables.files.spelling import is_measurement
 
 SAMPLE_ROWS = 400
-SAMPLE_CELLS = 20_000
+SAMPLE_CELLS = 2000
 FEWEST_SAMPLE_ROWS = 8
-_PROBED_AT_EACH_END = 40
+_PROBED = 25
 
 
 class Row(NamedTuple):
@@ -44,9 +43,9 @@ def sample(rows: Iterable[Row], from_line: int = 1) -> list[Row]:
 
 
 def probed(width: int) -> list[int]:
-    """The columns to look at: both ends of a wide table tell as much as the whole."""
-    ends = range(min(width, _PROBED_AT_EACH_END))
-    return sorted({*ends, *(width - 1 - step for step in ends)})
+    """The columns to look at: of a wide table, both ends and a few between."""
+    every = range(width)
+    return sorted({*every[:_PROBED], *every[:: 1 + width // _PROBED], *every[-_PROBED:]})
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -70,7 +69,7 @@ class Shape:
 
     width: int
     numeric: tuple[int, ...]  # the probed columns that hold mostly numbers
-    usual_entries: float
+    usual_entries: int  # the median
     gaps: frozenset[str]
 
     @classmethod
@@ -86,8 +85,8 @@ class Shape:
         # A first row may be names, some of them numbers; it does not vote against the rest.
         balances = map(sum, zip(*(marks[1:] or marks), strict=True))
         numeric = [index for index, balance in enumerate(balances) if balance > 0]
-        entries = [sum(row[index] == 1 for index in numeric) for row in marks]
-        return cls(width, tuple(positions[i] for i in numeric), median(entries or [0]), gaps)
+        entries = sorted(sum(row[index] == 1 for index in numeric) for row in marks) or [0]
+        return cls(width, tuple(positions[i] for i in numeric), entries[len(entries) // 2], gaps)
 
     def entries(self, row: Row) -> int:
         """How many of the numeric columns hold a number, or say that one is missing."""

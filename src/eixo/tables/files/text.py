@@ -58,7 +58,9 @@ def read_text(data: bytes, options: ReadOptions) -> Reading:
         text = text[: _start_of_line(text, footnotes[0].line - n_before, tail_start)]
         notes.append(note_on_footnotes(footnotes))
     known = [row for row in head if row.line >= layout.first_line and row not in footnotes]
-    body = _body(text, [*known, *tail] if tail_start else known, layout, conventions)
+    body = _body(
+        text, [*known, *sample(reversed(tail))] if tail_start else known, layout, conventions
+    )
     return read_grid(body, layout, conventions, notes)
 
 

@@ -51,8 +51,8 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
 
 
 def _leading_texts(reading: Reading) -> list[pl.Series]:
-    texts = [column for column in reading.frame.get_columns() if column.dtype == pl.String]
-    return texts[:3]
+    positions = [at for at, dtype in enumerate(reading.frame.dtypes) if dtype == pl.String]
+    return [reading.frame.to_series(at) for at in positions[:3]]
 
 
 def _count_statistics(texts: Sequence[pl.Series], columns: Sequence[pl.Series]) -> int:
