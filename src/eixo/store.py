@@ -38,20 +38,21 @@ def save(fit: Fit, path: PathLike) -> Path:
 
 def write_model(fit: Fit, path: Path) -> None:
     """Notes are left out, as they name rows."""
-    header = {
+    header: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
         **{name: getattr(fit, name) for name in SETTINGS},
         "chosen_count": working_count(fit),
         **{name: _written(getattr(fit, name)) for name in ("variables", "inputs", "header")},
+        "arrays": [name for name in ARRAYS if getattr(fit, name) is not None],
         "label": None if fit.label is None else _plain(fit.label),
     }
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header, indent=1))
-        for name in ARRAYS:
-            if (array := getattr(fit, name)) is not None:
-                with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
-                    np.lib.format.write_array(member, array.astype("<f8"), allow_pickle=False)
+        for name in header["arrays"]:
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
+                array = np.asarray(getattr(fit, name), dtype="<f8")
+                np.lib.format.write_array(member, array, allow_pickle=False)
 
 
 def load(path: PathLike) -> Fit:
@@ -92,12 +93,13 @@ def _read(archive: zipfile.ZipFile, file: Path) -> Fit:
         )
     _require(all(isinstance(header[name], kind) for name, kind in SETTINGS.items()))
     arrays: dict[str, Any] = dict.fromkeys(ARRAYS)
-    for member in set(archive.namelist()) - {HEADER}:
-        arrays[member.removesuffix(".npy")] = _array(archive, member)
+    arrays.update({name: _array(archive, f"{name}.npy") for name in header["arrays"]})
     fit = Fit(
         **arrays,
         **{name: header[name] for name in SETTINGS},
-        **{name: _names(header[name]) for name in ("variables", "inputs", "header")},
+        variables=_names(header["variables"]),
+        inputs=_names(header["inputs"]),
+        header=_names(header["header"]),
         label=header["label"],
         source=str(file.absolute()),
     )

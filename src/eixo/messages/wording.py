@@ -14,7 +14,7 @@ from numbers import Real
 from string import Formatter
 
 LONGEST_LIST = 8
-LONGEST_QUOTE = 60
+LONGEST_QUOTE = 160
 
 # Control codes and the marks that reorder text would act on a terminal instead of showing.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -86,7 +86,8 @@ def _fill(template: str, values: Mapping[str, object]) -> str:
 
 def _quoted(text: object) -> str:
     shown = printable(text)
-    return f"'{shown}'" if len(shown) <= LONGEST_QUOTE else f"'{shown[: LONGEST_QUOTE - 3]}...'"
+    half = LONGEST_QUOTE // 2
+    return f"'{shown}'" if len(shown) <= LONGEST_QUOTE else f"'{shown[:half]}...{shown[-half:]}'"
 
 
 def _abridged(value: object) -> object:

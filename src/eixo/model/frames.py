@@ -1,6 +1,7 @@
 """Put labels on arrays. pandas is imported on first use, as the summary can do without it."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import lru_cache, wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -51,14 +52,14 @@ def frame(values: AnyArray, index: Any, columns: Any = None) -> "pd.DataFrame":
     import pandas as pd
 
     columns = component_index(values.shape[1]) if columns is None else columns
-    return pd.DataFrame(values, index=index, columns=columns, copy=False)
+    return pd.DataFrame(values, index=copy(index), columns=columns, copy=False)
 
 
 def columns_frame(columns: Mapping[str, Any], index: Any) -> "pd.DataFrame":
     """A frame with a copy of each named column."""
     import pandas as pd
 
-    return pd.DataFrame(dict(columns), index=index)
+    return pd.DataFrame(dict(columns), index=copy(index))
 
 
 def series(values: AnyArray, index: Any, name: str) -> "pd.Series[Any]":
@@ -72,10 +73,10 @@ def unchanging(build: Callable[[Any], Labelled]) -> Callable[[Any], Labelled]:
     key = f"_{build.__name__}_frame"
 
     @wraps(build)
-    def copy(self: Any) -> Labelled:
+    def hand_out(self: Any) -> Labelled:
         if key not in vars(self):
             vars(self)[key] = build(self)
         shared: Labelled = vars(self)[key]
         return shared.copy(deep=False)
 
-    return copy
+    return hand_out

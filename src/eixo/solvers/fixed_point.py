@@ -37,5 +37,5 @@ def _least_moving_mix(moves: FloatArray) -> FloatArray:
     """Weights that add up to 1 and make the combined move shortest."""
     products = moves @ moves.T
     products += 1e-12 * np.diag(products.diagonal())
-    mix: FloatArray = np.linalg.solve(products, np.ones(len(moves)))
-    return mix / float(mix.sum())
+    mix = np.linalg.solve(products, np.ones(len(moves)))
+    return np.asarray(mix / mix.sum())

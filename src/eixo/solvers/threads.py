@@ -7,8 +7,8 @@ runs faster as independent spans.
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -55,7 +55,10 @@ def in_parallel(
             stopped.set()
             raise
 
-    with SINGLE_THREADED_BLAS.held() as cores, ThreadPoolExecutor(cores) as pool:
+    with (
+        SINGLE_THREADED_BLAS.held() as cores,
+        ThreadPoolExecutor(cores, initializer=SINGLE_THREADED_BLAS.for_workers()) as pool,
+    ):
         shares = cut(len(tasks), -(-len(tasks) // min(cores, useful)))
         try:
             return list(pool.map(run, [tasks[share] for share in shares]))
@@ -71,30 +74,34 @@ def _blas() -> "ThreadpoolController":
 
 
 class _SharedLimit:
-    """The BLAS limit belongs to the process: the first caller in sets it, the last out lifts it."""
+    """The limit belongs to the process, and only the thread that set it may lift it.
+
+    So one caller at a time owns it. Others neither wait nor touch it: they run under it.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._holders = 0
-        self._cores = 1
-        self._limit = ExitStack()
+        self._owner: int | None = None
+        self._cores = os.cpu_count() or 1
 
     @contextmanager
     def held(self) -> Iterator[int]:
-        """Yields the number of threads that the user's settings allowed BLAS."""
-        with self._lock:
-            if self._holders == 0:
-                allowed = [library["num_threads"] for library in _blas().info()]
-                self._cores = min(allowed, default=os.cpu_count() or 1)
-                self._limit.enter_context(_blas().limit(limits=1))
-            self._holders += 1
-        try:
+        """Yields the number of threads that the user's settings allow BLAS."""
+        if not self._lock.acquire(blocking=False):
             yield self._cores
+            return
+        try:
+            self._owner = threading.get_ident()
+            self._cores = min((blas["num_threads"] for blas in _blas().info()), default=self._cores)
+            with _blas().limit(limits=1):
+                yield self._cores
         finally:
-            with self._lock:
-                self._holders -= 1
-                if self._holders == 0:
-                    self._limit.close()
+            self._owner = None
+            self._lock.release()
+
+    def for_workers(self) -> Callable[[], object] | None:
+        """MKL and OpenMP builds keep a limit for each thread, so a new thread must set its own."""
+        return partial(_blas().limit, limits=1) if self._owner == threading.get_ident() else None
 
 
 SINGLE_THREADED_BLAS = _SharedLimit()

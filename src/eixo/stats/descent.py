@@ -20,7 +20,7 @@ def descend(
     """The least value near the starting `axes`, and the M that gives it as `loadings @ M`."""
 
     def evaluate(axes: FloatArray) -> tuple[float, FloatArray, FloatArray]:
-        matrix = np.linalg.inv(axes).T if oblique else axes
+        matrix = np.asarray(np.linalg.inv(axes).T if oblique else axes, dtype=np.float64)
         value, by_loading = criterion(loadings @ matrix)
         slope = loadings.T @ by_loading / len(loadings)
         if oblique:

@@ -42,9 +42,9 @@ class Rotation:
     @property
     def correlations(self) -> FloatArray:
         """Between the rotated components."""
-        return (
-            np.linalg.inv(self.matrix.T @ self.matrix) if self.oblique else np.eye(len(self.matrix))
-        )
+        if not self.oblique:
+            return np.eye(len(self.matrix))
+        return np.asarray(np.linalg.inv(self.matrix.T @ self.matrix))
 
     @property
     def structure(self) -> FloatArray:

@@ -76,13 +76,13 @@ def group(fit: Fit, grouping: Grouping) -> Grouped:
     present, members, counts = np.unique(codes[known], return_inverse=True, return_counts=True)
     levels = tuple(grouping.levels[code] for code in present.tolist())
     shares, centred, mean = _scores_where(fit, known)
-    level_shares = np.bincount(members, shares)[:, None]
+    level_shares = np.asarray(np.bincount(members, shares), dtype=np.float64)[:, None]
     sums = np.column_stack([np.bincount(members, shares * column) for column in centred.T])
     offsets = sums / level_shares
     variance = shares @ centred**2
 
     # The offset is Σ aᵢ Fᵢ, with aᵢ = wᵢ (1/W - 1) for members, of weight W, and -wᵢ for others.
-    inside, everyone = np.bincount(members, shares**2)[:, None], shares @ shares
+    inside, everyone = np.bincount(members, shares**2)[:, None], float(shares @ shares)
     leverage = inside * (1 / level_shares - 1) ** 2 + (everyone - inside)
     errors = np.sqrt(leverage * variance / max(1 - everyone, EPSILON)) * (len(levels) > 1)
     return Grouped(
@@ -150,8 +150,10 @@ def _centroid_squares(fit: Fit, grouping: Grouping, summary: Grouped) -> FloatAr
     weights /= np.bincount(members, weights)[members]
     averaging = csc_array((weights, (members, rows)), shape=(len(summary.codes), len(codes)))
     table = Standardised(fit, data.values(data.fitted))
-    centroids = sum(averaging[:, part] @ table.read(part) for part in row_blocks(table.shape))
-    return np.asarray(np.sum(np.square(centroids), axis=1))
+    centroids = np.zeros((len(summary.codes), table.shape[1]))
+    for part in row_blocks(table.shape):
+        centroids += averaging[:, part] @ table.read(part)
+    return np.asarray(np.sum(centroids**2, axis=1))
 
 
 def _data(fit: Fit) -> Data:

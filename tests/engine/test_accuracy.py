@@ -1,0 +1,155 @@
+"""The accuracy promise, on every route."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import eixo
+from eixo.arrays import Dense
+from eixo.solvers import passes
+from eixo.solvers.covariance import by_covariance
+from eixo.solvers.gram import by_gram
+from eixo.solvers.problem import Problem
+from eixo.solvers.solve import Route, choose_route, solve
+from eixo.solvers.stable import by_svd as stable_svd
+from tests.oracles import by_svd, correlated, exact_eigenvalues, graded
+
+every_route = pytest.mark.parametrize("route", [by_covariance, by_gram, stable_svd])
+both_matrices = pytest.mark.parametrize("scale", [True, False])
+
+
+def with_total(table, first, last):
+    return np.column_stack([table, table[:, first:last].sum(axis=1)])
+
+
+UNITS = 10.0 ** np.array([12, -3, 0, 7, -14, 2])
+WHOLE = np.random.default_rng(0).integers(0, 10**13, (40, 2)).astype(float)
+# Each with its rank.
+HARD = {
+    "ordinary": (correlated(30, 6), 6),
+    "wide": (correlated(7, 20), 6),
+    "square": (correlated(6, 6), 5),
+    "two rows": (correlated(2, 4), 1),
+    "just safe to square": (graded(40, 6, 2.9), 6),
+    "ill-conditioned": (graded(40, 6, 5), 6),
+    "nearly singular": (graded(40, 6, 7.3), 6),
+    "wide and nearly singular": (graded(8, 25, 7.3), 7),
+    "mixed units": (correlated(30, 6) * UNITS, 6),
+    "mixed units, ill-conditioned": (graded(40, 6, 6) * UNITS, 6),
+    "wide, one huge variable": (correlated(8, 20) * np.r_[1e14, np.ones(19)], 7),
+    "large means": (correlated(30, 5) + 1e11, 5),
+    "sorted with large means": (np.sort(correlated(30, 5), axis=0) + 1e9, 5),
+    "first row far out": (np.vstack([np.full(4, 1e5), correlated(30, 4)]), 4),
+    "a total": (with_total(correlated(30, 4), 0, 3), 4),
+    "a total of large means": (with_total(correlated(30, 3).round(2) + 1.7e9, 0, 2), 3),
+    "a huge total beside rates": (with_total(np.c_[correlated(40, 2) * 1e-4, WHOLE], 2, 4), 4),
+    "repeated rows, wide": (np.tile(correlated(4, 15), (2, 1)), 3),
+    "tiny": (correlated(30, 4) * 1e-120, 4),
+    "huge": (correlated(30, 4) * 1e120, 4),
+}
+
+
+@cache
+def truth(name, scale):
+    return exact_eigenvalues(HARD[name][0], scale)
+
+
+def run(route, table, scale, **options):
+    return solve(Problem(Dense(table), len(table) - 1, scale, **options), Route(route, "tested"))
+
+
+@every_route
+@both_matrices
+@pytest.mark.parametrize("name", HARD)
+def test_every_eigenvalue_is_within_1e_8(route, scale, name):
+    table, rank = HARD[name]
+    solution = run(route, table, scale)
+    assert_allclose(solution.eigenvalues, truth(name, scale)[:rank], rtol=1e-8)
+    assert_allclose(solution.loadings.T @ solution.loadings, np.eye(rank), atol=1e-8)
+    scores = (table - solution.columns.mean) * solution.columns.factor @ solution.loadings
+    assert_allclose(scores.var(axis=0, ddof=1), solution.eigenvalues, rtol=1e-7)
+
+
+@every_route
+@both_matrices
+@pytest.mark.parametrize("shape", [(300, 7), (9, 300), (2500, 3), (5, 2500)])
+def test_routes_agree_with_an_svd_in_blocks_and_threads(route, scale, shape, monkeypatch):
+    if max(shape) > 1000 and route is not choose_route(shape).run:
+        shape = (40, 40)
+    monkeypatch.setattr(passes, "BLOCK_CELLS", 64)
+    table = correlated(*shape)
+    eigenvalues, loadings, _ = by_svd(table, scale)
+    solution = run(route, table, scale)
+    assert_allclose(solution.eigenvalues, eigenvalues, rtol=1e-8)
+    assert_allclose(solution.loadings, loadings, atol=1e-8)
+
+
+@every_route
+@both_matrices
+def test_whole_weights_equal_repeated_rows(route, scale):
+    table, repeats = correlated(12, 5), np.arange(1, 13)
+    problem = Problem(Dense(table), repeats.sum() - 1, scale, weights=repeats.astype(float))
+    solution = solve(problem, Route(route, "tested"))
+    eigenvalues, loadings, _ = by_svd(np.repeat(table, repeats, axis=0), scale)
+    assert_allclose(solution.eigenvalues, eigenvalues, rtol=1e-10)
+    assert_allclose(solution.loadings, loadings, atol=1e-10)
+
+
+@every_route
+def test_a_constant_column_adds_nothing(route):
+    table = correlated(20, 3)
+    solution = run(route, np.insert(table, 1, 0.1, axis=1), scale=False)
+    assert_allclose(solution.eigenvalues, by_svd(table, False)[0], rtol=1e-10)
+    assert (solution.loadings[1] == 0).all()
+
+
+@every_route
+def test_equal_eigenvalues_get_the_same_axes_on_every_route(route):
+    design = np.array(np.meshgrid(*[[-1.0, 1.0]] * 3)).reshape(3, -1).T * [0.3, 7, 11] + 0.1
+    assert_allclose(run(route, design, scale=True).loadings, np.eye(3), atol=1e-12)
+
+
+@pytest.mark.parametrize("shape", [(150_000, 8), (30, 40_000)])
+@pytest.mark.parametrize("layout", ["C", "F", "strided", "float32", "int16"])
+def test_large_tables_in_any_layout(shape, layout):
+    table = correlated(*shape)
+    table = {
+        "C": table,
+        "F": np.asfortranarray(table),
+        "strided": np.repeat(table, 2, axis=1)[::-1, ::2],
+        "float32": table.astype(np.float32),
+        "int16": (table * 300).astype(np.int16),
+    }[layout]
+    eigenvalues, _, scores = by_svd(table)
+    result = eixo.pca(table, 3)
+    tolerance = 1e-4 if layout == "float32" else 1e-9
+    assert_allclose(result.eigenvalues, eigenvalues[:3], rtol=tolerance)
+    assert_allclose(result.scores, scores[:, :3], atol=tolerance * np.abs(scores).max())
+
+
+def test_a_long_ill_conditioned_table_stays_exact():
+    table = graded(200_000, 6, 6.5)
+    expected = np.logspace(0, -13, 6) / (len(table) - 1)
+    assert_allclose(eixo.pca(table, scale=False).eigenvalues, expected, rtol=1e-8)
+
+
+def test_a_long_sorted_table_with_large_means_stays_exact():
+    spread = np.sort(correlated(1_500_000, 3) * 2**10, axis=0).round() + correlated(1_500_000, 3, 1)
+    shifted = spread + 2.0**42
+    expected = by_svd(shifted - 2.0**42, scale=False)[0]
+    assert_allclose(eixo.pca(shifted, scale=False).eigenvalues, expected, rtol=1e-8)
+
+
+def test_single_precision_rounding_is_not_a_component():
+    table = with_total(correlated(200, 3), 0, 3).astype(np.float32)
+    assert eixo.pca(table).n_components == 3
+
+
+def test_a_wide_table_reports_only_eigenvalues_that_it_can_vouch_for():
+    table = graded(12, 200_000, 6)
+    result = eixo.pca(table, 2, scale=False)
+    reported = result.variance["eigenvalue"]
+    assert_allclose(reported, np.logspace(0, -12, 11)[: len(reported)] / 11, rtol=1e-8)
+    assert_allclose(result.variance["proportion"].iloc[0], 1 / np.logspace(0, -12, 11).sum())

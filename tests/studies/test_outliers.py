@@ -1,0 +1,130 @@
+"""T² and Q, and the robust fit."""
+
+import json
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import eixo
+from tests.oracles import by_svd, correlated
+from tests.references import DATA, as_frame, assert_close, case, cases_with, source
+
+
+@pytest.mark.parametrize("name", cases_with("t2_q"))
+@pytest.mark.parametrize("level", ["0.95", "0.99"])
+def test_distances_and_limits(name, level):
+    expected = source(name, "t2_q")
+    found, limits = case(name).fit().outliers(2, float(level)), expected["limits"][level]
+    distances = as_frame(expected["distances"])
+    assert_close(found.rows.loc[distances.index, "t2"], distances["T2"])
+    assert_close(found.rows.loc[distances.index, "q"], distances["Q"])
+    assert found.t2_limit == pytest.approx(limits["T2_beta"], rel=1e-9)
+    assert found.t2_limit_new == pytest.approx(limits["T2_F_new"], rel=1e-9)
+    assert found.q_limit == pytest.approx(limits["Q_jackson_mudholkar"], rel=1e-9)
+
+
+@pytest.mark.parametrize("ddof", [0, 1])
+def test_small_samples_pass_the_t2_limits_at_the_stated_rate(ddof):
+    fitted, new = [], []
+    for seed in range(150):
+        table = np.random.default_rng(seed).normal(size=(60, 3))
+        result = eixo.pca(table[:15], 3, ddof=ddof)
+        fitted.append(result.outliers(level=0.9).rows["flagged"].mean())
+        new.append(result.outliers(level=0.9, new=table[15:]).rows["flagged"].mean())
+    assert_allclose([np.mean(fitted), np.mean(new)], 0.1, atol=0.015)
+
+
+@pytest.mark.parametrize("rest", [np.ones(8), 0.7 ** np.arange(8), np.r_[4, np.full(60, 0.1)]])
+@pytest.mark.parametrize("level", [0.95, 0.99])
+def test_clean_rows_are_flagged_at_the_stated_rate(rest, level):
+    spreads = np.sqrt(np.r_[30, 20, rest])
+    table = np.random.default_rng(0).normal(size=(60_000, len(spreads))) * spreads
+    found = eixo.pca(table, 2, scale=False).outliers(level=level)
+    assert (found.rows["t2"] > found.t2_limit).mean() == pytest.approx(1 - level, rel=0.12)
+    assert (found.rows["q"] > found.q_limit).mean() == pytest.approx(1 - level, rel=0.25)
+    assert found.rows["flagged"].mean() == pytest.approx(1 - level**2, rel=0.15)
+
+
+def test_the_variable_responsible_is_named():
+    table = case("bfi").table.iloc[:, :25].astype(float)
+    table.iloc[7, 11] += 25
+    found = eixo.pca(table, 5).outliers()
+    assert found.contributions.index[0] == table.index[7]
+    assert found.contributions.iloc[0].idxmax() == table.columns[11]
+    assert_allclose(found.contributions.sum(axis=1), 100)
+    assert_allclose(found.t2_contributions.sum(axis=1), found.rows["t2"])
+    assert_allclose(found.q_contributions.sum(axis=1), found.rows["q"])
+    assert table.columns[11] in repr(found)
+
+
+def test_with_every_component_t2_is_the_mahalanobis_distance():
+    table = correlated(30, 4)
+    centred = table - table.mean(axis=0)
+    rows = eixo.pca(table).outliers(4).rows
+    assert_allclose(rows["t2"], np.sum(centred @ np.linalg.inv(np.cov(table.T)) * centred, axis=1))
+    assert (rows["q"] == 0).all()
+
+
+def test_bad_requests():
+    result = eixo.pca(correlated(4, 6))
+    with pytest.raises(ValueError, match="at least 5 rows"):
+        result.outliers(3)
+    with pytest.raises(ValueError, match="level= must lie between 0 and 1"):
+        result.outliers(1, 95)
+    with pytest.raises(ValueError, match="only 3 components"):
+        result.outliers(9)
+
+
+@pytest.mark.parametrize("scale", [False, True])
+@pytest.mark.parametrize("count", [2, None])
+def test_the_robust_fit_unmasks_the_outliers_of_hbk(scale, count):
+    result = case("hbk").fit(robust=True, n_components=count, scale=scale)
+    rows, expected = result.outliers(2).rows, source("hbk", "rrcov::PcaHubert")
+    assert list(rows.index[rows["flagged"]]) == list(map(str, expected["flagged"]))
+    assert_allclose(result.center, list(expected["center"].values()))
+
+
+def contaminated(n_rows, n_columns, seed):
+    """A fifth of the rows form a cluster of their own, half of them far along the true plane."""
+    random = np.random.default_rng(seed)
+    plane = np.linalg.qr(random.normal(size=(n_columns, 2)))[0].T
+    scores, noise = (
+        random.normal(size=(n_rows, 2)) * [3, 2],
+        random.normal(size=(n_rows, n_columns)),
+    )
+    bad = n_rows // 5
+    scores[: bad // 2] += [25, 20]
+    noise[bad // 2 : bad] += 4 * np.sign(random.normal(size=n_columns))
+    return scores @ plane * np.sqrt(n_columns) + noise, bad
+
+
+@pytest.mark.parametrize("shape", [(100, 10), (50, 2000), (20_000, 8)])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_robust_fit_is_that_of_the_clean_rows(shape, seed):
+    table, bad = contaminated(*shape, seed)
+    result = eixo.pca(table, 2, scale=False, robust=True)
+    assert result.outliers().rows["flagged"][:bad].all()
+    assert 0.95 * (len(table) - bad) <= result.n_rows <= len(table) - bad
+    assert_allclose(result.eigenvalues, by_svd(table[bad:], scale=False)[0][:2], rtol=0.1)
+
+
+@pytest.mark.parametrize("shape", [(20, 4), (200, 12), (40, 1000), (1500, 6)])
+def test_the_robust_fit_keeps_clean_rows(shape):
+    kept = [eixo.pca(correlated(*shape, seed), robust=True).n_rows for seed in range(10)]
+    assert np.mean(kept) >= 0.975 * shape[0]
+
+
+def test_the_robust_fit_repeats_in_any_row_order():
+    table, _ = contaminated(60, 5, 0)
+    order = np.random.default_rng(0).permutation(60)
+    one, other = eixo.pca(table, robust=True), eixo.pca(table[order], robust=True)
+    assert_allclose(other.scores, one.scores.iloc[order], atol=1e-9)
+
+
+def test_on_the_command_line(eixo_command):
+    options = [DATA / "reference/hbk/data.csv", "--columns", "X1,X2,X3", "--no-scale", "-k", "2"]
+    facts = json.loads(eixo_command("analyze", *options, "--robust", "--json").stdout)
+    assert sorted(map(int, facts["outliers"]["flagged"])) == list(range(1, 15))
+    limit = source("hbk", "t2_q")["limits"]["0.95"]["T2_beta"]
+    assert f"{limit:.4g}" in eixo_command("analyze", *options, "--level", "0.95").stdout

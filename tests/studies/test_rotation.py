@@ -1,0 +1,82 @@
+"""Rotations, against R's."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from tests.references import DATA, as_frame, assert_close, case, cases_with, source
+
+VARIANTS = [
+    ("varimax", "stats::varimax", "kaiser_on"),
+    ("varimax", "stats::varimax", "kaiser_off"),
+    ("quartimax", "GPArotation::quartimax", "kaiser_on"),
+    ("quartimax", "GPArotation::quartimax", "kaiser_off"),
+    ("oblimin", "GPArotation::oblimin", "kaiser_on"),
+    ("oblimin", "GPArotation::oblimin", "kaiser_off"),
+    ("promax", "stats::promax", "from_tight_varimax"),
+]
+
+
+@pytest.mark.parametrize(
+    "name", [n for n in cases_with("stats::varimax") if n != "indicadores_cov"]
+)
+@pytest.mark.parametrize(("method", "key", "variant"), VARIANTS)
+def test_references(name, method, key, variant):
+    expected = source(name, key)[variant]
+    ours = (
+        case(name).fit().rotate(method, source(name, key)["k"], normalize=variant != "kaiser_off")
+    )
+    flip = np.sign(ours.loadings.sum()).to_numpy()
+    assert_close(ours.loadings * flip, as_frame(expected["loadings"]), 1e-5)
+    assert_close(ours.variance["ss_loadings"], expected["ss_loadings"], 1e-5)
+    if "phi" in expected:
+        assert_close(ours.correlations * np.outer(flip, flip), as_frame(expected["phi"]), 1e-5)
+        assert_close(ours.structure * flip, as_frame(expected["structure"]), 1e-5)
+
+
+@pytest.mark.parametrize("method", ["varimax", "quartimax", "promax", "oblimin"])
+@pytest.mark.parametrize("scale", [True, False])
+def test_rotated_scores_say_what_the_components_said(method, scale):
+    result = case("varechem").fit(n_components=3, scale=scale)
+    ours = result.rotate(method)
+    assert_close(ours.scores.cov(), ours.correlations)
+    assert_close(ours.scores @ ours.loadings.T, result.scores @ result.loadings.T)
+    assert_close(result.standardized.T @ ours.scores / 23, ours.structure)
+    assert_close(ours.project(case("varechem").table), ours.scores)
+    assert ours.variance["variance"].sum() == pytest.approx(result.eigenvalues.sum())
+    assert (ours.loadings.max() >= -ours.loadings.min()).all()
+
+
+def test_two_variables_escape_the_stationary_start():
+    loadings = case("notas_cov").fit(scale=True).rotate("varimax", 2).loadings
+    half = np.arcsin(case("notas_cov").table.corr().iloc[0, 1]) / 2
+    assert_allclose(np.sort(loadings, axis=1), [[np.sin(half), np.cos(half)]] * 2, atol=1e-8)
+
+
+def test_bad_requests():
+    with pytest.raises(ValueError, match="varimax, quartimax, promax, oblimin"):
+        case("bfi").fit().rotate("equamax")
+    with pytest.raises(ValueError, match="two components or more"):
+        case("bfi").fit(n_components=1).rotate()
+
+
+def test_on_the_command_line(eixo_command, tmp_path):
+    options = [
+        DATA / "reference/usarrests/data.csv",
+        "-k",
+        "2",
+        "--rotate",
+        "oblimin",
+        "--no-normalize",
+    ]
+    expected = np.abs(
+        source("usarrests", "GPArotation::oblimin")["kaiser_off"]["loadings"]["values"]
+    )
+    facts = json.loads(eixo_command("analyze", *options, "--json").stdout)
+    assert_close(np.abs(facts["rotation"]["loadings"]), expected, 1e-5)
+    summary = eixo_command("analyze", *options, "--out", tmp_path, "--figures", "none").stdout
+    assert "oblimin, without Kaiser normalisation" in summary
+    assert_close(pd.read_csv(tmp_path / "rotated_loadings.csv", index_col=0).abs(), expected, 1e-5)
