@@ -31,6 +31,7 @@ class Noise:
     variances: FloatArray  # none is zero
     rows: float  # effective
     weights: FloatArray | None
+    scaled: bool
     spreads: FloatArray | None  # where a transform centres each row: the variables' before it
 
     @classmethod
@@ -41,6 +42,7 @@ class Noise:
             fit.variances[varies],
             fit.effective_rows,
             None if fit.data is None else fit.data.weights,
+            fit.scaled,
             _before_centring(fit.std[varies]) if rows_are_centred(fit) else None,
         )
 
@@ -73,11 +75,16 @@ class Noise:
                 tables = np.concatenate([tables * np.sqrt(heaviest), triangles], axis=2)
             elif self.weights is not None:
                 tables = weighted(tables, heaviest)
+            variances = self.variances
             if self.spreads is not None:
                 tables *= self.spreads[:, None]
                 tables -= tables.mean(axis=1, keepdims=True)
+            elif self.weights is not None and not self.scaled:
+                # Variables that are large in the same heavy rows get large variances and correlate.
+                squares = np.vecdot(tables, tables)
+                variances = variances * squares / squares.mean()
             advance(count)
-            return spectra_of(tables, self.variances)
+            return spectra_of(tables, variances)
 
         batch = min(BLOCK_CELLS // (p * width), 250)
         threaded = threaded and p * width <= LARGEST_THREADED_DRAW
@@ -103,6 +110,9 @@ class Noise:
         shares, freedom = self.variances / self.variances.sum(), max(self.rows - 1, 1)
         mean = 2 * shares[1:] @ np.cumsum(shares)[:-1] / freedom
         variance = 8 * shares[1:] ** 2 @ np.cumsum(shares**2)[:-1] / freedom**2
+        if self.weights is not None:  # much then hangs on the lengths of a few heavy rows
+            rows = self.weights / self.weights.sum()
+            variance += 8 * np.sum((rows * (rows - 1 / self.rows)) ** 2) * (shares @ shares)
         spread = np.sqrt(variance) / mean / 3
         return float(mean * (1 - spread**2 + margin * spread) ** 3)
 

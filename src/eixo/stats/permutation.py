@@ -15,6 +15,7 @@ from eixo.model.fit import Fit
 from eixo.model.weights import divisor_for
 from eixo.solvers.memory import require_memory
 from eixo.solvers.passes import BLOCK_CELLS
+from eixo.solvers.problem import Problem
 from eixo.solvers.solve import solve
 from eixo.stats.chance import SEED, generator, in_batches
 from eixo.stats.noise import LARGEST_THREADED_DRAW, rows_are_centred, spectra_of, weighted
@@ -31,6 +32,8 @@ ROUNDING = 1 - 1e-9
 class Shuffled:
     eigenvalues: FloatArray  # of the rows that were shuffled, in their own order
     spectra: FloatArray  # draws × falling eigenvalues
+    covariation: float  # Σ sᵢⱼ² over i ≠ j, in units of the total variance
+    covariations: FloatArray  # of each draw
     notes: tuple[Note, ...]
 
 
@@ -45,13 +48,13 @@ class PermutationTest:
 
 
 def permutation_test(fit: Fit, draws: int = 999, seed: int = SEED) -> PermutationTest:
-    """The whole is tested by Σλ², which grows with the squared covariances; an axis, by its λ."""
+    """The whole is tested by the sum of its squared covariances; an axis, by its eigenvalue."""
     fit.require_data(_("a permutation test"))
     if (reason := obstacle(fit)) is not None:
         raise InputError(str(reason))
     drawn = shuffled(fit if fit.complete else with_components(fit, None), draws, seed)
     own, spectra = drawn.eigenvalues, drawn.spectra[:, : len(drawn.eigenvalues)]
-    as_large = np.sum(np.vecdot(drawn.spectra, drawn.spectra) >= own @ own * ROUNDING)
+    as_large = np.sum(drawn.covariations >= drawn.covariation * ROUNDING - 1e-14)
     p_values = (1 + np.sum(spectra >= own * ROUNDING, axis=0)) / (1 + draws)
     # An axis counts only if those before it do, or some late one would pass by luck.
     p_values = np.maximum.accumulate(p_values)
@@ -76,19 +79,13 @@ def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
     notes, fit = caveats(fit), as_observed(fit)
     problem = problem_of(fit, _("a permutation test"))
     eigenvalues, variances = fit.spectrum, fit.variances
-    if (n_rows := problem.values.shape[0]) > MOST_ROWS:
-        rows = np.sort(generator(seed, draws).choice(n_rows, MOST_ROWS, replace=False))
-        weights = problem.weights
-        weights = None if weights is None else weights[rows] / weights[rows].mean()
-        divisor = divisor_for(MOST_ROWS, weights, fit.ddof)
-        problem = replace(
-            problem, values=subset(problem.values, rows), weights=weights, divisor=divisor
-        )
+    if problem.values.shape[0] > MOST_ROWS:
+        problem = _sample(problem, fit.ddof, generator(seed, draws))
         sample = solve(problem)
         eigenvalues, variances = sample.eigenvalues, sample.columns.analysed_std**2
         notes = (*notes, note("A random sample of {n:,} rows was used.", n=MOST_ROWS))
 
-    varies = np.flatnonzero(variances)
+    varies, total = np.flatnonzero(variances), float(variances.sum())
     n, p = problem.values.shape[0], len(varies)
     require_memory(5 * n * p, _("Use parallel analysis, which needs no copy of the table."))
     table = np.array(subset(problem.values, columns=varies).read().T, np.float64, order="C")
@@ -96,19 +93,38 @@ def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
     slides = min(max(n // ROWS_FOR_EACH_SLIDE, 1), MOST_SLIDES)
 
     def draw(part: slice, random: np.random.Generator, advance: Advance) -> FloatArray:
-        count, spectra = part.stop - part.start, []
+        """A line for each draw: its eigenvalues, then its covariation."""
+        count, lines = part.stop - part.start, []
         shuffles = -(-count // slides)
         orders = random.permuted(np.broadcast_to(table, (shuffles, p, n)), axis=2)
         windows = sliding_window_view(np.concatenate([orders, orders], axis=2), n, axis=2)
         for _slide in range(-(-count // shuffles)):
             starts = random.integers(n, size=(shuffles, p))
             tables = windows[np.arange(shuffles)[:, None], np.arange(p), starts]
+            spread = variances[varies]
             if problem.weights is not None:
                 weighted(tables, problem.weights)
-            spectra.append(spectra_of(tables, variances[varies]))
+                if not fit.scaled:  # a variance then depends on which values get the heavy rows
+                    spread = np.vecdot(tables, tables) * fit.factor[varies] ** 2 / problem.divisor
+            spectra = spectra_of(tables, spread)
+            lines.append(np.column_stack([spectra, _covariation(spectra, spread, total)]))
             advance(shuffles)
-        return np.vstack(spectra)[:count]
+        return np.vstack(lines)[:count]
 
     batch, threaded = slides * max(BLOCK_CELLS // (n * p), 1), n * p <= LARGEST_THREADED_DRAW
-    spectra = in_batches(_("Permutations"), draw, draws, batch, seed, threaded)
-    return Shuffled(eigenvalues, np.vstack(spectra), notes)
+    lines = np.vstack(in_batches(_("Permutations"), draw, draws, batch, seed, threaded))
+    own = float(_covariation(eigenvalues, variances, total))
+    return Shuffled(eigenvalues, lines[:, :-1], own, lines[:, -1], notes)
+
+
+def _covariation(spectra: FloatArray, variances: FloatArray, unit: float) -> FloatArray:
+    spectra, variances = spectra / unit, variances / unit
+    return np.asarray(np.vecdot(spectra, spectra) - np.vecdot(variances, variances))
+
+
+def _sample(problem: Problem, ddof: int, random: np.random.Generator) -> Problem:
+    rows = np.sort(random.choice(problem.values.shape[0], MOST_ROWS, replace=False))
+    weights = problem.weights
+    weights = None if weights is None else weights[rows] / weights[rows].mean()
+    divisor = divisor_for(MOST_ROWS, weights, ddof)
+    return replace(problem, values=subset(problem.values, rows), weights=weights, divisor=divisor)

@@ -17,7 +17,7 @@ from eixo.solvers.solve import solve
 from eixo.solvers.threads import cut
 from eixo.stats.observed import imputed_with, refilled
 
-ROWS_AT_A_TIME = 512
+ROWS_AT_A_TIME = 256  # a power of two, and few enough for the counts to stay in the cache
 # A resampled variance this small beside the variable's own is the rounding of a constant.
 CONSTANT = 1e-12
 

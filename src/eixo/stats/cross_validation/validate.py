@@ -114,4 +114,4 @@ def _pooled(by_fold: FloatArray, weights: FloatArray) -> tuple[FloatArray, Float
     """The mean over rows, and its standard error from the spread of the folds."""
     shares, count = weights / weights.sum(), len(weights)
     mean = shares @ by_fold
-    return mean, np.sqrt(shares**2 @ (by_fold - mean) ** 2 * count / (count - 1))
+    return mean, np.hypot.reduce(shares[:, None] * (by_fold - mean)) * np.sqrt(count / (count - 1))

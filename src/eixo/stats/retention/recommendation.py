@@ -72,11 +72,14 @@ def _noise_curve(noise: Noise) -> FloatArray:
     draws = min(int(BUDGET / noise.effort), MOST_DRAWS)
     if draws < FEWEST_DRAWS:
         return np.array([noise.ceiling(0.99), noise.ceiling(0.95)])
-    spectra = noise.spectra(draws, SEED, threaded=False)
+    total = float(noise.variances.sum())  # in shares of it, no square overflows
+    spectra = noise.spectra(draws, SEED, threaded=False) / total
     margins = np.where(np.arange(spectra.shape[1]) == 0, FIRST_MARGIN, LATER_MARGIN)
     curve: FloatArray = spectra.mean(axis=0) + margins * spectra.std(axis=0)
     # With few rows the draws pile up against their largest possible value, and are far from normal.
-    return np.minimum(curve, spectra.max(axis=0)) if draws == MOST_DRAWS else curve
+    if draws == MOST_DRAWS:
+        curve = np.minimum(curve, spectra.max(axis=0))
+    return curve * total
 
 
 def _covary(fit: Fit, noise: Noise) -> bool:
