@@ -1,6 +1,7 @@
 """Projection, reconstruction, summaries, and a result that never changes."""
 
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -143,13 +144,13 @@ TABLES = [
 
 @pytest.mark.parametrize("name", TABLES)
 def test_editing_a_table_does_not_change_the_result(table, name):
-    result = eixo.pca(table)
-    edited = eval(f"result.{name}")
+    read = partial(eval, f"result.{name}", {"result": eixo.pca(table)})
+    edited = read()
     before = edited.to_numpy().copy()
     edited.iloc[0] = edited.iloc[1]
     edited.index.name = "edited"
-    assert_array_equal(eval(f"result.{name}"), before)
-    assert eval(f"result.{name}").index.name is None
+    assert_array_equal(read(), before)
+    assert read().index.name is None
 
 
 def test_a_result_can_be_pickled():

@@ -96,7 +96,8 @@ def choose_label(
         or column in identifiers
         or (table.kinds[column] is Kind.NUMBER and is_identifier_name(table.names[column]))
     ]
-    usable = [column for column in usable if table.names[column] not in table.unreadable]
+    strays = {name for name in table.unreadable if not is_identifier_name(name)}
+    usable = [column for column in usable if table.names[column] not in strays]
 
     def merit(column: int) -> tuple[bool, bool, float]:
         cells = _sample(table, column)
@@ -124,7 +125,9 @@ def _measurements(
     free = free.copy()
     if row_names is not None:
         free[row_names] = False
-    require_readable(table, np.flatnonzero(free))
+    if table.unreadable:
+        coded = [table.find(name) for name in table.unreadable if is_identifier_name(name)]
+        require_readable(table, np.setdiff1d(np.flatnonzero(free), np.array(coded, dtype=np.intp)))
     numeric = table.of_kind(Kind.NUMBER)
     numeric = numeric[free[numeric]]
     identifiers = NOTHING

@@ -37,11 +37,11 @@ def regular_rows(problem: Problem, seed: int = 0) -> BoolArray:
     near = np.flatnonzero(_near(table, subspace, core, REWEIGHTING_LEVEL))
     subspace = _subspace(table[near], count)
     scores = (table - subspace.columns.mean) @ subspace.loadings
-    return _near(table, subspace, near, EXCLUSION_LEVEL) & _within(scores, core)
+    return _near(table, subspace, near, EXCLUSION_LEVEL) & _within(scores, sample, core)
 
 
 def _robustly_standardised(problem: Problem) -> FloatArray:
-    table = np.array(problem.values.read(), dtype=np.float64)
+    table = np.array(problem.values.read(), dtype=np.float64, order="F")  # medians go by column
     table -= np.median(table, axis=0)
     if problem.scale:
         spread = np.median(np.abs(table), axis=0) / NORMAL_MAD
@@ -97,16 +97,16 @@ def _near(table: FloatArray, subspace: Solution, fitted: IndexArray, level: floa
     )
 
 
-def _within(scores: FloatArray, start: IndexArray) -> BoolArray:
+def _within(scores: FloatArray, sample: IndexArray, start: IndexArray) -> BoolArray:
     """Whose distance is ordinary under the reweighted minimum covariance determinant."""
-    core = start
+    core, sampled = start, scores[sample]
     for _step in range(50):
-        previous, core = core, _smallest(_mahalanobis(scores, core))
+        previous, core = core, sample[_smallest(_mahalanobis(sampled, scores[core]))]
         if np.array_equal(core, previous):
             break
     allowance = _allowance(len(scores) / scores.shape[1]) ** 2
     for level in (REWEIGHTING_LEVEL, EXCLUSION_LEVEL):
-        squares = _mahalanobis(scores, core)
+        squares = _mahalanobis(scores, scores[core])
         # The core is narrower than the population: rescale to the median that χ² has.
         limit = (
             np.median(squares) * chdtri(scores.shape[1], 1 - level) / chdtri(scores.shape[1], 0.5)
@@ -116,11 +116,13 @@ def _within(scores: FloatArray, start: IndexArray) -> BoolArray:
     return np.asarray(inside)
 
 
-def _mahalanobis(scores: FloatArray, core: IndexArray) -> FloatArray:
-    centred = scores - scores[core].mean(axis=0)
-    centred /= np.where((spread := centred[core].std(axis=0)) > 0, spread, 1)
-    precision = np.linalg.pinv(centred[core].T @ centred[core] / len(core), hermitian=True)
-    return np.asarray(np.einsum("ij,ij->i", centred @ precision, centred))
+def _mahalanobis(scores: FloatArray, core: FloatArray) -> FloatArray:
+    """Squared, by the mean and covariance of the core."""
+    mean, spread = core.mean(axis=0), core.std(axis=0)
+    spread[spread == 0] = 1
+    core, scores = (core - mean) / spread, (scores - mean) / spread
+    precision = np.linalg.pinv(core.T @ core / len(core), hermitian=True)
+    return np.asarray(np.einsum("ij,ij->i", scores @ precision, scores))
 
 
 def _allowance(n_rows: float) -> float:

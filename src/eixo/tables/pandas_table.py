@@ -53,6 +53,7 @@ class PandasTable(Table):
             KIND_OF_DTYPE.get(dtype.kind) or self._kind_of_objects(column)
             for column, dtype in enumerate(self._dtypes)
         ]
+        self.is_matrix = bool(frame.attrs.get("is_matrix")) and frame.index.equals(frame.columns)
         if not (isinstance(frame.index, pd.RangeIndex) and _counts_from_zero(frame.index)):
             self.index = self._frame.index
 

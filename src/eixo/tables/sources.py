@@ -43,22 +43,11 @@ def as_new_table(data: Any, **read_options: Any) -> Table:
 
 
 def _of_file(path: str | os.PathLike[str], read_options: Mapping[str, Any]) -> Table:
-    from dataclasses import fields
-
     from eixo.tables.files.reader import read_file
     from eixo.tables.files.records import ReadOptions
     from eixo.tables.polars_table import PolarsTable
 
-    known = [field.name for field in fields(ReadOptions)]
-    if unknown := [name for name in read_options if name not in known]:
-        raise InputError(
-            _(
-                "There is no option {unknown!q}. Those for reading a file are {known}.",
-                unknown=unknown,
-                known=", ".join(known),
-            )
-        )
-    reading = read_file(path, ReadOptions(**read_options))
+    reading = read_file(path, ReadOptions.of(read_options))
     return PolarsTable.of_file(reading, str(Path(path).expanduser().absolute()))
 
 
