@@ -9,6 +9,7 @@ import pytest
 from matplotlib import pyplot
 
 import eixo
+from eixo.report.parts.figures import Figures
 from tests.plots.canvas import caption, decathlon, render, simulated, students
 from tests.references import quiet_pca
 
@@ -114,8 +115,6 @@ AWKWARD = {
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_tables_have_every_figure_of_an_export(name):
-    from eixo.report.parts.figures import Figures
-
     for _name, draw in Figures(AWKWARD[name]()._fit).figures():
         assert np.isfinite(draw().get_figure(root=True).get_size_inches()).all()
 
@@ -132,13 +131,10 @@ def test_an_export_writes_figures_and_keeps_none_open(tmp_path):
         result.export(tmp_path, figures="gif")
 
 
-def test_the_command_line_writes_figures(tmp_path):
-    command = ["-m", "eixo", "analyze", "--example", "students"]
-    refused = python(*command, "--out", tmp_path, "--color", "turma")
+def test_the_command_line_writes_figures(tmp_path, eixo_command):
+    command = ["analyze", "--example", "students", "--columns", "Nota_final", "--out", tmp_path]
+    eixo_command(*command, "--figures", "pdf", "--color", "Frequencia")
+    assert (tmp_path / "scores.pdf").read_bytes().startswith(b"%PDF")
+    refused = python("-m", "eixo", *command, "--color", "turma")
     assert refused.returncode != 0
     assert "--color names 'turma'" in refused.stderr
-    assert (
-        python(*command, "--out", tmp_path, "--figures", "pdf", "--color", "Nota_final").returncode
-        == 0
-    )
-    assert (tmp_path / "biplot_correlation.pdf").read_bytes().startswith(b"%PDF")

@@ -72,7 +72,7 @@ def test_a_label_is_nearest_its_own_point_or_has_a_leader_to_it(name):
     assert np.mean(nearest) >= 0.95
 
 
-@settings(derandomize=True, max_examples=25, deadline=None)
+@settings(max_examples=25)
 @given(st.integers(0, 10**6), st.integers(1, 40), st.sampled_from([0, 5, 100]))
 def test_placement_never_overlaps(seed, count, spread):
     random = np.random.default_rng(seed)

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from matplotlib import pyplot
 from scipy import stats
-from statsmodels.nonparametric.smoothers_lowess import lowess as reference_lowess
 
 import eixo
 from eixo.plots.geometry import outlines, smoothing
@@ -140,9 +139,9 @@ def test_contributions_weigh_each_component_by_its_eigenvalue():
 
 def test_pairs_have_pearsons_r_above_the_diagonal():
     page = students().plot.pairs()
-    written = [page.axes[cell].texts[0].get_text() for cell in (1, 2, 5)]
+    written = [text.get_text() for text in page.axes[0].texts]
     assert written == [f"{r:.2f}" for r in GRADES.corr().to_numpy()[np.triu_indices(3, 1)]]
-    assert_close(page.axes[3].lines[0].get_xydata(), GRADES.iloc[:, :2])
+    assert_close(page.axes[2].lines[0].get_xydata(), GRADES.iloc[:, :2])
 
 
 def test_many_variables_get_the_correlation_heat_map():
@@ -150,12 +149,20 @@ def test_many_variables_get_the_correlation_heat_map():
     assert_close(eixo.pca(table).plot.pairs().axes[0].images[0].get_array(), table.corr())
 
 
-def test_lowess_is_that_of_statsmodels():
-    random = np.random.default_rng(1)
-    x = np.sort(random.exponential(size=200))
-    ys = np.column_stack([np.sin(x), x**2]) + random.standard_t(2, (200, 2)) / 4
-    expected = np.column_stack([reference_lowess(y, x)[:, 1] for y in ys.T])
-    assert_close(smoothing.lowess(x, ys, x, np.ones(200)), expected, 1e-6)
+@pytest.mark.parametrize("unit", [1, 1e-12])
+def test_lowess_follows_a_line_past_a_wild_value(unit):
+    x = np.linspace(0, 10, 200)
+    y = 2 * x + 0.01 * np.cos(40 * x)
+    y[50] = 500
+    curve = smoothing.lowess(unit * x, y, np.ones(200))
+    assert_close(curve, np.column_stack([unit * x, 2 * x]), 1e-3)
+
+
+def test_lowess_follows_the_rows_that_weigh_most():
+    x, heavy = np.linspace(0, 1, 200), np.arange(200) % 4 == 0
+    y = np.where(heavy, x, -x) + 0.001 * np.cos(400 * x)
+    curve = smoothing.lowess(x, y, np.where(heavy, 1000.0, 1))
+    assert_close(curve[:, 1], curve[:, 0], 0.01)
 
 
 def test_the_density_curve_is_that_of_scipy():

@@ -105,6 +105,7 @@ def canvas(
         ax.add_artist(Caption(ax, caption))
     if page is not None:
         page.surround()
+    if page is not None and projection is None:
         # Makes room for a title that the caller adds, or a window that they resize.
         page.set_layout_engine("constrained", w_pad=MARGIN, h_pad=MARGIN)
 

@@ -124,10 +124,11 @@ def _shade(ax: Axes, cloud: Cloud, view: View, shape: float) -> None:
     depth = np.log(np.maximum(grid.counts, 1)) / np.log(max(grid.counts.max(), 2))
     if cloud.colouring is None:
         image = DEPTH(depth)
-        image[..., 3] = grid.counts > 0
     else:
         image = colours(cloud, grid.example.ravel()).reshape(*depth.shape, 4)
-        image[..., 3] = (grid.counts > 0) * (0.4 + 0.5 * depth)
+        image[..., :3] = 1 - (1 - image[..., :3]) * (0.55 + 0.4 * depth[..., None])
+    # Clear white, as PDF readers blend the colour of clear cells into their neighbours.
+    image[grid.counts == 0] = (1, 1, 1, 0)
     (left, bottom), (right, top) = scaled(view.corners)
     ax.imshow(
         image,

@@ -18,6 +18,7 @@ from eixo.plots.geometry.placement import Placement, Scene, place
 from eixo.plots.palette import MUTED
 
 PADDING = np.array([2.5, 1.5])  # points, added to a label's width and height
+MARK = 2.9  # points around the centre of a mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +52,12 @@ class Labeller(Artist):
         names: Sequence[Names],
         dots: FloatArray,
         tips: FloatArray,
+        marks: FloatArray,
         project: Callable[[FloatArray], FloatArray] = np.asarray,
     ) -> None:
+        """Labels avoid the dots and the arrows to the tips, and never cover the marks."""
         super().__init__()
+        self._marks = marks
         self.set_in_layout(False)
         self._frame, self._dots, self._tips, self._project = ax, dots, tips, project
         self.anchors = np.vstack([kind.anchors for kind in names])
@@ -96,14 +100,16 @@ class Labeller(Artist):
             self._required[seen],
             on_frame(self._dots),
             np.hstack([np.tile(origin, (len(self._tips), 1)), on_frame(self._tips)]),
-            np.empty((0, 4)),
+            np.hstack([on_frame(self._marks) - MARK, on_frame(self._marks) + MARK]),
         )
         placed = place(scene)
         if self._count_shortfall(placed):
             width, height = measure(self._shortfall) + 6
             self._shortfall.set_position((1 - width / 2 / size[0], height / 2 / size[1]))
             corner = np.array([[size[0] - width, 0, size[0], height]])
-            self._count_shortfall(placed := place(replace(scene, taken=corner)))
+            self._count_shortfall(
+                placed := place(replace(scene, taken=np.vstack([scene.taken, corner])))
+            )
         self._move([self.texts[label] for label in seen], placed, np.tile(size, 2))
 
     def _move(self, texts: list[Text], placed: Placement, size: FloatArray) -> None:

@@ -9,6 +9,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from eixo.arrays import FloatArray
@@ -39,13 +40,11 @@ def draw_pairs(pairs: Pairs) -> Figure:
     side = float(np.clip(1.5 * count, 3, 0.95 * max(count, 7.5)))
     page = Page(side, side)
     cells = page.add_gridspec(count, count, wspace=GAP, hspace=GAP)
-    for row, column in np.ndindex(count, count):
+    _coefficients(page.add_subplot(cells[:, :]), pairs.correlations.values)
+    for row, column in np.transpose(np.tril_indices(count)).tolist():
         ax = page.add_subplot(cells[row, column], xticks=[], yticks=[], facecolor="white")
-        ax.spines[:].set(color=FAINT, linewidth=0.5, visible=row >= column)
+        ax.spines[:].set(color=FAINT, linewidth=0.5, visible=True)
         ax.set_in_layout(row == count - 1 or column == 0)
-        if row < column:
-            _coefficient(ax, float(pairs.correlations.values[row, column]))
-            continue
         if row == column:
             _distribution(ax, pairs.margins[row], pairs.correlations.variables[row], side / count)
         else:
@@ -67,10 +66,16 @@ def draw_pairs(pairs: Pairs) -> Figure:
     return page
 
 
-def _coefficient(ax: Axes, r: float) -> None:
-    ax.set_facecolor(colormaps[DIVERGING](0.5 + 0.2 * r))
-    style = lettering(size=8 + 5 * abs(r), ha="center", va="center")
-    ax.text(0.5, 0.5, figure(r, ".2f"), **style)
+def _coefficients(ax: Axes, correlations: FloatArray) -> None:
+    """All on one frame behind the panels, as frames are slow to make."""
+    side = len(correlations) * (1 + GAP) - GAP
+    ax.set(xlim=(0, side), ylim=(side, 0))
+    ax.set_axis_off()
+    for row, column in np.transpose(np.triu_indices(len(correlations), 1)):
+        r, x, y = correlations[row, column], (1 + GAP) * column, (1 + GAP) * row
+        ax.add_artist(Rectangle((x, y), 1, 1, fc=colormaps[DIVERGING](0.5 + 0.2 * r), lw=0))
+        style = lettering(size=8 + 5 * abs(r), ha="center", va="center")
+        ax.text(x + 0.5, y + 0.5, figure(r, ".2f"), **style)
 
 
 def _distribution(ax: Axes, margin: Margin, name: str, inches: float) -> None:
@@ -79,7 +84,7 @@ def _distribution(ax: Axes, margin: Margin, name: str, inches: float) -> None:
     ax.vlines(margin.edges[1:] - widths, 0, margin.heights, color="white", lw=0.3)
     ax.plot(*margin.density.T, color=ROW_NAMES, lw=0.9, label="_density")
     size = SMALL if inches < 1.2 else SMALL + 1
-    lines = _folded(name, int(inches * 72 / (0.7 * size)))
+    lines = _folded(name, int(inches * 72 / (0.72 * size)))
     tallest = max(margin.heights.max(), margin.density[:, 1].max(initial=0))
     ax.set_ylim(0, tallest / (0.9 - 1.25 * size * min(len(lines), 4) / (inches * 72)))
     style = lettering(size=size, weight="bold", ha="center", va="top")
@@ -106,7 +111,7 @@ def _scatter(ax: Axes, pairs: Pairs, row: int, column: int) -> None:
         ax.plot(*points[~outside].T, "o", color=ROWS, mew=0, ms=size, alpha=opacity)
     if outside.any():
         ax.plot(*marks[outside].T, "x", color=INK, ms=2, mew=0.4, clip_on=False, in_layout=False)
-    ax.plot(across.grid, across.trends[:, row - column - 1], c=VERMILION, lw=1.1, label="_lowess")
+    ax.plot(*across.trends[row - column - 1].T, c=VERMILION, lw=1.1, label="_lowess")
     ax.set_ylim(up.limits)
 
 
@@ -126,7 +131,9 @@ def _ticks(ax: Axes, across: bool, up: bool) -> None:
         ticks = np.asarray(MaxNLocator(3, steps=[1, 2, 3, 4, 5, 10]).tick_values(low, high))
         ticks = ticks[(ticks >= low) & (ticks <= high)]
         axis.set_tick_params(color=MUTED, labelcolor=INK, labelsize=SMALL - 1, length=2, width=0.5)
-        axis.set_ticks(ticks, Numbers().format_ticks(list(ticks)))
+        texts = Numbers().format_ticks(list(ticks))
+        step = 2 if axis is ax.xaxis and len(texts) > 2 and len("".join(texts)) > 9 else 1
+        axis.set_ticks(ticks[::step], texts[::step])
 
 
 def _folded(name: str, width: int) -> list[str]:

@@ -45,7 +45,8 @@ def draw_plane(plane: Plane, ax: Axes | None = None) -> Axes:
             draw_key(ax, plane.cloud, lines)
             dots = obstacles(plane.cloud, plane.view)
         tips = np.vstack([names[0].anchors, names[1].anchors])
-        ax.add_artist(Labeller(ax, names, dots, tips))
+        means = np.vstack([plane.categories.points, *(one.centre for one in plane.outlines)])
+        ax.add_artist(Labeller(ax, names, dots, tips, means))
         x_limits, y_limits = plane.view.corners.T
         ax.set(xlim=x_limits, ylim=y_limits)
         ax.set_aspect("equal" if plane.equal else "auto", adjustable="box")

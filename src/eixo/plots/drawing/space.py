@@ -48,7 +48,8 @@ def draw_space(space: Space, ax: Axes | None = None) -> Axes:
         inside = space.view.holds(cloud.points[cloud.named])
         names = row_names(cloud, cloud.points[cloud.named[inside]])
         names = replace(names, texts=np.array(cloud.names, dtype=object)[inside].tolist())
-        ax.add_artist(Labeller(ax, [names], points, np.empty((0, 3)), flatten))
+        none = np.empty((0, 3))
+        ax.add_artist(Labeller(ax, [names], points, none, none, flatten))
     return ax
 
 

@@ -87,5 +87,5 @@ def locate_variables(names: Names, wanted: Any) -> IndexArray:
 def round_stretch(ratio: float) -> float:
     """The largest round factor within `ratio`."""
     power = 10 ** np.floor(np.log10(ratio))
-    steps = [step for step in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8) if step * power <= ratio]
+    steps = [step for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8) if step * power <= ratio]
     return float(f"{max(steps, default=1) * power:.2g}")

@@ -19,7 +19,7 @@ from eixo.solvers.moments import moments
 
 MOST_PAIRED, MOST_CORRELATED = 12, 600
 MOST_ROWS = 6000
-CURVE_POINTS, DENSITY_POINTS = 50, 80
+DENSITY_POINTS = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +37,7 @@ class Margin:
     edges: FloatArray
     heights: FloatArray  # of the histogram, as a density
     density: FloatArray  # points of the curve
-    grid: FloatArray
-    trends: FloatArray  # grid × the later variables
+    trends: tuple[FloatArray, ...]  # points of a curve for each later variable
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,22 +114,14 @@ def _margin(x: FloatArray, later: FloatArray, weights: FloatArray) -> Margin:
     low, high = _range(x)
     if low == high:
         low, high = low - (abs(low) or 1) / 2, high + (abs(low) or 1) / 2
-    inside = (x >= low) & (x <= high)
     bins = int(np.clip(np.sqrt(len(x)) + 1, 4, 24))
     heights, edges = np.histogram(x, bins, (low, high), weights=weights)
     limits = (low - 0.06 * (high - low), high + 0.06 * (high - low))
     along, density = np.linspace(*limits, DENSITY_POINTS), np.empty((0, 2))
-    grid, trends = np.empty(0), np.empty((0, later.shape[1]))
     if np.ptp(x) > 0:
         density = np.column_stack([along, kernel_density(x, along, weights)])
-    if np.ptp(x) > 0 and later.shape[1] and len(x) > 3:
-        # Dense where the rows are, and no gap too wide where they are not.
-        spaced = np.linspace(x[inside].min(), x[inside].max(), CURVE_POINTS // 4)
-        grid = np.unique(x)
-        if len(grid) > CURVE_POINTS:
-            grid = np.union1d(np.quantile(x, np.linspace(0, 1, CURVE_POINTS)), spaced)
-        trends = lowess(x, later, grid, weights)
-    return Margin(limits, edges, heights / weights.sum() / np.diff(edges), density, grid, trends)
+    trends = tuple(lowess(x, y, weights) for y in later.T)
+    return Margin(limits, edges, heights / weights.sum() / np.diff(edges), density, trends)
 
 
 def _range(x: FloatArray) -> tuple[float, float]:

@@ -4,37 +4,30 @@ import numpy as np
 
 from eixo.arrays import FloatArray
 
-SPAN, ROBUST_ROUNDS = 2 / 3, 3
+WEIGHTED_COPIES = 6000
 
 
-def lowess(x: FloatArray, ys: FloatArray, grid: FloatArray, weights: FloatArray) -> FloatArray:
-    """Cleveland's robust local lines of each column of `ys` on x, as in R: grid × columns.
+def lowess(x: FloatArray, y: FloatArray, weights: FloatArray) -> FloatArray:
+    """Points of Cleveland's robust curve, with R's span. Rows repeat as their weights say."""
+    from statsmodels.nonparametric.smoothers_lowess import lowess as smooth
 
-    All the columns share the kernel, so each round is five matrix products.
-    """
-    offsets = x - grid[:, None]
-    distances = np.abs(offsets)
-    neighbours = max(int(SPAN * len(x) + 1e-7), 2)
-    radii = np.partition(distances, neighbours - 1, axis=1)[:, [neighbours - 1]]
-    nearness = 1 - np.minimum(distances / np.maximum(radii, np.ptp(x) * 1e-12), 1) ** 3
-    kernel = nearness * nearness * nearness
-    first, second = kernel * offsets, kernel * offsets**2
+    if np.ptp(weights) > 0:
+        marks = (np.arange(WEIGHTED_COPIES) + 0.5) * weights.sum() / WEIGHTED_COPIES
+        rows = np.searchsorted(weights.cumsum(), marks)
+        x, y = x[rows], y[rows]
+    if len(x) < 4 or np.ptp(x) == 0:
+        return np.empty((0, 2))
+    # Standardised, as the library's thresholds are absolute.
+    start, unit = x.min(), np.ptp(x)
+    with np.errstate(all="ignore"):
+        curve: FloatArray = smooth(y, (x - start) / unit, delta=0.02 * _central_share(x))
+    curve[:, 0] = start + unit * curve[:, 0]
+    return curve[np.unique(curve[:, 0], return_index=True)[1]]
 
-    trust = np.ones_like(ys)
-    curves = np.tile(ys.mean(axis=0), (len(grid), 1))
-    for _round in range(1 + ROBUST_ROUNDS):
-        w = trust * weights[:, None]
-        total, wy = kernel @ w, w * ys
-        with np.errstate(divide="ignore", invalid="ignore"):
-            mean_x, mean_y = first @ w / total, kernel @ wy / total
-            variance = second @ w / total - mean_x**2
-            slope = (first @ wy / total - mean_x * mean_y) / variance
-            slope = np.where(variance > 1e-10 * radii**2 + 1e-14 * np.ptp(x) ** 2, slope, 0)
-            curves = np.where(total > 0, mean_y - slope * mean_x, curves)
-        residuals = np.abs(ys - np.column_stack([np.interp(x, grid, curve) for curve in curves.T]))
-        scale = 6 * np.median(residuals, axis=0)
-        trust = (1 - np.minimum(residuals / np.where(scale > 0, scale, np.inf), 1) ** 2) ** 2
-    return curves
+
+def _central_share(x: FloatArray) -> float:
+    """Of the range, what most rows span: one far value must not coarsen the curve."""
+    return float(np.ptp(np.quantile(x, [0.005, 0.995], method="nearest")) / np.ptp(x))
 
 
 def kernel_density(x: FloatArray, grid: FloatArray, weights: FloatArray) -> FloatArray:
