@@ -1,5 +1,6 @@
 """Tall tables: the eigenpairs of the p × p cross-product."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,13 +10,19 @@ from eixo.solvers.moments import Moments, moments
 from eixo.solvers.problem import Columns, Problem, Solution, falling_eigenpairs
 from eixo.solvers.stable import from_root
 
+# Given a centre and axes, the moments of (table - centre) @ axes.
+SecondPass = Callable[[FloatArray, FloatArray], Moments]
+
 
 def by_covariance(problem: Problem) -> Solution:
     """One pass over the data, and a second only if squaring lost the weakest components."""
     return from_moments(problem, moments(problem.values, problem.weights))
 
 
-def from_moments(problem: Problem, record: Moments) -> Solution:
+def from_moments(
+    problem: Problem, record: Moments, second_pass: SecondPass | None = None
+) -> Solution:
+    """With a `second_pass` of the caller's own, `problem.values` is never read."""
     columns = problem.describe(record.mean, record.scatter.diagonal(), ALL)
     varies = columns.varies
     dispersion = dispersion_from(record, columns.factor, problem.divisor)
@@ -33,7 +40,7 @@ def from_moments(problem: Problem, record: Moments) -> Solution:
     if standardised.trusted(eigenvalues) == len(eigenvalues):
         root = np.sqrt(eigenvalues)[:, None] * vectors.T
     else:
-        root = _root_by_second_pass(problem, columns, vectors)
+        root = _root_by_second_pass(problem, columns, vectors, second_pass)
     return replace(from_root(root, columns), dispersion=dispersion)
 
 
@@ -54,14 +61,20 @@ def _eigenpairs_of_varying(matrix: FloatArray, columns: Columns) -> tuple[FloatA
     return eigenvalues, vectors
 
 
-def _root_by_second_pass(problem: Problem, columns: Columns, axes: FloatArray) -> FloatArray:
+def _root_by_second_pass(
+    problem: Problem, columns: Columns, axes: FloatArray, second_pass: SecondPass | None
+) -> FloatArray:
     """F with FᵀF = R, as accurate as a QR factorisation of the table at a fraction of its cost.
 
     Along rough axes the weak directions are columns of their own, so their cross-products are no
     longer drowned by the strong ones. It is the reason why Cholesky QR, done twice, is stable.
     """
-    rotated = _Rotated(problem.values, columns.mean, columns.standardiser[:, None] * axes)
-    covariance = moments(rotated, problem.weights).scatter / problem.divisor
+    turn = columns.standardiser[:, None] * axes
+    if second_pass is None:
+        record = moments(Rotated(problem.values, columns.mean, turn), problem.weights)
+    else:
+        record = second_pass(columns.mean, turn)
+    covariance = record.scatter / problem.divisor
     std = np.sqrt(np.maximum(covariance.diagonal(), np.finfo(float).tiny))
     eigenvalues, vectors = falling_eigenpairs(covariance / std / std[:, None])
     root: FloatArray = (np.sqrt(np.maximum(eigenvalues, 0))[:, None] * vectors.T * std) @ axes.T
@@ -69,7 +82,9 @@ def _root_by_second_pass(problem: Problem, columns: Columns, axes: FloatArray) -
 
 
 @dataclass(frozen=True)
-class _Rotated:
+class Rotated:
+    """(values - center) @ axes, a block at a time."""
+
     values: Blocks
     center: FloatArray
     axes: FloatArray

@@ -1,0 +1,180 @@
+"""The leading eigenpairs of an operator, by block Lanczos with thick restarts.
+
+The operator multiplies a few vectors at a time by a positive semi-definite matrix A, which is never
+formed. Each call is one pass over the data, so everything here is spent on needing few of them.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import EPSILON, BoolArray, FloatArray
+from eixo.solvers.problem import TRUSTED_SHARE, falling_eigenpairs
+
+Operator = Callable[[FloatArray], FloatArray]
+
+WIDTH = 8
+MOST_PASSES = 5000
+# A restart keeps the wanted vectors and some blocks more, and leaves room for some new ones.
+BLOCKS_KEPT, BLOCKS_ADDED = 6, 16
+
+
+class SlowConvergenceError(Exception):
+    """The passes allowed will not be enough. The caller takes another route, or reports it."""
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    value: float = 1e-9  # bound on the relative error of an eigenvalue
+    angle: float = 1e-5  # bound on the error of an eigenvector; its true error is far smaller
+
+
+EXACT = Tolerance()
+
+
+def leading_eigenpairs(
+    operator: Operator,
+    dimension: int,
+    count: int | Callable[[FloatArray], int],
+    tolerance: Tolerance = EXACT,
+    *,
+    width: int = WIDTH,
+    most_passes: float = MOST_PASSES,
+    seed: int = 0,
+) -> tuple[FloatArray, FloatArray]:
+    """Falling eigenvalues and their vectors (columns): `count`, and any more that came free.
+
+    `operator` takes a matrix V of `dimension` rows and gives A V. `count` may be a function of the
+    eigenvalues so far. As with any cross-product, those below `TRUSTED_SHARE` of the first are
+    rough: check them with `Columns.trusted`.
+    """
+    space = _Space(operator, dimension, min(width, dimension), np.random.default_rng(seed))
+    for passes in range(1, MOST_PASSES + 1):
+        ritz = space.grow()
+        wanted = min(count if isinstance(count, int) else count(ritz.values), dimension)
+        shortfall = ritz.shortfall(tolerance)[:wanted].max()
+        if wanted <= len(ritz.values) and shortfall <= 1:
+            found = max(ritz.count_accurate(tolerance), wanted)
+            if space.size < dimension:
+                found = min(found, _count_with_no_copy_missed(ritz.values, width, tolerance))
+            if found >= wanted:
+                return ritz.values[:found], space.eigenvectors(ritz, found)
+            wider = min(4 * width, wanted)
+            fewer = (most_passes - passes) * width / wider
+            return leading_eigenpairs(
+                operator, dimension, count, tolerance, width=wider, most_passes=fewer, seed=seed
+            )
+        if passes > 2 * most_passes or ritz.passes_to_go(wanted, width, shortfall) > most_passes:
+            break
+        kept = wanted + max(wanted // 2, BLOCKS_KEPT * width)
+        if space.size >= kept + max(wanted // 2, BLOCKS_ADDED * width):
+            space.restart(ritz, kept)
+    raise SlowConvergenceError
+
+
+@dataclass(frozen=True)
+class _Ritz:
+    """The best approximations to eigenpairs that a subspace holds."""
+
+    values: FloatArray
+    mixes: FloatArray  # each vector, in the subspace's basis
+    leaks: FloatArray  # each residual A u - θ u, in the basis of the next block
+
+    @property
+    def residuals(self) -> FloatArray:
+        return np.asarray(np.hypot.reduce(self.leaks, axis=0, initial=0))  # squares could overflow
+
+    @property
+    def sizes(self) -> FloatArray:
+        return np.maximum(self.values, max(TRUSTED_SHARE * self.values[0], 1e-295))
+
+    @property
+    def gaps(self) -> FloatArray:
+        """From each value to the nearest other eigenvalue, allowing for that one's own error."""
+        drops = -np.diff(self.values)
+        below = np.append(drops - self.residuals[1:], 0)
+        return np.minimum(np.append(np.inf, drops), below).clip(0)
+
+    def shortfall(self, tolerance: Tolerance) -> FloatArray:
+        """Each residual r over the largest allowed. A vector is off by at most r / gap."""
+        allowed = np.maximum(tolerance.value * self.sizes, tolerance.angle * self.gaps)
+        return np.asarray(self.residuals / np.minimum(allowed, self._allowed_for_value(tolerance)))
+
+    def count_accurate(self, tolerance: Tolerance) -> int:
+        accurate: BoolArray = self.residuals <= self._allowed_for_value(tolerance)
+        return int(np.cumprod(accurate).sum())
+
+    def _allowed_for_value(self, tolerance: Tolerance) -> FloatArray:
+        """An eigenvalue is off by at most r, and by at most r² / gap."""
+        error = tolerance.value * self.sizes
+        return np.asarray(np.maximum(error, np.sqrt(error) * np.sqrt(self.gaps)))
+
+    def passes_to_go(self, wanted: int, width: int, shortfall: float) -> float:
+        """A forecast: a residual falls as a Chebyshev polynomial grows across the block's gap."""
+        if len(self.values) < wanted + 2 * width:
+            return (wanted - len(self.values)) / width
+        ratio = self.sizes[wanted - 1] / self.sizes[wanted - 1 + width]
+        return float(np.log(shortfall) / max(np.arccosh(2 * ratio - 1), 0.1))
+
+
+def _count_with_no_copy_missed(values: FloatArray, width: int, tolerance: Tolerance) -> int:
+    """A block sees at most `width` copies of an eigenvalue, so past that many there may be more."""
+    first, last = values[: len(values) - width + 1], values[width - 1 :]
+    tied = (first - last <= 100 * tolerance.value * first) & (last > TRUSTED_SHARE * values[0])
+    if not tied.any():
+        return len(values)
+    return int(tied.argmax()) + width
+
+
+class _Space:
+    """An orthonormal basis V (rows) and a next block N, with A Vᵀ = Vᵀ projected + Nᵀ coupling."""
+
+    def __init__(
+        self, operator: Operator, dimension: int, width: int, random: np.random.Generator
+    ) -> None:
+        self._operator, self._random = operator, random
+        self._rows = np.empty((min(BLOCKS_ADDED * width, dimension), dimension))
+        self._projected, self._coupling = np.empty((0, 0)), np.empty((width, 0))
+        self._next = np.linalg.qr(random.standard_normal((dimension, width)))[0].T
+        self.size = 0
+
+    def grow(self) -> _Ritz:
+        old, self.size = self.size, self.size + len(self._next)
+        if self.size > len(self._rows):
+            self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
+        self._rows[old : self.size] = self._next
+        basis = self._rows[: self.size]
+
+        image = self._operator(np.ascontiguousarray(self._next.T)).T
+        inside = image @ basis.T
+        self._projected = np.hstack([np.vstack([self._projected, self._coupling]), inside.T])
+        outside = image - inside @ basis
+        self._next = self._new_directions(outside, basis)
+        self._coupling = np.zeros((len(self._next), self.size))
+        self._coupling[:, old:] = self._next @ outside.T
+
+        values, mixes = falling_eigenpairs((self._projected + self._projected.T) / 2)
+        return _Ritz(values, mixes, self._coupling @ mixes)
+
+    def _new_directions(self, outside: FloatArray, basis: FloatArray) -> FloatArray:
+        """Orthonormal rows that span `outside`. Where it is mere rounding, random ones go on."""
+        size, dimension = basis.shape
+        directions, lengths, _mix = np.linalg.svd(outside.T, full_matrices=False)
+        spent = lengths <= 64 * EPSILON * np.abs(self._projected).max()
+        directions[:, spent] = self._random.standard_normal((dimension, spent.sum()))
+        directions = directions[:, : dimension - size]
+        for _again in range(1 + spent.any()):
+            directions = np.linalg.qr(directions - basis.T @ (basis @ directions))[0]
+        return directions.T
+
+    def restart(self, ritz: _Ritz, kept: int) -> None:
+        self._rows[:kept] = ritz.mixes[:, :kept].T @ self._rows[: self.size]
+        self._projected, self._coupling = np.diag(ritz.values[:kept]), ritz.leaks[:, :kept]
+        self.size = kept
+
+    def eigenvectors(self, ritz: _Ritz, count: int) -> FloatArray:
+        """A u / θ is nearer the eigenvector than u is, and costs no pass: it is u + r / θ."""
+        vectors = self._rows[: self.size].T @ ritz.mixes[:, :count]
+        vectors += self._next.T @ (ritz.leaks / ritz.sizes)[:, :count]
+        return np.asarray(np.linalg.qr(vectors)[0])
