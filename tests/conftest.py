@@ -1,5 +1,9 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+os.environ["LANGUAGE"] = "en"  # whatever the machine's, and before any module or fixture is built
 
 pytest.register_assert_rewrite("tests.references")
 
@@ -16,8 +20,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _plain_terminal(monkeypatch):
-    """The same language and width on every machine."""
-    monkeypatch.setenv("LANGUAGE", "en")
+    """The same width on every machine."""
     monkeypatch.setenv("COLUMNS", "80")
 
 

@@ -10,7 +10,18 @@ from eixo.api.analysis import from_matrix, load, pca
 from eixo.api.reading import read
 from eixo.api.result import Result
 from eixo.examples import example
-from eixo.messages import EixoError, EixoWarning
+from eixo.messages import EixoError, EixoWarning, language, set_language
 
 __version__ = "0.1.0"
-__all__ = ["EixoError", "EixoWarning", "Result", "example", "from_matrix", "load", "pca", "read"]
+__all__ = [
+    "EixoError",
+    "EixoWarning",
+    "Result",
+    "example",
+    "from_matrix",
+    "language",
+    "load",
+    "pca",
+    "read",
+    "set_language",
+]

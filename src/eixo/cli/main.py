@@ -2,22 +2,28 @@
 
 import io
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from eixo import __version__
 from eixo.cli.analyze import analyze
+from eixo.cli.language import asked_language, reworded, translating_click
 from eixo.cli.project import project
-from eixo.messages import EixoError, _, command_line, printable
+from eixo.messages import EixoError, _, command_line, language, printable
 
 
 class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
-        """A user's mistake ends in one message, never in a traceback."""
+    def main(self, args: Sequence[str] | None = None, *others: Any, **settings: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
+        with language(asked_language(sys.argv[1:] if args is None else args)), translating_click():
+            return click.Command.main(reworded(self), args, *others, **settings)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """A user's mistake ends in one message, never in a traceback."""
         with command_line():
             try:
                 return super().invoke(ctx)

@@ -1,6 +1,7 @@
 """Errors, notes and every other text that a person reads."""
 
 from eixo.messages.errors import EixoError, EixoWarning, InputError, MissingFileError
+from eixo.messages.languages import current_language, language, set_language
 from eixo.messages.notes import Note, counted_note, note
 from eixo.messages.wording import Option, _, command_line, ngettext, number, printable
 
@@ -14,8 +15,11 @@ __all__ = [
     "_",
     "command_line",
     "counted_note",
+    "current_language",
+    "language",
     "ngettext",
     "note",
     "number",
     "printable",
+    "set_language",
 ]

@@ -4,7 +4,6 @@ A field is written according to its value: a number in the reader's notation, an
 interface in use spells it, a list or tuple as "a, b and c". `{name!q}` quotes users' own text.
 """
 
-import gettext
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,13 +12,18 @@ from dataclasses import dataclass
 from numbers import Real
 from string import Formatter
 
+from eixo.messages.catalogue import translate, translate_counted
+from eixo.messages.languages import PORTUGUESE, current_language
+
 LONGEST_LIST = 8
 LONGEST_QUOTE = 160
 
 # Control codes and the marks that reorder text would act on a terminal instead of showing.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
-_catalog = gettext.NullTranslations()
+_DECIMAL_COMMA = re.compile(r"\d,\d+$")
+_SWAPPED_MARKS = str.maketrans(".,", ",.")
+
 _on_command_line = ContextVar("on_command_line", default=False)
 
 
@@ -62,17 +66,18 @@ def command_line() -> Iterator[None]:
 
 def _(template: str, /, **values: object) -> str:
     """The template, translated and filled in."""
-    return _fill(_catalog.gettext(template), values)
+    return _fill(translate(template), values)
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
     """Like `_`, for a template that depends on `{count}`."""
-    return _fill(_catalog.ngettext(singular, plural, count), {"count": count, **values})
+    return _fill(translate_counted(singular, plural, count), {"count": count, **values})
 
 
 def number(value: float, spec: str = "") -> str:
     """A number as the reader writes it; `spec` is that of `format`."""
-    return format(value, spec)
+    text = format(value, spec)
+    return text.translate(_SWAPPED_MARKS) if current_language() == PORTUGUESE else text
 
 
 def printable(text: object) -> str:
@@ -114,4 +119,7 @@ class _Writer(Formatter):
             words.append(_("{count:,} more", count=items.total - len(words)))
         if len(words) < 2:
             return "".join(words)
-        return _("{others} and {last}", others=", ".join(words[:-1]), last=words[-1])
+        # "0,5, 1,5" would not show where a number ends.
+        clash = current_language() == PORTUGUESE and any(map(_DECIMAL_COMMA.search, words))
+        others = ("; " if clash else ", ").join(words[:-1])
+        return _("{others} and {last}", others=others, last=words[-1])

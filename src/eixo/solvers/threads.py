@@ -8,6 +8,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import copy_context
 from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -41,6 +42,7 @@ def in_parallel(
     from concurrent.futures import ThreadPoolExecutor
 
     stopped = threading.Event()
+    callers = copy_context()  # its language, and how it spells options
 
     def until_stopped(share: Sequence[Task]) -> Iterator[Task]:
         for index, task in enumerate(share):
@@ -50,7 +52,7 @@ def in_parallel(
 
     def run(share: Sequence[Task]) -> Answer:
         try:
-            return work(until_stopped(share))
+            return callers.copy().run(work, until_stopped(share))
         except BaseException:
             stopped.set()
             raise
