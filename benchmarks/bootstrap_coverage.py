@@ -10,14 +10,15 @@ from benchmarks.retention_rates import DISTRIBUTIONS
 
 AXES = 2
 DESIGNS = [  # rows, variables, distribution, correlation PCA, the second factor's strength
-    (50, 6, "normal", True, 0.6),
+    (50, 6, "normal", True, 0.4),
+    (200, 6, "normal", True, 0.4),
+    (1000, 6, "normal", True, 0.4),
+    (200, 6, "normal", False, 0.4),
+    (200, 6, "skewed", True, 0.4),
+    (200, 6, "heavy tails", False, 0.4),
+    (500, 24, "normal", True, 0.4),
+    (40, 24, "normal", True, 0.4),
     (200, 6, "normal", True, 0.6),
-    (1000, 6, "normal", True, 0.6),
-    (200, 6, "normal", False, 0.6),
-    (200, 6, "skewed", True, 0.6),
-    (200, 6, "heavy tails", False, 0.6),
-    (500, 24, "normal", True, 0.6),
-    (40, 24, "normal", True, 0.6),
     (200, 6, "normal", True, 1.0),
 ]
 

@@ -1,6 +1,6 @@
 """How often each retention rule finds a known rank: `python -m benchmarks.retention_rates`.
 
-The recommendation's constants were chosen on seeds below 10,000, so the rates come from others.
+The recommendation's constants were chosen on seeds below 20,000, so the rates come from others.
 """
 
 import sys
@@ -11,7 +11,7 @@ import pandas as pd
 
 import eixo
 
-FIRST_FRESH_SEED = 10_000
+FIRST_FRESH_SEED = 20_000
 PATTERNS = ("separate", "correlated", "decaying")
 DISTRIBUTIONS = {
     "normal": lambda random, shape: random.standard_normal(shape),

@@ -118,6 +118,17 @@ def test_a_component_in_the_shadow_of_the_first_is_recommended():
     assert "stand clear" in retention.reason
 
 
+def test_with_few_rows_cross_validation_finds_the_weaker_factors():
+    found = [eixo.pca(factors(40, 24, 6, 2.2, seed)).retention(draws=100) for seed in range(12)]
+    recommended = sum(one.recommended == 6 for one in found)
+    assert recommended > max(sum(one.by_rule["parallel"] == 6 for one in found), 8)
+
+
+def test_a_total_among_its_parts_does_not_inflate_the_count():
+    table = factors(100, 8, 2)
+    assert eixo.pca(table.assign(total=table.sum(axis=1).round(2))).retention().recommended == 2
+
+
 def test_a_table_without_noise_keeps_its_rank():
     table = noise(100, 3).to_numpy() * [10, 1, 0.1] @ noise(3, 12, 1).to_numpy()
     assert eixo.pca(table).retention().recommended == 3

@@ -19,40 +19,40 @@ from eixo.tables.table import Table
 def inference_options(command: Command) -> Command:
     draws: dict[str, Any] = {"type": click.IntRange(min=FEWEST_DRAWS), "metavar": "[N]"}
     options = [
-        click.option("--retention", is_flag=True, help=_("Compare the retention rules.")),
-        click.option("--describe", is_flag=True, help=_("Say what each kept component means.")),
-        click.option("--adequacy", is_flag=True, help=_("Show KMO and Bartlett's test.")),
+        click.option("--retention", is_flag=True, help="Compare the retention rules."),
+        click.option("--describe", is_flag=True, help="Say what each kept component means."),
+        click.option("--adequacy", is_flag=True, help="Show KMO and Bartlett's test."),
         click.option(
             "--bootstrap",
             is_flag=False,
             flag_value=1000,
-            help=_("Give intervals, from 1,000 resamples or N."),
+            help="Give intervals, from 1,000 resamples or N.",
             **draws,
         ),
         click.option(
             "--permutations",
             is_flag=False,
             flag_value=999,
-            help=_("Test the structure and each axis, with 999 shuffles or N."),
+            help="Test the structure and each axis, with 999 shuffles or N.",
             **draws,
         ),
         click.option(
             "--target",
             metavar="NAME",
-            help=_("Find the count that best predicts this column, which is not analysed."),
+            help="Find the count that best predicts this column, which is not analysed.",
         ),
         click.option(
             "--folds",
             type=click.IntRange(min=2),
             metavar="N",
-            help=_("The folds for --target. The default is 10."),
+            help="The folds for --target. The default is 10.",
         ),
         click.option(
             "--seed",
             type=click.IntRange(min=0),
             default=SEED,
             metavar="N",
-            help=_("The seed of random draws and folds. The default is 0."),
+            help="The seed of random draws and folds. The default is 0.",
         ),
     ]
     for option in reversed(options):

@@ -1,8 +1,10 @@
-"""One count, from the eigenvalues alone, and cheap enough for every summary.
+"""One count, cheap enough for every summary.
 
-Parallel analysis is the best single rule, and it errs one way: a strong first component leaves so
-little variance that true later ones fall below the noise of the whole table. Those still show as
-a cliff in the scree. benchmarks/retention_rates.py is the simulation behind the constants.
+Parallel analysis errs one way: a strong first component leaves so little variance that true later
+ones fall below the noise of the whole table. With many rows, those still show as a cliff in the
+scree. With few, cross-validation finds them, and costs little.
+
+benchmarks/retention_rates.py is the simulation behind the constants.
 """
 
 from dataclasses import dataclass
@@ -15,6 +17,7 @@ from eixo.model.fit import Fit, remember
 from eixo.stats.chance import SEED
 from eixo.stats.noise import Noise
 from eixo.stats.observed import as_observed
+from eixo.stats.retention.reconstruction import by_reconstruction
 from eixo.stats.retention.scree import kaiser, largest_rank
 from eixo.stats.retention.verdict import fitted_to, leading_above
 
@@ -22,10 +25,10 @@ BUDGET = 8e3  # nominal microseconds
 FEWEST_DRAWS, MOST_DRAWS = 30, 400
 # In standard deviations of the draws: about 1% for there being any structure, then 5%.
 FIRST_MARGIN, LATER_MARGIN = 2.8, 1.7
-# A cliff is a fall, in logarithms, this many times as steep as the next few steps.
-STEEPNESS, STEPS_COMPARED = 6.0, 8
-# It is also wider than this many Tracy-Widom deviations of the noise that is left.
-WIDEST_CHANCE_GAP = 5.0
+# A cliff is a fall, in logarithms, beyond the sum of a multiple of the mean of the next steps,
+# a multiple of the Tracy-Widom spread of the noise that is left, and a least height.
+STEEPNESS, STEPS_COMPARED, CHANCE_MARGIN, LEAST_FALL = 4.0, 8, 2.0, 0.1
+MOST_VALIDATED_CELLS, LONGEST_VALIDATED_SIDE = 10_000, 60
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,10 @@ def recommend(fit: Fit) -> Recommendation:
     above = 1 + leading_above(fit.spectrum[1:], curve[1:])
     if above == len(fit.spectrum) and not fit.complete:
         return Recommendation(above, _at_least(above))
-    if (cliff := last_cliff(fit)) > above:
+    cliff, validated = last_cliff(fit), _validated_count(fit)
+    if validated > max(above, cliff):
+        return Recommendation(validated, _predicts_best(validated))
+    if cliff > above:
         return Recommendation(cliff, _before_cliff(cliff, above))
     return Recommendation(above, _above_noise(above))
 
@@ -64,8 +70,20 @@ def last_cliff(fit: Fit) -> int:
     fall = heights[counts - 1] - heights[counts]
     slope = (heights[counts] - heights[counts + steps]) / steps
     root_n, root_p = np.sqrt(fit.effective_rows), np.sqrt(np.count_nonzero(fit.variances) - counts)
-    chance = WIDEST_CHANCE_GAP * (1 / root_n + 1 / root_p) ** (1 / 3) / (root_n + root_p)
-    return int(counts[(fall > STEEPNESS * slope) & (fall > chance)].max(initial=0))
+    chance = (1 / root_n + 1 / root_p) ** (1 / 3) / (root_n + root_p)
+    return int(
+        counts[fall > STEEPNESS * slope + CHANCE_MARGIN * chance + LEAST_FALL].max(initial=0)
+    )
+
+
+def _validated_count(fit: Fit) -> int:
+    """0 where it would not be quick."""
+    cells, rank = (fit.n_rows or 0) * len(fit.variables), largest_rank(fit)
+    if cells > MOST_VALIDATED_CELLS or rank > LONGEST_VALIDATED_SIDE or not fit.complete:
+        return 0
+    count = by_reconstruction(fit, SEED, at_any_cost=True).count or 0
+    # Nearly all the components predict best where a total is among its parts, which is no summary.
+    return count if count <= min(rank // 2, len(fit.spectrum)) else 0
 
 
 def _noise_curve(noise: Noise) -> FloatArray:
@@ -135,6 +153,14 @@ def _before_cliff(count: int, above: int) -> Note:
         "ones.",
         count=count,
         above=above,
+    )
+
+
+def _predicts_best(count: int) -> Note:
+    return note(
+        "Keep {count:,} components: the variables are related, and that many best predict cells "
+        "left out of the fit.",
+        count=count,
     )
 
 
