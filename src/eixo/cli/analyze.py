@@ -17,12 +17,12 @@ from eixo.report import assemble
 
 
 @click.command(
-    short_help=_("Analyse a table and print a summary."),
-    help=_(
+    short_help="Analyse a table and print a summary.",
+    help=(
         "Analyse the table in FILE, and print what was read and decided, the variance explained "
         "and the main loadings. NAMES are given between commas, or by repeating the option."
     ),
-    epilog=_(
+    epilog=(
         "\b\nExamples:\n"
         "  eixo analyze --example students\n"
         "  eixo analyze survey.csv --exclude age,income --n-components 0.9\n"
@@ -35,17 +35,17 @@ from eixo.report import assemble
     "--example",
     "example_name",
     type=click.Choice(EXAMPLES),
-    help=_("Analyse a bundled table instead of FILE."),
+    help="Analyse a bundled table instead of FILE.",
 )
-@click.option("--out", metavar="DIR", help=_("Write every table and figure into this folder."))
+@click.option("--out", metavar="DIR", help="Write every table and figure into this folder.")
 @click.option(
     "--figures",
     type=click.Choice(assemble.FIGURE_FORMATS),
-    help=_("The format of the figures in DIR.  [default: png]"),
+    help="The format of the figures in DIR.  [default: png]",
 )
-@click.option("--color", metavar="COLUMN", help=_("Colour the rows of the figures by a column."))
-@click.option("--save", metavar="MODEL", help=_("Save the model, for 'eixo project'."))
-@click.option("--json", "as_json", is_flag=True, help=_("Print one JSON object, not the summary."))
+@click.option("--color", metavar="COLUMN", help="Colour the rows of the figures by a column.")
+@click.option("--save", metavar="MODEL", help="Save the model, for 'eixo project'.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, not the summary.")
 @fitting_options
 @inference_options
 @study_options

@@ -21,49 +21,49 @@ def fitting_options(command: Command) -> Command:
             "--n-components",
             "-k",
             metavar="K",
-            help=_("Keep a count, a share of the variance (0.9) or what a rule says (parallel)."),
+            help="Keep a count, a share of the variance (0.9) or what a rule says (parallel).",
         ),
         click.option(
             "--scale/--no-scale",
             default=True,
-            help=_("Analyse correlations (the default) or covariances."),
+            help="Analyse correlations (the default) or covariances.",
         ),
         click.option(
             "--ddof",
             type=click.IntRange(0, 1),
             default=1,
             metavar="0|1",
-            help=_("Divide variances by n - ddof. The default is 1."),
+            help="Divide variances by n - ddof. The default is 1.",
         ),
-        click.option("--columns", help=_("Analyse these columns alone."), **names),
-        click.option("--exclude", help=_("Leave out these columns."), **names),
-        click.option("--labels", metavar="NAME", help=_("The column that names the rows.")),
+        click.option("--columns", help="Analyse these columns alone.", **names),
+        click.option("--exclude", help="Leave out these columns.", **names),
+        click.option("--labels", metavar="NAME", help="The column that names the rows."),
         click.option(
-            "--supplementary", help=_("Columns to relate to the components, not to fit."), **names
+            "--supplementary", help="Columns to relate to the components, not to fit.", **names
         ),
-        click.option("--supplementary-rows", help=_("Rows to score, not to fit."), **names),
-        click.option("--weights", metavar="NAME", help=_("The column of row weights.")),
+        click.option("--supplementary-rows", help="Rows to score, not to fit.", **names),
+        click.option("--weights", metavar="NAME", help="The column of row weights."),
         click.option(
             "--column-weights",
             multiple=True,
             metavar="NAME=WEIGHT",
-            help=_("The weight of a column; the others have 1."),
+            help="The weight of a column; the others have 1.",
         ),
         click.option(
-            "--transform", type=click.Choice(list(TRANSFORMS)), help=_("Apply before centring.")
+            "--transform", type=click.Choice(list(TRANSFORMS)), help="Apply before centring."
         ),
         click.option(
             "--missing",
             type=click.Choice(MISSING),
             default="complete",
-            help=_("Fit on complete rows (the default), fill the gaps, or refuse them."),
+            help="Fit on complete rows (the default), fill the gaps, or refuse them.",
         ),
-        click.option("--robust", is_flag=True, help=_("Keep outlying rows out of the fit.")),
+        click.option("--robust", is_flag=True, help="Keep outlying rows out of the fit."),
         click.option(
             "--n-rows",
             type=click.IntRange(min=2),
             metavar="N",
-            help=_("For a file that is a matrix: the number of rows behind it."),
+            help="For a file that is a matrix: the number of rows behind it.",
         ),
     ]
     for option in reversed(options):

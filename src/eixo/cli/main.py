@@ -36,8 +36,8 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[analyze, project],
-    help=_("Principal component analysis that you can check, understand and publish."),
-    epilog=_("Try: eixo analyze --example students"),
+    help="Principal component analysis that you can check, understand and publish.",
+    epilog="Try: eixo analyze --example students",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="eixo")

@@ -9,16 +9,16 @@ import click
 from eixo.cli.arguments import open_table
 from eixo.cli.reading import reading_options
 from eixo.cli.study import level_option
-from eixo.messages import _, printable
+from eixo.messages import printable
 
 
 @click.command(
-    short_help=_("Score new rows with a saved model."),
-    help=_(
+    short_help="Score new rows with a saved model.",
+    help=(
         "Score the rows of FILE with the model that 'eixo analyze' saved in MODEL, and print them "
         "as CSV, with T², Q and whether each row is past a limit. Columns are matched by name."
     ),
-    epilog=_(
+    epilog=(
         "\b\nExamples:\n"
         "  eixo analyze samples.csv --n-components 3 --save model.eixo\n"
         "  eixo project model.eixo new_samples.xlsx --out scores.csv"
@@ -26,14 +26,14 @@ from eixo.messages import _, printable
 )
 @click.argument("model")
 @click.argument("file")
-@click.option("--out", metavar="FILE", help=_("Write the CSV to this file."))
-@click.option("--json", "as_json", is_flag=True, help=_("Print one JSON object, not CSV."))
+@click.option("--out", metavar="FILE", help="Write the CSV to this file.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, not CSV.")
 @click.option(
     "--n-components",
     "-k",
     type=click.IntRange(min=1),
     metavar="K",
-    help=_("Use only the first K components."),
+    help="Use only the first K components.",
 )
 @level_option
 @reading_options

@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 import click
 
-from eixo.messages import _
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -20,33 +19,29 @@ def reading_options(command: Command) -> Command:
 def _options() -> list[Callable[[Any], Any]]:
     line = {"type": click.IntRange(min=1), "metavar": "LINE"}
     return [
-        _option("--separator", _("Between cells: a character, tab or space."), metavar="CHAR"),
-        _option("--decimal", _("The decimal mark: a point or a comma."), metavar="MARK"),
-        _option("--encoding", _("Of the text, such as utf-8 or cp1252."), metavar="NAME"),
-        _option("--sheet", _("The sheet or R object, by name or number."), metavar="NAME"),
-        _option("--header", _("The line of the column names: 4, 3-5 or none."), metavar="LINE"),
-        _option("--first-line", _("The first line of data."), **line),
-        _option("--last-line", _("The last line of data."), **line),
-        _option("--na", _("Text that means missing. Repeatable."), multiple=True, metavar="TEXT"),
-        _option(
-            "--text", _("A column to keep as text. Repeatable."), multiple=True, metavar="NAME"
-        ),
-        _option("--dash", _("What a lone '-' means."), type=click.Choice(["zero", "missing"])),
-        _option("--totals", _("Total rows and columns."), type=click.Choice(["keep", "drop"])),
-        _option(
-            "--years", _("What years and dates are."), type=click.Choice(["labels", "numbers"])
-        ),
+        _option("--separator", "Between cells: a character, tab or space.", metavar="CHAR"),
+        _option("--decimal", "The decimal mark: a point or a comma.", metavar="MARK"),
+        _option("--encoding", "Of the text, such as utf-8 or cp1252.", metavar="NAME"),
+        _option("--sheet", "The sheet or R object, by name or number.", metavar="NAME"),
+        _option("--header", "The line of the column names: 4, 3-5 or none.", metavar="LINE"),
+        _option("--first-line", "The first line of data.", **line),
+        _option("--last-line", "The last line of data.", **line),
+        _option("--na", "Text that means missing. Repeatable.", multiple=True, metavar="TEXT"),
+        _option("--text", "A column to keep as text. Repeatable.", multiple=True, metavar="NAME"),
+        _option("--dash", "What a lone '-' means.", type=click.Choice(["zero", "missing"])),
+        _option("--totals", "Total rows and columns.", type=click.Choice(["keep", "drop"])),
+        _option("--years", "What years and dates are.", type=click.Choice(["labels", "numbers"])),
         _option(
             "--matrix/--no-matrix",
-            _("Whether the file is a covariance or correlation matrix."),
+            "Whether the file is a covariance or correlation matrix.",
             default=None,
         ),
         _option(
             "--value-labels/--no-value-labels",
-            _("Whether labelled SPSS and Stata codes are categories."),
+            "Whether labelled SPSS and Stata codes are categories.",
             default=None,
         ),
-        _option("--transpose", _("The variables are in the rows."), is_flag=True),
+        _option("--transpose", "The variables are in the rows.", is_flag=True),
     ]
 
 

@@ -19,19 +19,19 @@ def level_option(command: Command) -> Command:
         "--level",
         type=click.FloatRange(0, 1, min_open=True, max_open=True),
         metavar="LEVEL",
-        help=_("Of the limits of T² and Q. The default is 0.99."),
+        help="Of the limits of T² and Q. The default is 0.99.",
     )(command)
 
 
 def study_options(command: Command) -> Command:
     options = [
-        click.option("--outliers", is_flag=True, help=_("Flag rows by Hotelling's T² and by Q.")),
+        click.option("--outliers", is_flag=True, help="Flag rows by Hotelling's T² and by Q."),
         level_option,
-        click.option("--rotate", type=click.Choice(METHODS), help=_("Rotate the components.")),
+        click.option("--rotate", type=click.Choice(METHODS), help="Rotate the components."),
         click.option(
             "--normalize/--no-normalize",
             default=None,
-            help=_("Kaiser's normalisation in the rotation. It is on by default."),
+            help="Kaiser's normalisation in the rotation. It is on by default.",
         ),
     ]
     for option in reversed(options):
