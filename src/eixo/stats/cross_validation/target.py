@@ -9,7 +9,6 @@ import numpy as np
 from eixo.arrays import ALL, AnyArray, FloatArray, IndexArray, Selection, positions, subset
 from eixo.messages import InputError, Note, Option, _, counted_note, ngettext, note
 from eixo.model.fit import Data, Fit
-from eixo.model.gaps import some_labels
 from eixo.model.row_labels import require_one_for_each_row
 from eixo.model.supplements import Grouping, Measure, as_grouping, read_column
 from eixo.model.transforms import TRANSFORMS
@@ -190,5 +189,5 @@ def _without_target(data: Data, rows: IndexArray) -> Note:
         "{count:,} row has no target, and is left out of the cross-validation: {rows!q}.",
         "{count:,} rows have no target, and are left out of the cross-validation: {rows!q}.",
         len(rows),
-        rows=some_labels(data.labels, rows),
+        rows=data.labels.texts(rows),
     ).as_warning()
