@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: example test check bench
+.PHONY: example test check bench translations
 
 example: .venv/.installed
 	$(BIN)/eixo analyze --example students
@@ -18,6 +18,9 @@ check: .venv/.installed-dev
 bench: .venv/.installed-dev
 	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BIN)/python -m benchmarks $(ONLY)
+
+translations: .venv/.installed-dev
+	$(BIN)/python -m tools.translations
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -13,6 +13,7 @@ import click
 from eixo.messages.catalogue import translate, translate_counted
 from eixo.messages.languages import LANGUAGES, as_language
 
+Reword = Callable[[str], str]
 Declared = TypeVar("Declared", bound=click.Command | click.Parameter)
 
 _TEXTS = ("help", "short_help", "epilog", "options_metavar", "subcommand_metavar", "metavar")
@@ -35,11 +36,11 @@ def asked_language(arguments: Sequence[str]) -> str | None:
     return found.params["lang"] if found.params["lang"] in LANGUAGES else None
 
 
-def reworded(command: click.Command, reword: Callable[[str], str] = translate) -> click.Command:
+def reworded(command: click.Command, reword: Reword = translate) -> click.Command:
     """A copy of a command and its subcommands, each with `--lang` and with its help translated."""
     copied = _with_texts(command, reword)
     parameters = [*command.params, _option(expose_value=False)]
-    copied.params = [_with_texts(parameter, reword) for parameter in parameters]
+    copied.params = [_reworded_parameter(parameter, reword) for parameter in parameters]
     if isinstance(copied, click.Group):
         copied.commands = {name: reworded(one, reword) for name, one in copied.commands.items()}
     return copied
@@ -60,7 +61,18 @@ def translating_click() -> Iterator[None]:
             space[name] = original
 
 
-def _with_texts(declared: Declared, reword: Callable[[str], str]) -> Declared:
+def _reworded_parameter(declared: click.Parameter, reword: Reword) -> click.Parameter:
+    copied = _with_texts(declared, reword)
+    if isinstance(declared, click.Argument) and declared.metavar is None:
+        name = reword(declared.human_readable_name)
+        copied.metavar = name if declared.required else f"[{name}]"
+    if isinstance(declared.type, click.types.IntParamType | click.types.FloatParamType):
+        copied.type = copy(declared.type)
+        copied.type.name = reword(declared.type.name)  # as in "'x' is not a valid integer"
+    return copied
+
+
+def _with_texts(declared: Declared, reword: Reword) -> Declared:
     copied = copy(declared)
     for name in _TEXTS:
         if text := getattr(declared, name, None):

@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 import click
 
-
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 

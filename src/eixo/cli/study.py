@@ -14,10 +14,17 @@ from eixo.stats.outliers import LEVEL
 from eixo.stats.rotation import METHODS, rotate
 
 
+class _EitherMark(click.FloatRange):
+    """Takes 0,95 as well as 0.95."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(str(value).replace(",", "."), param, ctx)
+
+
 def level_option(command: Command) -> Command:
     return click.option(
         "--level",
-        type=click.FloatRange(0, 1, min_open=True, max_open=True),
+        type=_EitherMark(0, 1, min_open=True, max_open=True),
         metavar="LEVEL",
         help="Of the limits of T² and Q. The default is 0.99.",
     )(command)

@@ -1,6 +1,13 @@
 """Errors, notes and every other text that a person reads."""
 
-from eixo.messages.errors import EixoError, EixoWarning, InputError, MissingFileError
+from eixo.messages.errors import (
+    EixoError,
+    EixoWarning,
+    InputError,
+    MissingFileError,
+    NoRowsError,
+    RowError,
+)
 from eixo.messages.languages import current_language, language, set_language
 from eixo.messages.notes import Note, counted_note, note
 from eixo.messages.wording import Option, _, command_line, ngettext, number, printable
@@ -10,8 +17,10 @@ __all__ = [
     "EixoWarning",
     "InputError",
     "MissingFileError",
+    "NoRowsError",
     "Note",
     "Option",
+    "RowError",
     "_",
     "command_line",
     "counted_note",

@@ -54,6 +54,10 @@ class Abridged:
     total: int
 
 
+def on_command_line() -> bool:
+    return _on_command_line.get()
+
+
 @contextmanager
 def command_line() -> Iterator[None]:
     """Spell options as flags within this block."""
@@ -78,6 +82,11 @@ def number(value: float, spec: str = "") -> str:
     """A number as the reader writes it; `spec` is that of `format`."""
     text = format(value, spec)
     return text.translate(_SWAPPED_MARKS) if current_language() == PORTUGUESE else text
+
+
+def failure(error: Exception) -> str:
+    """Why a file could not be opened or written. The system words it in English."""
+    return translate(getattr(error, "strerror", None) or str(error))
 
 
 def printable(text: object) -> str:

@@ -1,0 +1,1 @@
+"""Chores of development, which are not part of the package."""
