@@ -154,14 +154,14 @@ def test_lowess_follows_a_line_past_a_wild_value(unit):
     x = np.linspace(0, 10, 200)
     y = 2 * x + 0.01 * np.cos(40 * x)
     y[50] = 500
-    curve = smoothing.lowess(unit * x, y, np.ones(200))
+    [curve] = smoothing.lowess(unit * x, y[:, None], np.ones(200))
     assert_close(curve, np.column_stack([unit * x, 2 * x]), 1e-3)
 
 
 def test_lowess_follows_the_rows_that_weigh_most():
     x, heavy = np.linspace(0, 1, 200), np.arange(200) % 4 == 0
     y = np.where(heavy, x, -x) + 0.001 * np.cos(400 * x)
-    curve = smoothing.lowess(x, y, np.where(heavy, 1000.0, 1))
+    [curve] = smoothing.lowess(x, y[:, None], np.where(heavy, 1000.0, 1))
     assert_close(curve[:, 1], curve[:, 0], 0.01)
 
 

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from eixo.arrays import FloatArray, IndexArray
 from eixo.plots.drawing.labels import Names
 from eixo.plots.drawing.style import SMALL, colour_bar, legend_beside
-from eixo.plots.geometry.cloud import Cloud, density
+from eixo.plots.geometry.cloud import Cloud, density, dot_style
 from eixo.plots.geometry.colouring import Groups, Shades
 from eixo.plots.geometry.view import View
 from eixo.plots.palette import (
@@ -28,8 +28,6 @@ from eixo.plots.palette import (
 
 MOST_VECTOR_DOTS = 1500
 MOST_PLAIN_DOTS = 500  # among more, the dots that have a name are larger
-DOTS_TO_AVOID = 6000
-EDGE = 0.012  # of the frame: how far inside it a row outside the view is marked
 POINTERS = {(0, 1): ">", (0, -1): "<", (1, 1): "^", (1, -1): "v"}
 DEPTH = LinearSegmentedColormap.from_list("depth", ["#b3cbe0", "#b3cbe0", "#96b8d6", "#5f92bd"])
 
@@ -46,13 +44,7 @@ def draw_cloud(ax: Axes, cloud: Cloud, view: View, shape: float) -> Names:
         draw_dots(ax, cloud, named, area=14)
     draw_stars(ax, cloud, np.flatnonzero(inside & cloud.supplementary))
     _point_outside(ax, cloud, np.flatnonzero(~inside), view)
-    return row_names(cloud, _within(cloud.points[cloud.named], view))
-
-
-def obstacles(cloud: Cloud, view: View) -> FloatArray:
-    """The dots that labels keep clear of. A mark at the edge counts as several."""
-    points = cloud.points[cloud.sample(DOTS_TO_AVOID)]
-    return np.repeat(_within(points, view), np.where(view.holds(points), 1, 8), axis=0)
+    return row_names(cloud, view.marks(cloud.points[cloud.named]))
 
 
 def row_names(cloud: Cloud, anchors: FloatArray) -> Names:
@@ -63,10 +55,9 @@ def row_names(cloud: Cloud, anchors: FloatArray) -> Names:
 
 
 def draw_dots(ax: Axes, cloud: Cloud, points: IndexArray, area: float | None = None) -> None:
-    """The more there are, the smaller and the fainter."""
     count = len(points)
-    area = area or float(np.interp(np.log10(count or 1), [1.3, 2.3, 3.7, 4.3], [24, 14, 5, 2.5]))
-    opacity = float(np.interp(np.log10(count or 1), [1.7, 3.7], [0.95, 0.45]))
+    usual, opacity = dot_style(count)
+    area = area or usual
     layers = [(points, "o")]
     if isinstance(groups := cloud.colouring, Groups):
         codes = groups.codes[points]
@@ -142,18 +133,13 @@ def _shade(ax: Axes, cloud: Cloud, view: View, shape: float) -> None:
 
 
 def _point_outside(ax: Axes, cloud: Cloud, points: IndexArray, view: View) -> None:
-    marks = _within(cloud.points[points], view)
+    marks = view.marks(cloud.points[points])
     excess = (cloud.points[points] - marks) / view.size
     across = np.abs(excess).argmax(axis=1)
     for (axis, sign), pointer in POINTERS.items():
         those = (across == axis) & (sign * excess[:, axis] > 0)
         style = {"facecolors": colours(cloud, points[those]), "edgecolors": INK, "linewidths": 0.5}
         _scatter(ax, marks[those], 26, pointer, len(points), label="_outside", **style)
-
-
-def _within(points: FloatArray, view: View) -> FloatArray:
-    inner = view.padded(-EDGE * view.size)
-    return np.where(view.holds(points)[:, None], points, points.clip(inner.low, inner.high))
 
 
 def _scatter(ax: Any, points: FloatArray, area: float, marker: str, of: int, **style: Any) -> None:

@@ -1,6 +1,5 @@
 """Draw the pairs figure and the correlation heat map."""
 
-import re
 import textwrap
 from typing import Any
 
@@ -18,7 +17,7 @@ from eixo.plots.drawing.canvas import Page, canvas
 from eixo.plots.drawing.heatmap import heat_map
 from eixo.plots.drawing.style import SLANTED, SMALL, Numbers, lettering, name_ticks
 from eixo.plots.geometry.pairs import Correlations, Margin, Pairs
-from eixo.plots.geometry.text import figure
+from eixo.plots.geometry.text import figure, folded
 from eixo.plots.palette import DIVERGING, FAINT, INK, MUTED, PALE, ROW_NAMES, ROWS, VERMILION
 
 GAP = 0.07  # between panels, as a share of one
@@ -84,7 +83,7 @@ def _distribution(ax: Axes, margin: Margin, name: str, inches: float) -> None:
     ax.vlines(margin.edges[1:] - widths, 0, margin.heights, color="white", lw=0.3)
     ax.plot(*margin.density.T, color=ROW_NAMES, lw=0.9, label="_density")
     size = SMALL if inches < 1.2 else SMALL + 1
-    lines = _folded(name, int(inches * 72 / (0.72 * size)))
+    lines = folded(name, int(inches * 72 / (0.72 * size)))
     tallest = max(margin.heights.max(), margin.density[:, 1].max(initial=0))
     ax.set_ylim(0, tallest / (0.9 - 1.25 * size * min(len(lines), 4) / (inches * 72)))
     style = lettering(size=size, weight="bold", ha="center", va="top")
@@ -134,13 +133,3 @@ def _ticks(ax: Axes, across: bool, up: bool) -> None:
         texts = Numbers().format_ticks(list(ticks))
         step = 2 if axis is ax.xaxis and len(texts) > 2 and len("".join(texts)) > 9 else 1
         axis.set_ticks(ticks[::step], texts[::step])
-
-
-def _folded(name: str, width: int) -> list[str]:
-    """In lines that break after a space, a dot or an underscore where they can."""
-    lines = [""]
-    for word in re.findall(rf"[^ ._]{{1,{width}}}[ ._]?|.", name):
-        if lines[-1] and len(lines[-1] + word.rstrip()) > width:
-            lines.append("")
-        lines[-1] += word
-    return [line.strip() for line in lines]

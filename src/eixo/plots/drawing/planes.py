@@ -10,10 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch, Polygon
 
 from eixo.plots.drawing.canvas import MARGIN, Page, canvas
-from eixo.plots.drawing.cloud import draw_cloud, draw_key, obstacles
+from eixo.plots.drawing.cloud import draw_cloud, draw_key
 from eixo.plots.drawing.labels import Labeller, Names
 from eixo.plots.drawing.style import HALO, LABEL, compress, equal_ticks, name_axes
 from eixo.plots.geometry.arrows import Arrows
+from eixo.plots.geometry.cloud import obstacles
 from eixo.plots.geometry.colouring import Groups
 from eixo.plots.geometry.outlines import MOST_OUTLINED
 from eixo.plots.geometry.planes import Plane

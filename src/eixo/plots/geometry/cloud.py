@@ -20,6 +20,7 @@ MOST_ALL_NAMED, NAMED_OF_MORE, MOST_NAMED = 50, 10, 300
 LEAST_ANGLE = 20  # degrees between two rows that are named among many
 MOST_DOTS = 20_000
 CELLS_ACROSS = 340
+DOTS_TO_AVOID = 6000
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ def cloud(
         farthest = largest(telling[rows], min(len(rows) // 5, 2000))
         named = spread(farthest, points, LEAST_ANGLE, NAMED_OF_MORE)
     names = data.labels.texts(rows[named])
-    caption += describe_blank(len(scores) - len(rows))
+    caption += [*describe_blank(len(scores) - len(rows)), *describe_sample(data)]
     return Cloud(
         rows,
         points,
@@ -77,6 +78,15 @@ def cloud(
         as_labels(name for name in names if name.strip()),
         tuple(caption),
     )
+
+
+def describe_sample(data: Data) -> Iterator[str]:
+    if data.part_of is not None and data.part_of > data.table.n_rows:
+        yield _(
+            "These are {count:,} of the {total:,} rows: a random sample, and the worst outliers.",
+            count=data.table.n_rows,
+            total=data.part_of,
+        )
 
 
 def describe_blank(count: int) -> Iterator[str]:
@@ -117,6 +127,19 @@ def describe(cloud: Cloud, view: View) -> Iterator[str]:
             outside,
         )
     yield from cloud.caption
+
+
+def dot_style(count: int) -> tuple[float, float]:
+    """Area and opacity: the more dots there are, the smaller and the fainter."""
+    digits = np.log10(count or 1)
+    area = np.interp(digits, [1.3, 2.3, 3.7, 4.3], [24, 14, 5, 2.5])
+    return float(area), float(np.interp(digits, [1.7, 3.7], [0.95, 0.45]))
+
+
+def obstacles(cloud: Cloud, view: View) -> FloatArray:
+    """The dots that labels keep clear of. A mark at the edge counts as several."""
+    points = cloud.points[cloud.sample(DOTS_TO_AVOID)]
+    return np.repeat(view.marks(points), np.where(view.holds(points), 1, 8), axis=0)
 
 
 def density(points: FloatArray, view: View, shape: float) -> Density:

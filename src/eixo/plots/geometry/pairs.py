@@ -16,6 +16,7 @@ from eixo.plots.geometry.text import labels
 from eixo.solvers.covariance import dispersion_from
 from eixo.solvers.matrix import correlation_of
 from eixo.solvers.moments import moments
+from eixo.stats.survey import sampled
 
 MOST_PAIRED, MOST_CORRELATED = 12, 600
 MOST_ROWS = 6000
@@ -70,12 +71,12 @@ def correlations(fit: Fit, variables: Any = None) -> Correlations:
 
 
 def can_pair(fit: Fit, variables: Any = None) -> bool:
-    return fit.data is not None and len(_chosen(fit, variables)) <= MOST_PAIRED
+    return fit.has_rows and len(_chosen(fit, variables)) <= MOST_PAIRED
 
 
 def pairs(fit: Fit, variables: Any = None) -> Pairs:
     """Of the fitted rows, with their weights, as they were analysed."""
-    data, chosen = fit.require_data(_("the pairs figure")), _chosen(fit, variables)
+    data, chosen = sampled(fit).require_data(_("the pairs figure")), _chosen(fit, variables)
     fitted = positions(data.fitted, data.table.n_rows)
     drawn = sample(len(fitted), MOST_ROWS)
     values = np.asarray(data.values().read(fitted[drawn], chosen), dtype=np.float64)
@@ -83,12 +84,12 @@ def pairs(fit: Fit, variables: Any = None) -> Pairs:
     caption = [
         _("Below the diagonal, the rows and a LOWESS curve; above it, Pearson's r."),
     ]
-    if len(drawn) < len(fitted):
+    if len(drawn) < (n_fitted := fit.n_rows or len(fitted)):
         caption.append(
             _(
                 "A random {count:,} of the {total:,} rows are drawn; r comes from them all.",
                 count=len(drawn),
-                total=len(fitted),
+                total=n_fitted,
             )
         )
     if fit.transform is not None:
@@ -120,7 +121,7 @@ def _margin(x: FloatArray, later: FloatArray, weights: FloatArray) -> Margin:
     along, density = np.linspace(*limits, DENSITY_POINTS), np.empty((0, 2))
     if np.ptp(x) > 0:
         density = np.column_stack([along, kernel_density(x, along, weights)])
-    trends = tuple(lowess(x, y, weights) for y in later.T)
+    trends = lowess(x, later, weights)
     return Margin(limits, edges, heights / weights.sum() / np.diff(edges), density, trends)
 
 

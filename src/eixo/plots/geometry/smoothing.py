@@ -5,29 +5,61 @@ import numpy as np
 from eixo.arrays import FloatArray
 
 WEIGHTED_COPIES = 6000
+SPAN, ROBUST_ROUNDS, KNOTS = 2 / 3, 3, 50
 
 
-def lowess(x: FloatArray, y: FloatArray, weights: FloatArray) -> FloatArray:
-    """Points of Cleveland's robust curve, with R's span. Rows repeat as their weights say."""
-    from statsmodels.nonparametric.smoothers_lowess import lowess as smooth
-
+def lowess(x: FloatArray, columns: FloatArray, weights: FloatArray) -> tuple[FloatArray, ...]:
+    """Cleveland's robust curve of each column, with R's span. Rows repeat as their weights say."""
     if np.ptp(weights) > 0:
         marks = (np.arange(WEIGHTED_COPIES) + 0.5) * weights.sum() / WEIGHTED_COPIES
         rows = np.searchsorted(weights.cumsum(), marks)
-        x, y = x[rows], y[rows]
+        x, columns = x[rows], columns[rows]
     if len(x) < 4 or np.ptp(x) == 0:
-        return np.empty((0, 2))
-    # Standardised, as the library's thresholds are absolute.
-    start, unit = x.min(), np.ptp(x)
-    with np.errstate(all="ignore"):
-        curve: FloatArray = smooth(y, (x - start) / unit, delta=0.02 * _central_share(x))
-    curve[:, 0] = start + unit * curve[:, 0]
-    return curve[np.unique(curve[:, 0], return_index=True)[1]]
+        return (np.empty((0, 2)),) * columns.shape[1]
+    knots = _knots(x)
+    # In units of the range and from the median, so that the sums neither overflow nor cancel.
+    at, along = ((values - np.median(x)) / np.ptp(x) for values in (knots, x))
+    kernel = _tricube(np.abs(along - at[:, None]))
+    return tuple(np.column_stack([knots, _curve(along, y, at, kernel)]) for y in columns.T)
 
 
-def _central_share(x: FloatArray) -> float:
-    """Of the range, what most rows span: one far value must not coarsen the curve."""
-    return float(np.ptp(np.quantile(x, [0.005, 0.995], method="nearest")) / np.ptp(x))
+def _curve(along: FloatArray, y: FloatArray, at: FloatArray, kernel: FloatArray) -> FloatArray:
+    level = np.median(y)
+    terms = np.array([np.ones(len(y)), along, along**2, y - level, along * (y - level)])
+    trust, curve = np.ones(len(y)), np.zeros(len(at))
+    for _round in range(1 + ROBUST_ROUNDS):
+        curve = _local_lines((terms * trust) @ kernel.T, at, curve)
+        residuals = np.abs(y - level - np.interp(along, at, curve))
+        if (cutoff := 6 * np.median(residuals)) <= 1e-7 * residuals.mean():
+            break
+        trust = (1 - np.minimum(residuals / cutoff, 1) ** 2) ** 2
+    return np.asarray(level + curve)
+
+
+def _knots(x: FloatArray) -> FloatArray:
+    """Where lines are fitted: every value of a few, or values spread over the range and ranks."""
+    if len(values := np.unique(x)) <= KNOTS:
+        return values
+    ends = np.quantile(x, [0.005, 0.995], method="nearest")
+    evenly = np.searchsorted(values, np.linspace(*ends, KNOTS // 2))
+    return values[np.union1d(evenly, np.linspace(0, len(values) - 1, KNOTS // 3).astype(int))]
+
+
+def _tricube(distances: FloatArray) -> FloatArray:
+    """Knots × rows, falling to zero at the farthest of each knot's nearest rows."""
+    nearest = int(SPAN * distances.shape[1] + 1e-9) - 1
+    reach = np.partition(distances, nearest)[:, [nearest]]
+    near = np.minimum(distances / np.maximum(reach, 1e-300), 1)
+    near = 1 - near * near * near
+    return np.asarray(near * near * near)
+
+
+def _local_lines(sums: FloatArray, at: FloatArray, earlier: FloatArray) -> FloatArray:
+    """Weighted least squares from Σw, Σwx, Σwx², Σwy and Σwxy at each knot."""
+    x, xx, y, xy = sums[1:] / np.where(sums[0] > 0, sums[0], 1)
+    variance = xx - x**2
+    slope = (xy - x * y) / np.where(variance > 1e-10 * xx, variance, np.inf)
+    return np.where(sums[0] > 0, y + slope * (at - x), earlier)
 
 
 def kernel_density(x: FloatArray, grid: FloatArray, weights: FloatArray) -> FloatArray:

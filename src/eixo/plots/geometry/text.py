@@ -1,5 +1,6 @@
 """Names and numbers as a figure writes them."""
 
+import re
 from collections.abc import Iterable
 
 from eixo.messages import number, printable
@@ -20,3 +21,13 @@ def labels(names: Iterable[object]) -> tuple[str, ...]:
 def figure(value: float, spec: str) -> str:
     """A number with a true minus sign, and none before a zero."""
     return number(value, f"z{spec}").replace("-", "−")
+
+
+def folded(name: str, width: int) -> list[str]:
+    """In lines that break after a space, a dot or an underscore where they can."""
+    lines = [""]
+    for word in re.findall(rf"[^ ._]{{1,{width}}}[ ._]?|.", name):
+        if lines[-1] and len(lines[-1] + word.rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return [line.strip() for line in lines]

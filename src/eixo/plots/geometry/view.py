@@ -10,6 +10,7 @@ MARGIN = 0.07
 FLATTEST, TALLEST = 0.55, 1.15  # height over width
 FEWEST_TO_TRIM, FEW_ROWS = 8, 200
 TAIL, MOST_IN_TAIL = 0.005, 40
+EDGE = 0.012  # of the frame: how far inside it a row outside the view is marked
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,11 @@ class View:
             for column, low, high in zip(points.T, self.low, self.high, strict=True)
         ]
         return np.asarray(np.logical_and.reduce(within))
+
+    def marks(self, points: FloatArray) -> FloatArray:
+        """Where points are drawn: in their place, or at the edge if that is outside."""
+        inner = self.padded(-EDGE * self.size)
+        return np.where(self.holds(points)[:, None], points, points.clip(inner.low, inner.high))
 
     def padded(self, margin: FloatArray | float) -> "View":
         return View(self.low - margin, self.high + margin)
