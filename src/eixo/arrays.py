@@ -1,5 +1,6 @@
 """The array types that every layer shares."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
@@ -27,6 +28,22 @@ class Blocks(Protocol):
     def shape(self) -> tuple[int, int]: ...
 
     def read(self, rows: Selection = ALL, columns: Selection = ALL) -> AnyArray: ...
+
+
+class Stored(ABC):
+    """Blocks that the solvers multiply in a form of their own: sparse, or on a device."""
+
+    @abstractmethod
+    def select(self, rows: Selection, columns: Selection) -> Blocks:
+        """Some rows and columns, in the same form."""
+
+    @abstractmethod
+    def fingerprint(self) -> list[AnyArray]:
+        """Arrays that change if a cell does."""
+
+    @abstractmethod
+    def is_finite(self) -> bool:
+        """True if a quick look rules out any missing or infinite cell."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +108,9 @@ def subset(whole: Blocks, rows: Selection = ALL, columns: Selection = ALL) -> Bl
     rows, columns = compact(rows), compact(columns)
     part = Subset(whole, rows, columns)
     unchanged = isinstance(rows, slice) and isinstance(columns, slice) and part.shape == whole.shape
-    return whole if unchanged else part
+    if unchanged:
+        return whole
+    return whole.select(rows, columns) if isinstance(whole, Stored) else part
 
 
 def compact(selection: Selection) -> Selection:

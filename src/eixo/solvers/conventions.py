@@ -9,6 +9,8 @@ from eixo.arrays import FloatArray
 # Loadings, or eigenvalues, this close in relative terms are equal but for rounding.
 TIED_LOADINGS = 1e-7
 TIED_EIGENVALUES = 1e-11
+# Settling a longer tie would take the loadings of components that nobody asked for.
+MOST_TIED_BEYOND = 64
 
 
 def fix_signs(loadings: FloatArray) -> None:
@@ -22,6 +24,12 @@ def fix_signs(loadings: FloatArray) -> None:
     loadings *= signs
 
 
+def has_doubtful_sign(loadings: FloatArray, error: float) -> bool:
+    """Whether an error of this size in the loadings could change which of them decides a sign."""
+    highest, deepest = loadings.max(axis=0), -loadings.min(axis=0)
+    return bool((np.abs(highest - deepest) < error * np.maximum(highest, deepest)).any())
+
+
 def settle_ties(eigenvalues: FloatArray, loadings: FloatArray) -> None:
     """Equal eigenvalues share a space of equally good axes. Take those nearest the variables."""
     for tied in tied_groups(eigenvalues[: loadings.shape[1]], TIED_EIGENVALUES):
@@ -30,6 +38,13 @@ def settle_ties(eigenvalues: FloatArray, loadings: FloatArray) -> None:
         earlier_first = np.linspace(1, 1 - 1e-6, len(loadings))
         turn = qr(loadings[:, tied].T * earlier_first, mode="economic", pivoting=True)[0]
         loadings[:, tied] = loadings[:, tied] @ turn
+
+
+def count_with_ties(eigenvalues: FloatArray, count: int) -> int:
+    """`count`, and any more that are tied with the last: their axes are settled together."""
+    ends = [tied.stop for tied in tied_groups(eigenvalues, TIED_EIGENVALUES) if tied.start < count]
+    whole = max([count, *ends])
+    return min(whole if whole <= count + MOST_TIED_BEYOND else count, len(eigenvalues))
 
 
 def tied_groups(eigenvalues: FloatArray, tolerance: float) -> list[slice]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eixo.arrays import ALL, Blocks, FloatArray, Selection
+from eixo.solvers.leading import RoughError, count_trusted, needed_eigenpairs, require_single_range
 from eixo.solvers.moments import Moments, moments
-from eixo.solvers.problem import Columns, Problem, Solution, falling_eigenpairs
+from eixo.solvers.problem import Columns, Problem, Solution, count_wanted, falling_eigenpairs
 from eixo.solvers.stable import from_root
 
 # Given a centre and axes, the moments of (table - centre) @ axes.
@@ -16,7 +17,7 @@ SecondPass = Callable[[FloatArray, FloatArray], Moments]
 
 def by_covariance(problem: Problem) -> Solution:
     """One pass over the data, and a second only if squaring lost the weakest components."""
-    return from_moments(problem, moments(problem.values, problem.weights))
+    return from_moments(problem, moments(problem.values, problem.weights, problem.dtype))
 
 
 def from_moments(
@@ -24,10 +25,16 @@ def from_moments(
 ) -> Solution:
     """With a `second_pass` of the caller's own, `problem.values` is never read."""
     columns = problem.describe(record.mean, record.scatter.diagonal(), ALL)
+    require_single_range(problem, columns)
     varies = columns.varies
     dispersion = dispersion_from(record, columns.factor, problem.divisor)
     if not varies.any():
         return Solution(columns, np.empty(0), np.empty((len(varies), 0)), dispersion)
+    if problem.partial or problem.single:
+        if (quick := _by_short_cuts(problem, columns, dispersion)) is not None:
+            return quick
+        if problem.single:
+            raise RoughError
     eigenvalues, vectors = _eigenpairs_of_varying(dispersion, columns)
     if columns.trusted(eigenvalues) == len(eigenvalues):
         return Solution(columns, eigenvalues, vectors, dispersion)
@@ -42,6 +49,16 @@ def from_moments(
     else:
         root = _root_by_second_pass(problem, columns, vectors, second_pass)
     return replace(from_root(root, columns), dispersion=dispersion)
+
+
+def _by_short_cuts(problem: Problem, columns: Columns, dispersion: FloatArray) -> Solution | None:
+    eigenvalues, vectors = needed_eigenpairs(dispersion, problem)
+    trusted = count_trusted(problem, columns, eigenvalues, dispersion.diagonal().max(), floor=1e-3)
+    complete = trusted == columns.varies.sum()
+    if not complete and trusted < count_wanted(problem.wanted, eigenvalues, dispersion.trace()):
+        return None
+    loadings = vectors[:, :trusted] * columns.varies[:, None]
+    return Solution(columns, eigenvalues[:trusted], loadings, dispersion, bool(complete))
 
 
 def dispersion_from(record: Moments, factor: FloatArray, divisor: float) -> FloatArray:

@@ -9,9 +9,13 @@ from math import isfinite
 import numpy as np
 
 from eixo.arrays import Blocks, FloatArray
+from eixo.devices import device_of
+from eixo.solvers.costs import is_quicker_sparse
 from eixo.solvers.passes import Shifter, row_blocks
 from eixo.solvers.problem import NotFiniteError
+from eixo.solvers.sparse_passes import near_centre, sparse_scatter
 from eixo.solvers.threads import in_parallel
+from eixo.sparse import Sparse
 
 # Blocks that share one origin. A fresh one now and then follows a table that is sorted or drifts.
 BLOCKS_PER_ORIGIN = 16
@@ -48,53 +52,67 @@ class Moments:
         return Moments(weight, self.origin, self.offset + gap * (other.weight / weight), scatter)
 
 
-def moments(values: Blocks, weights: FloatArray | None = None) -> Moments:
+def moments(
+    values: Blocks, weights: FloatArray | None = None, dtype: type[np.floating] = np.float64
+) -> Moments:
     """The record of all rows. Weights are positive; a NaN or infinity raises `NotFiniteError`."""
     n_rows, n_columns = values.shape
     if n_rows == 0:
         zeros = np.zeros(n_columns)
         return Moments(0.0, zeros, zeros, np.zeros((n_columns, n_columns)))
+    if isinstance(values, Sparse) and is_quicker_sparse(values):
+        return _of_sparse(values, weights)
 
     def accumulate(blocks: Iterator[slice]) -> Moments:
-        shift = Shifter()
+        shift = Shifter(dtype)
         runs = iter(lambda: list(islice(blocks, BLOCKS_PER_ORIGIN)), [])
         with np.errstate(all="ignore"):
             return reduce(Moments.__add__, (_of_run(values, weights, run, shift) for run in runs))
 
-    blocks = row_blocks(values.shape, fewest=1024)
-    threads = 1 if n_columns > LARGEST_THREADED_SIDE else None
+    device = device_of(values)
+    blocks = row_blocks(values.shape, max(1024, n_columns), device)
+    threads = 1 if n_columns > LARGEST_THREADED_SIDE else device.most_threads
     return reduce(Moments.__add__, in_parallel(accumulate, blocks, threads))
+
+
+def _of_sparse(values: Sparse, weights: FloatArray | None) -> Moments:
+    values, origin, offset, _squares = near_centre(values, weights, far=2)
+    weight = float(values.shape[0] if weights is None else weights.sum())
+    with np.errstate(all="ignore"):
+        scatter = sparse_scatter(values, weights) - np.outer(offset, offset) * weight
+    return Moments(weight, origin, offset, scatter)
 
 
 def _of_run(
     values: Blocks, weights: FloatArray | None, run: list[slice], shift: Shifter
 ) -> Moments:
-    n_columns = values.shape[1]
-    ones = np.ones(run[0].stop - run[0].start)
+    n_columns, device, dtype = values.shape[1], device_of(values), shift.dtype
+    ones = device.put(np.ones(run[0].stop - run[0].start), dtype)
     # Sums about a point near the mean lose nothing when they are corrected at the end.
     if weights is None:
-        origin = ones @ values.read(run[0]) / len(ones)
+        origin = ones @ device.read(values, run[0]) / ones.shape[0]
     else:
         heaviest = max(run, key=lambda rows: weights[rows].sum())
-        origin = weights[heaviest] @ values.read(heaviest) / weights[heaviest].sum()
+        shares = weights[heaviest] / weights[heaviest].sum()
+        origin = device.put(shares) @ device.read(values, heaviest)
+    origin = device.put(origin, dtype)
 
-    total, scatter = np.zeros(n_columns), np.zeros((n_columns, n_columns))
-    product = np.empty_like(scatter)
+    total, scatter = np.zeros(n_columns), device.put(np.zeros((n_columns, n_columns)))
+    product = np.empty((n_columns, n_columns), dtype)
     for rows in run:
-        shifted = shift(values.read(rows), origin)
+        shifted = shift(device.read(values, rows), origin)
         if weights is None:
-            total += ones[: len(shifted)] @ shifted
+            total += device.fetch(ones[: shifted.shape[0]] @ shifted)
         else:
-            total += weights[rows] @ shifted
-            shifted *= np.sqrt(weights[rows])[:, None]
+            total += device.fetch(device.put(weights[rows], dtype) @ shifted)
+            shifted *= device.put(np.sqrt(weights[rows])[:, None], dtype)
         if not isfinite(sum(total.tolist())):
             raise NotFiniteError
-        scatter += np.matmul(shifted.T, shifted, out=product)
+        scatter += device.multiply(shifted.T, shifted, product)
 
     first, last = run[0].start, run[-1].stop
     weight = float(last - first if weights is None else weights[first:last].sum())
-    offset = total / weight
-    np.outer(offset, offset, out=product)
-    product *= weight
+    offset, scatter = total / weight, device.fetch(scatter)
+    np.outer(offset * np.sqrt(weight), offset * np.sqrt(weight), out=product)
     scatter -= product
-    return Moments(weight, origin, offset, scatter)
+    return Moments(weight, device.fetch(origin).astype(np.float64), offset, scatter)

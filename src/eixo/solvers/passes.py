@@ -1,35 +1,47 @@
 """Passes over a table in blocks that stay in the processor's cache."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
+from eixo import devices
 from eixo.arrays import AnyArray, Blocks, FloatArray
+from eixo.devices import HOST, Host, device_of
+from eixo.solvers.sparse_passes import centred_sparse_product
 from eixo.solvers.threads import cut, in_parallel
+from eixo.sparse import Sparse
 
 # 2 MB: within the cache, yet large enough that threads seldom queue for the interpreter.
 BLOCK_CELLS = 2**18
 FOLD = 64
 WIDEST_TILE = 2048
+# OpenBLAS skips its repacking, which costs more than a thin product, up to this many operations.
+SMALL_PRODUCT = 10**6
 
 
-def row_blocks(shape: tuple[int, int], fewest: int = 1) -> list[slice]:
+def row_blocks(shape: tuple[int, int], fewest: int = 1, device: Host = HOST) -> list[slice]:
     """Slices of rows with about `BLOCK_CELLS` cells each, but of at least `fewest` rows."""
-    step = max(BLOCK_CELLS // max(shape[1], 1), fewest)
+    cells = BLOCK_CELLS if device is HOST else devices.DEVICE_BLOCK_CELLS
+    step = max(cells // max(shape[1], 1), fewest)
     return cut(shape[0], step - step % FOLD or step)
 
 
 class Shifter:
-    """Subtracts a row from block after block, into one reused float64 buffer."""
+    """Subtracts a row from block after block, into one reused buffer."""
 
-    def __init__(self) -> None:
-        self._buffer = np.empty(0)
+    def __init__(self, dtype: type[np.floating] = np.float64) -> None:
+        self.dtype = dtype
+        self._buffer: AnyArray = np.empty(0, dtype)
         self._origin: FloatArray | None = None
         self._folded = np.empty(0)
 
     def __call__(self, block: AnyArray, origin: FloatArray) -> FloatArray:
+        if not isinstance(block, np.ndarray):  # a device's library keeps its own pool of buffers
+            return block - origin  # type: ignore[no-any-return]
         if self._buffer.size < block.size:
-            self._buffer = np.empty(block.size)
+            self._buffer = np.empty(block.size, self.dtype)
         cells = self._buffer[: block.size]
         if block.flags.c_contiguous and len(block) % FOLD == 0 and block.shape[1] < 2 * FOLD:
             # NumPy is slow along short rows, so lay many rows end to end.
@@ -44,22 +56,57 @@ class Shifter:
         return shifted
 
 
+def column_squares(block: Any, device: Host) -> FloatArray:
+    if device is HOST:
+        return np.asarray(np.einsum("ij,ij->j", block, block), dtype=np.float64)
+    return device.fetch(device.xp.sum(block * block, axis=0))
+
+
+def in_strips(block: Any, width: int) -> Any:
+    """A block as a stack of strips of rows, each small enough for a quick product with so many
+    vectors. One call multiplies them all."""
+    n_rows, n_columns = block.shape
+    if not isinstance(block, np.ndarray):
+        return block[None, ...]
+    height = _strip_height(n_rows, SMALL_PRODUCT // max(n_columns * max(width, 8), 1))
+    return block.reshape(-1, height, n_columns)
+
+
+def thin_product(block: Any, vectors: Any, device: Host = HOST) -> Any:
+    width = vectors.shape[1]
+    return device.xp.reshape(in_strips(block, width) @ vectors, (block.shape[0], width))
+
+
+@lru_cache(maxsize=64)
+def _strip_height(n_rows: int, most: int) -> int:
+    heights = range(min(n_rows, most), max(most // 4, 7), -1)
+    return next((height for height in heights if n_rows % height == 0), n_rows)
+
+
 def centred_product(values: Blocks, center: FloatArray, matrix: FloatArray) -> FloatArray:
     """(values - center) @ matrix. Centring comes first, or large means would swamp the result."""
+    if isinstance(values, Sparse):
+        return centred_sparse_product(values, center, matrix)
     n_rows, n_columns = values.shape
-    product = np.empty((n_rows, matrix.shape[1]))
-    tiles = [(columns, center[columns]) for columns in cut(n_columns, WIDEST_TILE)]
+    device, product = device_of(values), np.empty((n_rows, matrix.shape[1]))
+    tiles = [
+        (columns, device.put(center[columns]), device.put(matrix[columns]))
+        for columns in cut(n_columns, WIDEST_TILE)
+    ]
 
     def multiply(blocks: Iterator[slice]) -> None:
         shift = Shifter()
         with np.errstate(invalid="ignore"):
             for rows in blocks:
-                for columns, origin in tiles:
-                    centred = shift(values.read(rows, columns), origin)
-                    if columns.start == 0:
-                        np.matmul(centred, matrix[columns], out=product[rows])
+                for columns, origin, part in tiles:
+                    centred = shift(device.read(values, rows, columns), origin)
+                    if columns.start == 0 and device is HOST:
+                        np.matmul(centred, part, out=product[rows])
+                    elif columns.start == 0:
+                        product[rows] = device.fetch(centred @ part)
                     else:
-                        product[rows] += centred @ matrix[columns]
+                        product[rows] += device.fetch(centred @ part)
 
-    in_parallel(multiply, row_blocks((n_rows, min(n_columns, WIDEST_TILE)), fewest=128))
+    blocks = row_blocks((n_rows, min(n_columns, WIDEST_TILE)), 128, device)
+    in_parallel(multiply, blocks, device.most_threads)
     return product

@@ -47,6 +47,10 @@ class Columns:
     def standardiser(self) -> FloatArray:
         return self.varies / np.where(self.varies, self.std, 1)
 
+    @property
+    def total_variance(self) -> float:
+        return float(np.sum(self.analysed_std**2))
+
     def trusted(self, eigenvalues: FloatArray) -> int:
         """How many of a cross-product's falling eigenvalues keep the accuracy promise."""
         noise = np.max(self.rounding * self.factor) ** 2
@@ -64,6 +68,13 @@ class Problem:
     weights: FloatArray | None = None
     column_weights: FloatArray | None = None
     precision: FloatArray | float = EPSILON  # of the type in which each column is stored
+    # Two short cuts, for `routes.fastest_route` to allow.
+    partial: bool = False  # the eigenvalues past the wanted ones may be left out
+    single: bool = False  # products may be in float32, to the looser promise for such data
+
+    @property
+    def dtype(self) -> type[np.floating]:
+        return np.float32 if self.single else np.float64
 
     def describe(self, mean: FloatArray, squares: FloatArray, part: slice) -> Columns:
         """Some columns, from their means and centred sums of squares."""

@@ -20,6 +20,13 @@ SQUARES_HELD = 6
 class Route:
     run: Callable[[Problem], Solution]
     why: str
+    checks_memory: bool = False  # by itself, since its need depends on the turns that it takes
+
+    def require_memory(self, problem: Problem) -> None:
+        if not self.checks_memory:
+            side, n_columns = min(problem.values.shape), problem.values.shape[1]
+            kept = min(problem.wanted, side) if isinstance(problem.wanted, int) else side
+            require_memory(SQUARES_HELD * side**2 + n_columns * kept, way_to_less_memory())
 
 
 def choose_route(shape: tuple[int, int]) -> Route:
@@ -32,24 +39,24 @@ def choose_route(shape: tuple[int, int]) -> Route:
 
 def solve(problem: Problem, route: Route | None = None) -> Solution:
     """Every eigenvalue that the route computed, and the loadings of the wanted ones."""
-    shape = problem.values.shape
-    side = min(shape)
-    kept = min(problem.wanted, side) if isinstance(problem.wanted, int) else side
-    way_on = _(
+    route = route or choose_route(problem.values.shape)
+    route.require_memory(problem)
+    return conventional(route.run(problem), problem.wanted)
+
+
+def way_to_less_memory() -> str:
+    return _(
         "Analyse fewer variables, with {columns}, or fewer rows; or keep fewer components, "
         "with {n_components}.",
         columns=Option("columns"),
         n_components=Option("n_components"),
     )
-    require_memory(SQUARES_HELD * side**2 + shape[1] * kept, way_on)
-    return conventional((route or choose_route(shape)).run(problem), problem.wanted)
 
 
 def conventional(solution: Solution, wanted: int | float | None) -> Solution:
     """The wanted loadings alone, with ties and signs settled."""
-    total = float(np.sum(solution.columns.analysed_std**2))
     settle_ties(solution.eigenvalues, solution.loadings)
-    count = count_wanted(wanted, solution.eigenvalues, total)
+    count = count_wanted(wanted, solution.eigenvalues, solution.columns.total_variance)
     loadings = np.ascontiguousarray(solution.loadings[:, :count])
     fix_signs(loadings)
     return replace(solution, loadings=loadings)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from eixo.arrays import ALL, EPSILON, NOTHING, FloatArray
+from eixo.devices import HOST, Host
 from eixo.messages import EixoError, Option, _
 from eixo.solvers.memory import require_memory
-from eixo.solvers.passes import Shifter
+from eixo.solvers.passes import Shifter, column_squares
 from eixo.solvers.problem import Columns, NotFiniteError, Problem, Solution
 
 # A direction of the standardised table this much thinner than the first is an exact dependency.
@@ -29,22 +30,24 @@ def by_svd(problem: Problem) -> Solution:
 
 
 def centre(
-    problem: Problem, part: slice, shift: Shifter
+    problem: Problem, part: slice, shift: Shifter, device: Host = HOST
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
     """Some columns, centred and with rows times √weight; their means; their sums of squares."""
-    block = problem.values.read(ALL, part)
-    weights = np.ones(len(block)) if problem.weights is None else problem.weights
+    block = device.read(problem.values, ALL, part)
+    weights = np.ones(block.shape[0]) if problem.weights is None else problem.weights
+    shares = device.put(weights / weights.sum(), shift.dtype)
     # Two steps, since a large mean is itself rounded too coarsely to centre a small spread.
-    origin = block[weights.argmax()].astype(np.float64)
+    origin = device.put(block[int(weights.argmax()), :], shift.dtype)
     with np.errstate(all="ignore"):
         centred = shift(block, origin)
-        offset = weights @ centred / weights.sum()
-        if not np.isfinite(offset).all():
+        offset = shares @ centred
+        mean = device.fetch(origin).astype(np.float64) + device.fetch(offset)
+        if not np.isfinite(mean).all():
             raise NotFiniteError
         centred -= offset
         if problem.weights is not None:
-            centred *= np.sqrt(weights)[:, None]
-        return centred, origin + offset, np.einsum("ij,ij->j", centred, centred)
+            centred *= device.put(np.sqrt(weights)[:, None], shift.dtype)
+        return centred, mean, column_squares(centred, device)
 
 
 def from_root(root: FloatArray, columns: Columns) -> Solution:

@@ -21,6 +21,7 @@ from eixo.arrays import (
     positions,
     subset,
 )
+from eixo.sparse import Sparse
 from eixo.tables.array_table import precision_of
 from eixo.tables.table import Kind, Table
 
@@ -46,6 +47,7 @@ class PandasTable(Table):
         # pandas copies on write, so the caller's later edits do not reach a shallow copy.
         self._frame = frame.copy(deep=False)
         self._dtypes = frame.dtypes.tolist()
+        self._sparse = {place for place, dtype in enumerate(self._dtypes) if _omits_zeros(dtype)}
         self.n_rows = len(frame)
         numbered = isinstance(frame.columns, pd.RangeIndex) and _counts_from_zero(frame.columns)
         self.names = range(frame.shape[1]) if numbered else tuple(frame.columns.tolist())
@@ -58,7 +60,9 @@ class PandasTable(Table):
             self.index = self._frame.index
 
     def numbers(self, columns: IndexArray) -> Blocks:
-        if self.kinds.count(Kind.NUMBER) == len(self.kinds):
+        if self._sparse and self._sparse.intersection(columns.tolist()):
+            return self._sparse_matrix(columns)
+        if not self._sparse and self.kinds.count(Kind.NUMBER) == len(self.kinds):
             with suppress(ValueError):  # raised unless the frame is one array already
                 whole = np.asarray(self._frame, copy=False)
                 if whole.dtype.kind in "fiu":
@@ -88,6 +92,23 @@ class PandasTable(Table):
         plain = isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiub"
         return series.to_numpy() if plain else _floats(series)
 
+    def _sparse_matrix(self, columns: IndexArray) -> Sparse:
+        """Sparse columns as they are stored, with any dense ones among them."""
+        from scipy.sparse import csc_array
+
+        rows, cells = [], []
+        for column in columns.tolist():
+            if column in self._sparse:
+                array: Any = self.series(column).array
+                rows.append(array.sp_index.to_int_index().indices)
+                cells.append(array.sp_values)
+            else:
+                rows.append(np.arange(self.n_rows, dtype=np.int32))
+                cells.append(self._array(column))
+        ends = np.cumsum([0, *map(len, cells)])
+        stored = np.concatenate(cells, dtype=np.float64), np.concatenate(rows), ends
+        return Sparse.of(csc_array(stored, shape=(self.n_rows, len(columns))))
+
     def _kind_of_objects(self, column: int) -> Kind:
         dtype = self._dtypes[column]
         if isinstance(dtype, pd.CategoricalDtype):
@@ -95,6 +116,14 @@ class PandasTable(Table):
         if isinstance(dtype, pd.StringDtype):
             return Kind.TEXT
         return KIND_OF_OBJECTS.get(pd.api.types.infer_dtype(self._frame.iloc[:, column]), Kind.TEXT)
+
+
+def _omits_zeros(dtype: Any) -> bool:
+    return (
+        isinstance(dtype, pd.SparseDtype)
+        and dtype.fill_value is not pd.NA
+        and dtype.fill_value == 0
+    )
 
 
 def _counts_from_zero(index: pd.RangeIndex) -> bool:

@@ -1,0 +1,116 @@
+"""What each route takes, in seconds on two cores. Only the ratios matter, and they travel well."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.devices import HOST, OnDevice, device_of
+from eixo.solvers.problem import Problem
+from eixo.sparse import Sparse
+
+
+@dataclass(frozen=True)
+class Rates:
+    """Seconds for each unit of work, in float64."""
+
+    read: float  # a cell, centred and summed
+    multiply_add: float  # in a large cross-product, counting both of its halves
+    thin: float  # a cell and a vector, in both products of a Krylov pass
+
+
+PROCESSOR = Rates(read=5e-10, multiply_add=8e-12, thin=3e-11)
+# From the makers' figures for memory and arithmetic, not from timings.
+GPU = Rates(read=2e-11, multiply_add=1e-13, thin=2e-13)
+MOVE_TO_GPU = 1e-9  # a cell
+SPARSE_THIN = 2.5e-10  # a stored value and a vector, in a Krylov pass
+SPARSE_PAIR = 2e-9  # two stored values in a row, in a sparse cross-product
+# A share of the variance is guessed to take this many components, until the passes show better.
+COUNT_FOR_A_SHARE = 40
+
+
+def likely_count(problem: Problem) -> int:
+    side = min(problem.values.shape)
+    if isinstance(problem.wanted, float):
+        return min(COUNT_FOR_A_SHARE, side)
+    return min(problem.wanted or side, side)
+
+
+def block_width(problem: Problem) -> int:
+    """A pass with a few vectors costs little more than one with a single vector."""
+    count = likely_count(problem)
+    if isinstance(problem.values, OnDevice) or count > 200:
+        return 32
+    if count > 64:
+        return 16
+    return 8 if count > 10 or isinstance(problem.values, Sparse) else 4
+
+
+def likely_passes(problem: Problem) -> float:
+    """Where the wanted eigenvalues stand clear of the noise."""
+    return (4 if problem.single else 6) + 2 * likely_count(problem) / block_width(problem)
+
+
+def reading(problem: Problem) -> float:
+    values = problem.values
+    if isinstance(values, Sparse):
+        return float(2e-9 * values.matrix.nnz)
+    moved = isinstance(values, OnDevice) and not values.resident
+    return _cells(problem) * (MOVE_TO_GPU if moved else _rates(problem).read)
+
+
+def krylov_pass(problem: Problem) -> float:
+    values, width = problem.values, block_width(problem)
+    if isinstance(values, Sparse):
+        products = (values.matrix.nnz + 2 * sum(values.shape)) * width * SPARSE_THIN
+    else:
+        products = reading(problem) / 3 + _cells(problem) * width * _rates(problem).thin
+    return float(products + 3e-4 + _krylov_algebra(problem))
+
+
+def matrix_pass(problem: Problem) -> float:
+    """A Krylov pass over a cross-product that has been formed."""
+    side = min(problem.values.shape)
+    return side**2 * (3e-10 + block_width(problem) * 4e-11) + _krylov_algebra(problem)
+
+
+def _krylov_algebra(problem: Problem) -> float:
+    width = block_width(problem)
+    basis = 1.5 * likely_count(problem) + 10 * width
+    return 2e-4 + min(problem.values.shape) * width * (basis * 3e-10 + 4e-8) + eigh(basis)
+
+
+def cross_product(problem: Problem) -> float:
+    values = problem.values
+    side = min(values.shape)
+    cost = _cells(problem) * (_rates(problem).read + side * _rates(problem).multiply_add)
+    if isinstance(values, Sparse):
+        cost = min(cost, sparse_cross_product(values)) if side == values.shape[1] else cost
+    elif isinstance(values, OnDevice):
+        cost += reading(problem)
+    return cost + side**2 * 1.5e-8
+
+
+def sparse_cross_product(values: Sparse) -> float:
+    lengths = np.diff(values.by_row.indptr).astype(np.float64)
+    return float(SPARSE_PAIR * np.sum(lengths**2) + 1e-8 * values.matrix.nnz)
+
+
+def is_quicker_sparse(values: Sparse) -> bool:
+    """Whether Xᵀ X is quicker from the stored values than from dense blocks."""
+    n_rows, n_columns = values.shape
+    dense = n_rows * n_columns * (2 * PROCESSOR.read + n_columns * PROCESSOR.multiply_add)
+    return sparse_cross_product(values) < dense
+
+
+def eigh(side: float) -> float:
+    return 5e-8 * side**2 + 6e-11 * side**3
+
+
+def _cells(problem: Problem) -> float:
+    """float32 counts half, in memory and in arithmetic."""
+    n_rows, n_columns = problem.values.shape
+    return n_rows * n_columns / (2 if problem.single else 1)
+
+
+def _rates(problem: Problem) -> Rates:
+    return PROCESSOR if device_of(problem.values) is HOST else GPU

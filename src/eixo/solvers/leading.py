@@ -1,0 +1,85 @@
+"""Just the wanted eigenpairs, and how far products in float32 can be trusted."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from eixo.arrays import FloatArray
+from eixo.solvers import costs
+from eixo.solvers.krylov import EXACT, SlowConvergenceError, Tolerance, leading_eigenpairs
+from eixo.solvers.passes import row_blocks, thin_product
+from eixo.solvers.problem import Columns, Problem, count_wanted, falling_eigenpairs
+from eixo.solvers.threads import SINGLE_THREADED_BLAS
+
+SINGLE = Tolerance(value=1e-5, angle=3e-3)
+SINGLE_PROMISE = 1e-4
+# Products in float32 move an eigenvalue by less than this share of the largest diagonal entry.
+SINGLE_NOISE = 2e-6
+# Below this share of the first, float32 cannot tell a weak component from none.
+SINGLE_RANK = 1e-5
+# Their squares and sums stay far from the ends of float32's range.
+SINGLE_MAGNITUDES = 1e-9, 1e12
+
+
+class RoughError(Exception):
+    """A short cut cannot vouch for every wanted eigenvalue, so a slower route must."""
+
+
+def counter(problem: Problem, total: float, found: FloatArray) -> Callable[[FloatArray], int]:
+    """From the Krylov solver's values so far, how many it must find beyond those `found`."""
+
+    def count(values: FloatArray) -> int:
+        known = np.concatenate([found, values])
+        if not isinstance(problem.wanted, float):
+            return costs.likely_count(problem) - len(found)
+        needed = count_wanted(problem.wanted, known, total) - len(found)
+        if needed > len(values) >= 32:
+            # The values still missing are smaller than these, so it takes at least so many.
+            lacking = problem.wanted * total - known.sum()
+            needed += int(lacking / max(values[len(values) // 3], total * 1e-9))
+        return needed
+
+    return count
+
+
+def needed_eigenpairs(matrix: FloatArray, problem: Problem) -> tuple[FloatArray, FloatArray]:
+    """All of a cross-product's eigenpairs or, if that is allowed and quicker, the wanted ones."""
+    if problem.partial:
+        with suppress(SlowConvergenceError), SINGLE_THREADED_BLAS.held():
+            return leading_eigenpairs(
+                partial(thin_product, matrix),
+                len(matrix),
+                counter(problem, float(matrix.trace()), np.empty(0)),
+                Tolerance(EXACT.value, angle=1e-8),
+                width=costs.block_width(problem),
+                most_passes=costs.eigh(len(matrix)) / costs.matrix_pass(problem),
+            )
+    return falling_eigenpairs(matrix)
+
+
+def count_trusted(
+    problem: Problem, columns: Columns, eigenvalues: FloatArray, diagonal: float, floor: float = 0
+) -> int:
+    """How many keep the promise. In float32 it is relative to at least `floor` times the first."""
+    trusted = columns.trusted(eigenvalues)
+    if not problem.single:
+        return trusted
+    allowed = SINGLE_PROMISE * np.maximum(eigenvalues, floor * eigenvalues[0])
+    sound = (allowed >= SINGLE_NOISE * diagonal) & (eigenvalues > SINGLE_RANK * eigenvalues[0])
+    return min(trusted, int(sound.sum()))
+
+
+def require_single_range(problem: Problem, columns: Columns) -> None:
+    """A square that vanished in float32 would pass a small variable off as a constant."""
+    if not problem.single:
+        return
+    magnitude, (smallest, largest) = np.abs(columns.mean) + columns.std, SINGLE_MAGNITUDES
+    if ((magnitude > largest) | ((magnitude > 0) & (magnitude < smallest))).any():
+        raise RoughError
+    blank = np.flatnonzero(magnitude == 0)
+    if problem.scale and len(blank):
+        blocks = row_blocks((problem.values.shape[0], len(blank)))
+        if any(problem.values.read(rows, blank).any() for rows in blocks):
+            raise RoughError

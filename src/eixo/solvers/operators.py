@@ -1,0 +1,220 @@
+"""The analysed table Z, known by its products with a few vectors. It is never formed.
+
+Z = √weights · (X - mean) · factor / √divisor. The products run along the longer side of X, a tile
+at a time, and each tile serves both of the products in Zᵀ Z V while it is in the cache.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from eixo.arrays import ALL, FloatArray
+from eixo.devices import HOST, Host, device_of
+from eixo.solvers.passes import Shifter, column_squares, in_strips, row_blocks, thin_product
+from eixo.solvers.problem import Columns, NotFiniteError, Problem
+from eixo.solvers.sparse_passes import near_centre, row_spans
+from eixo.solvers.threads import cut, in_parallel
+from eixo.sparse import Sparse, row_span, transposed
+
+# While no mean is more than this many standard deviations from zero, the means can be taken off
+# the products, which spares a copy of every tile.
+MILD_MEAN = {np.float64: 1000, np.float32: 128}
+
+
+class Tiles(ABC):
+    """X less an origin, or its transpose if X is wide, cut across its longer side."""
+
+    columns: Columns
+    offset: FloatArray  # what is left of the means
+    parts: list[slice]
+    device: Host = HOST
+
+    @abstractmethod
+    def read(self, parts: Iterator[slice]) -> Iterator[tuple[slice, Any]]: ...
+
+    @abstractmethod
+    def times(self, tile: Any, vectors: Any) -> Any: ...
+
+    @abstractmethod
+    def transposed_times(self, tile: Any, vectors: Any) -> Any: ...
+
+
+class SparseTiles(Tiles):
+    def __init__(self, problem: Problem, values: Sparse) -> None:
+        values, origin, self.offset, squares = near_centre(values, problem.weights, far=30)
+        self.columns = problem.describe(origin + self.offset, squares, ALL)
+        self._matrix = values.by_row if is_tall(problem) else values.by_column.T
+        self._dtype, self.parts = problem.dtype, row_spans(self._matrix)
+
+    def read(self, parts: Iterator[slice]) -> Iterator[tuple[slice, Any]]:
+        return ((part, row_span(self._matrix, part, self._dtype)) for part in parts)
+
+    def times(self, tile: Any, vectors: Any) -> Any:
+        return tile @ vectors
+
+    def transposed_times(self, tile: Any, vectors: Any) -> Any:
+        return transposed(tile) @ vectors
+
+
+class DenseTiles(Tiles):
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._tall = problem, is_tall(problem)
+        self.device, shape = device_of(problem.values), problem.values.shape
+        # A multiple of 48 divides into strips of many heights.
+        height = row_blocks((max(shape), min(shape) // 2), 48, self.device)[0].stop
+        self.parts = cut(max(shape), height - height % 48 or height)
+
+        # Sums about a point near the mean lose nothing when they are corrected at the end.
+        with np.errstate(all="ignore"):
+            head = problem.values.read(np.arange(0, shape[0], -(-shape[0] // 16)))
+            origin = head.mean(axis=0, dtype=np.float64)
+        self.offset, squares = self._means_and_squares(origin)
+        with np.errstate(all="ignore"):
+            rounding = 4 * np.finfo(problem.dtype).eps * np.abs(origin)
+            far = np.abs(self.offset) > 4 * np.sqrt(squares.clip(0) / problem.divisor) + rounding
+        if far.any():
+            self.offset, squares = self._means_and_squares(self._host_origin + self.offset)
+        self.columns = columns = problem.describe(self._host_origin + self.offset, squares, ALL)
+        if has_mild_means(columns, problem.dtype):
+            self._origin, self.offset = None, columns.mean
+
+    def _means_and_squares(self, origin: FloatArray) -> tuple[FloatArray, FloatArray]:
+        problem, device = self._problem, self.device
+        self._host_origin = origin.astype(problem.dtype).astype(np.float64)
+        self._origin = device.put(origin, problem.dtype)
+        n_rows, n_columns = problem.values.shape
+        weights = np.ones(n_rows) if problem.weights is None else problem.weights
+
+        def accumulate(parts: Iterator[slice]) -> FloatArray:
+            total, squares = sums = np.zeros((2, n_columns))
+            with np.errstate(all="ignore"):
+                for part, tile in self.read(parts):
+                    rows, columns, block = (part, ALL, tile) if self._tall else (ALL, part, tile.T)
+                    total[columns] += device.fetch(device.put(weights[rows], problem.dtype) @ block)
+                    if not np.isfinite(total[columns].sum()):
+                        raise NotFiniteError
+                    if problem.weights is not None:
+                        block *= device.put(np.sqrt(weights[rows, None]), problem.dtype)
+                    squares[columns] += column_squares(block, device)
+            return sums
+
+        total, squares = reduce(np.add, in_parallel(accumulate, self.parts, device.most_threads))
+        with np.errstate(all="ignore"):
+            return total / weights.sum(), squares - total * (total / weights.sum())
+
+    def read(self, parts: Iterator[slice]) -> Iterator[tuple[slice, Any]]:
+        problem, shift = self._problem, Shifter(self._problem.dtype)
+        for part in parts:
+            rows, columns = (part, ALL) if self._tall else (ALL, part)
+            block = self.device.read(problem.values, rows, columns)
+            if self._origin is None:
+                block = self.device.put(block, problem.dtype)
+            else:
+                block = shift(block, self._origin if self._tall else self._origin[part])
+            yield part, block if self._tall else block.T
+
+    def times(self, tile: Any, vectors: Any) -> Any:
+        return thin_product(tile, vectors, self.device)
+
+    def transposed_times(self, tile: Any, vectors: Any) -> Any:
+        xp, strips = self.device.xp, in_strips(tile, vectors.shape[1])
+        pieces = xp.reshape(vectors, (*strips.shape[:2], -1)).mT @ strips
+        return xp.sum(pieces, axis=0).T
+
+
+def has_mild_means(columns: Columns, dtype: type[np.floating]) -> bool:
+    return bool(np.all(np.abs(columns.mean) * columns.varies <= MILD_MEAN[dtype] * columns.std))
+
+
+def row_mixes(vectors: FloatArray, weights: FloatArray | None) -> FloatArray:
+    """√weights · vectors, as combinations of rows that add up to zero, so that means drop out."""
+    weights = np.ones(len(vectors)) if weights is None else weights
+    mixes = vectors * np.sqrt(weights)[:, None]
+    return mixes - np.outer(weights, mixes.sum(axis=0) / weights.sum())
+
+
+def is_tall(problem: Problem) -> bool:
+    return problem.values.shape[0] > problem.values.shape[1]
+
+
+@dataclass(frozen=True)
+class CrossProduct:
+    """The operator Zᵀ Z or, for a wide table, Z Zᵀ, which has the same eigenvalues."""
+
+    problem: Problem
+    tiles: Tiles
+
+    @classmethod
+    def of(cls, problem: Problem) -> "CrossProduct":
+        """Takes one pass, for the means and variances."""
+        values = problem.values
+        return cls(
+            problem,
+            SparseTiles(problem, values) if isinstance(values, Sparse) else DenseTiles(problem),
+        )
+
+    @property
+    def dimension(self) -> int:
+        return min(self.problem.values.shape)
+
+    def __call__(self, vectors: FloatArray) -> FloatArray:
+        problem, factor, offset = self.problem, self.tiles.columns.factor, self.tiles.offset
+        if is_tall(problem):
+            axes = (vectors * factor[:, None]).astype(problem.dtype)
+            product, total = self._there_and_back(axes, offset @ axes, problem.weights)
+            return (product - np.outer(offset, total)) * (factor[:, None] / problem.divisor)
+        weights = np.ones(self.dimension) if problem.weights is None else problem.weights
+        squared = factor**2 if problem.scale or (factor != 1).any() else None
+        product, _total = self._there_and_back(row_mixes(vectors, weights), None, squared)
+        product -= weights @ product / weights.sum()
+        return product * (np.sqrt(weights)[:, None] / problem.divisor)
+
+    def loadings(self, eigenvalues: FloatArray, vectors: FloatArray) -> FloatArray:
+        """U, from the operator's eigenvectors W. For a wide table, U = Zᵀ W Λ^-½."""
+        tiles, device, dtype = self.tiles, self.tiles.device, self.problem.dtype
+        if is_tall(self.problem):
+            return vectors * tiles.columns.varies[:, None]
+        mixes = device.put(row_mixes(vectors, self.problem.weights), dtype)
+        product = np.empty((self.problem.values.shape[1], len(eigenvalues)))
+
+        def multiply(parts: Iterator[slice]) -> None:
+            for part, tile in tiles.read(parts):
+                product[part] = device.fetch(tiles.times(tile, mixes))
+
+        in_parallel(multiply, tiles.parts, device.most_threads)
+        product *= tiles.columns.factor[:, None]
+        product /= np.sqrt(eigenvalues * self.problem.divisor)
+        return product
+
+    def _there_and_back(
+        self, vectors: FloatArray, shift: FloatArray | None, sizes: FloatArray | None
+    ) -> tuple[FloatArray, FloatArray]:
+        """With Y = sizes · (tiles @ vectors - shift): tilesᵀ Y, and the column sums of Y."""
+        tiles, device, dtype = self.tiles, self.tiles.device, self.problem.dtype
+        width = vectors.shape[1]
+        vectors = device.put(vectors, dtype)
+        shift = None if shift is None else device.put(shift, dtype)
+        sizes = None if sizes is None else device.put(sizes[:, None], dtype)
+        ones = device.put(np.ones(max(part.stop - part.start for part in tiles.parts)))
+
+        def accumulate(parts: Iterator[slice]) -> tuple[FloatArray, FloatArray]:
+            product = device.put(np.zeros((width, self.dimension))).T
+            total = device.put(np.zeros(width))
+            for part, tile in tiles.read(parts):
+                there = tiles.times(tile, vectors)
+                if shift is not None:
+                    there -= shift
+                if sizes is not None:
+                    there *= sizes[part, :]
+                product += tiles.transposed_times(tile, there)
+                total += ones[: there.shape[0]] @ there
+            return device.fetch(product), device.fetch(total)
+
+        products, totals = zip(
+            *in_parallel(accumulate, tiles.parts, device.most_threads), strict=True
+        )
+        return reduce(np.add, products), reduce(np.add, totals)

@@ -1,0 +1,113 @@
+"""Passes over a sparse matrix. Centring would fill it, so the means are taken off the products."""
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from eixo.arrays import FloatArray
+from eixo.solvers.problem import NotFiniteError
+from eixo.solvers.threads import in_parallel
+from eixo.sparse import Sparse, row_span, transposed
+
+SPAN_VALUES = 2**19
+
+
+def row_spans(matrix: Any) -> list[slice]:
+    """Slices of the rows of a CSR array, with about as many stored values each."""
+    n_rows, n_columns = matrix.shape
+    # Each span's product with the transpose has a line for every column, so it must be worth it.
+    count = -(-matrix.nnz // max(SPAN_VALUES, 16 * n_columns))
+    count = max(count, min(4, matrix.nnz * 8 // SPAN_VALUES))
+    inner = np.searchsorted(matrix.indptr, np.linspace(0, matrix.nnz, count + 1)[1:-1])
+    return [slice(*ends) for ends in pairwise(np.unique([0, *inner, n_rows]).tolist())]
+
+
+def near_centre(
+    values: Sparse, weights: FloatArray | None, far: float
+) -> tuple[Sparse, FloatArray, FloatArray, FloatArray]:
+    """The matrix less an origin; the origin; the means that are left; centred sums of squares.
+
+    Taking a mean off a product costs digits if it is `far` times the column's spread. Such a column
+    has few zeros, so centring it outright costs little memory.
+    """
+    weights = np.ones(values.shape[0]) if weights is None else weights
+    offset, squares = _means_and_squares(values, weights)
+    with np.errstate(over="ignore"):
+        origin = np.where(offset**2 * weights.sum() > far**2 * squares, offset, 0)
+    if origin.any():
+        values = values.minus(origin)
+        offset, squares = _means_and_squares(values, weights)
+    return values, origin, offset, squares
+
+
+def _means_and_squares(values: Sparse, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
+    by_row = values.matrix.format == "csr"
+    matrix = values.matrix if by_row else values.matrix.T
+
+    def accumulate(spans: Iterator[slice]) -> FloatArray:
+        sums = np.zeros((2, values.shape[1]))
+        for part in spans:
+            span = row_span(matrix, part, np.float64)
+            with np.errstate(over="ignore"):
+                powers = span.data, span.data**2
+            for line, power in zip(sums, powers, strict=True):
+                span.data = power
+                if by_row:
+                    line += transposed(span) @ weights[part]
+                else:
+                    line[part] = span @ weights
+        return sums
+
+    with np.errstate(all="ignore"):
+        total, squares = reduce(np.add, in_parallel(accumulate, row_spans(matrix)))
+        if not np.isfinite(total).all():
+            raise NotFiniteError
+        return total / weights.sum(), squares - total * (total / weights.sum())
+
+
+def sparse_scatter(values: Sparse, weights: FloatArray | None) -> FloatArray:
+    """Xᵀ W X, at a cost that depends on the stored values alone."""
+    matrix = values.by_row
+
+    def accumulate(spans: Iterator[slice]) -> FloatArray:
+        scatter = np.zeros((values.shape[1],) * 2)
+        for rows in spans:
+            span = row_span(matrix, rows, np.float64)
+            if weights is not None:
+                span.data = span.data * np.repeat(np.sqrt(weights[rows]), np.diff(span.indptr))
+            scatter += (transposed(span).tocsr() @ span).toarray()
+        return scatter
+
+    return reduce(np.add, in_parallel(accumulate, row_spans(matrix)))
+
+
+def centred_sparse_product(values: Sparse, center: FloatArray, matrix: FloatArray) -> FloatArray:
+    """(values - center) @ matrix."""
+    rows_first, matrix = values.by_row, np.ascontiguousarray(matrix)
+    origin = _close_centres(rows_first, center)
+    product = np.empty((values.shape[0], matrix.shape[1]))
+    remainder = (center - origin) @ matrix
+
+    def multiply(spans: Iterator[slice]) -> None:
+        for rows in spans:
+            span = Sparse(row_span(rows_first, rows, np.float64)).minus(origin).matrix
+            np.subtract(span @ matrix, remainder, out=product[rows])
+
+    in_parallel(multiply, row_spans(rows_first))
+    return product
+
+
+def _close_centres(matrix: Any, center: FloatArray) -> FloatArray:
+    """The centres that some of the first rows match to several digits, and zero for the others.
+
+    That is how a large mean shows, which would swamp the product unless it is taken off first.
+    """
+    cells = slice(matrix.indptr[min(8, matrix.shape[0])])
+    columns = matrix.indices[cells]
+    close = columns[np.abs(matrix.data[cells] - center[columns]) < 1e-4 * np.abs(center[columns])]
+    origin = np.zeros_like(center)
+    origin[close] = center[close]
+    return origin
