@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from io import BytesIO
 from pathlib import Path
 
 import click
+import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot
@@ -149,14 +151,26 @@ def test_one_result_gives_its_notes_in_either_language():
     assert str(result.notes[0]).startswith("The column 'c' is constant")
 
 
+def texts_when_saved(ax):
+    ax.figure.savefig(BytesIO())
+    pyplot.close(ax.figure)
+    return {text.get_text() for text in ax.figure.findobj(pyplot.Text)}
+
+
 def test_a_figure_keeps_the_language_it_was_made_in():
     result = eixo.pca(eixo.example("students"))
     with eixo.language("pt-BR"):
         scree, circle = result.plot.scree(), result.plot.circle()
-    for ax in (scree, circle):
-        ax.figure.savefig(BytesIO())
-        pyplot.close(ax.figure)
-    assert scree.get_ylabel() == "Autovalor"
-    assert "Análise paralela" in [text.get_text() for text in scree.get_legend().get_texts()]
-    assert circle.get_xlabel() == "PC1 (93,8%)"
-    assert {"−0,5", "0,0", "1,0"} <= {tick.get_text() for tick in circle.get_xticklabels()}
+    english = result.plot.circle()
+    assert {"Autovalor", "Análise paralela", "1\n93,8%"} <= texts_when_saved(scree)
+    assert {"PC1 (93,8%)", "−0,5", "1,0"} <= texts_when_saved(circle)
+    with eixo.language("pt-BR"):
+        assert {"PC1 (93.8%)", "−0.5", "1.0"} <= texts_when_saved(english)
+
+
+def test_so_does_the_count_of_names_that_find_no_room():
+    names = [f"um nome bastante comprido {number}" for number in range(60)]
+    result = eixo.pca(np.random.default_rng(0).normal(size=(60, 3)), labels=names)
+    with eixo.language("pt-BR"):
+        ax = result.plot.scores(labels=True, ax=pyplot.figure(figsize=(3, 2)).add_subplot())
+    assert any(re.fullmatch(r"Sem espaço para \d+ nomes", text) for text in texts_when_saved(ax))

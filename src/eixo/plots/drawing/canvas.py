@@ -81,7 +81,7 @@ class Caption(Annotation):
         return Bbox.from_bounds(frame.bbox.x0, Bbox.union(above).y0, 1, 1)
 
     def update_positions(self, renderer: Any) -> None:
-        letters = self._frame.bbox.width / renderer.points_to_pixels(0.54 * SMALL)
+        letters = self._frame.bbox.width / renderer.points_to_pixels(0.57 * SMALL)
         self.set_text(textwrap.fill(self._paragraph, max(round(letters), 30)))
         super().update_positions(renderer)
 

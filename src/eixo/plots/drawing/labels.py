@@ -12,7 +12,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.text import Text
 
 from eixo.arrays import FloatArray
-from eixo.messages import ngettext
+from eixo.messages import current_language, language, ngettext
 from eixo.plots.drawing.style import HALO, SMALL, lettering
 from eixo.plots.geometry.placement import Placement, Scene, place
 from eixo.plots.palette import MUTED
@@ -66,13 +66,15 @@ class Labeller(Artist):
         self._shortfall = self._text("", {"color": MUTED, "size": SMALL - 1, "label": "_shortfall"})
         self.leaders = LineCollection([], transform=ax.transAxes, lw=0.45, figure=ax.figure)
         self._arranged_for: object = None
+        self._language = current_language()
 
     def draw(self, renderer: Any) -> None:
         frame = self._frame.bbox
         view = self._frame.transData.transform(self._project(self.anchors)).round(1).tobytes()
         state = (type(renderer), frame.bounds, view, [text.get_fontsize() for text in self.texts])
         if self.texts and frame.width > 0 and state != self._arranged_for:
-            self._arrange(renderer)
+            with language(self._language):
+                self._arrange(renderer)
             self._arranged_for = state
         self.leaders.draw(renderer)
 

@@ -1,7 +1,6 @@
 """Type, ticks, legends and colour bars."""
 
 from collections.abc import Sequence
-from contextvars import copy_context
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import Formatter, MaxNLocator
 from matplotlib.transforms import offset_copy
 
+from eixo.messages import current_language, language
 from eixo.plots.geometry.text import figure
 from eixo.plots.palette import INK, MUTED
 
@@ -31,20 +31,24 @@ class Numbers(Formatter):
     """Ticks in the reader's notation, with the decimals that they need and no offset."""
 
     def __init__(self) -> None:
-        self._language = copy_context()  # ticks are written later, when the figure is saved
+        self._language = current_language()  # ticks are written later, when the figure is saved
 
     def __call__(self, value: float, pos: int | None = None) -> str:
-        return self._language.run(figure, value, ".6g")
+        return self._write(value, ".6g")
 
     def format_ticks(self, values: list[float]) -> list[str]:
         largest = np.abs(values).max(initial=0)
         if isinstance(self.axis, Axis) and self.axis.get_scale() == "log":
-            return [self._language.run(figure, value, ",.9g") for value in values]
+            return [self._write(value, ",.9g") for value in values]
         if largest and not 1e-3 <= largest < 1e7:
             return [self(value if abs(value) > 1e-9 * largest else 0) for value in values]
         exact = (d for d in range(12) if np.allclose(np.round(values, d), values, 1e-12, 1e-12))
         spec = f"{',' if largest >= 1e4 else ''}.{next(exact, 3)}f"
-        return [self._language.run(figure, value, spec) for value in values]
+        return [self._write(value, spec) for value in values]
+
+    def _write(self, value: float, spec: str) -> str:
+        with language(self._language):
+            return figure(value, spec)
 
 
 class EqualSteps(MaxNLocator):
