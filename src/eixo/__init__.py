@@ -6,14 +6,20 @@
 [2.814, 0.116, 0.07]
 """
 
+from typing import TYPE_CHECKING, Any
+
 from eixo.api.analysis import from_matrix, load, pca
 from eixo.api.reading import read
 from eixo.api.result import Result
 from eixo.examples import example
 from eixo.messages import EixoError, EixoWarning, language, set_language
 
+if TYPE_CHECKING:
+    from eixo.estimator.pca import PCA
+
 __version__ = "0.1.0"
 __all__ = [
+    "PCA",
     "EixoError",
     "EixoWarning",
     "Result",
@@ -25,3 +31,12 @@ __all__ = [
     "read",
     "set_language",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """scikit-learn takes longer to import than a whole analysis, so it waits for `eixo.PCA`."""
+    if name != "PCA":
+        raise AttributeError(f"module 'eixo' has no attribute {name!r}")
+    from eixo.estimator.pca import PCA
+
+    return PCA

@@ -30,6 +30,7 @@ class Settings:
     transform: str | None = None
     missing: str = "complete"
     robust: bool = False
+    device: Any = None
 
     def __post_init__(self) -> None:
         require_choice("scale", self.scale, (True, False))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from xxhash import xxh3_64_intdigest
 
-from eixo.arrays import ALL, AnyArray, Blocks, Selection
+from eixo.arrays import ALL, AnyArray, Blocks, Selection, Stored
 from eixo.messages import InputError, _
 from eixo.solvers.threads import in_parallel
 
@@ -41,12 +41,32 @@ class Watched:
             )
 
         if not all(in_parallel(unchanged, sorted(self.hashes))):
-            raise InputError(
-                _(
-                    "The data has changed since the fit, so its rows no longer belong to this "
-                    "result. Fit again, or fit on a copy."
-                )
-            )
+            raise _changed()
+
+
+class Sealed:
+    """For a sparse matrix or an array on a device, which the fit does not read as blocks."""
+
+    def __init__(self, values: Stored) -> None:
+        self._values = values
+        self._hashes = self._current()
+        self.recording = False
+
+    def _current(self) -> list[int]:
+        return [_hash(_contiguous(array)) for array in self._values.fingerprint()]
+
+    def require_unchanged(self) -> None:
+        if self._current() != self._hashes:
+            raise _changed()
+
+
+def _changed() -> InputError:
+    return InputError(
+        _(
+            "The data has changed since the fit, so its rows no longer belong to this result. Fit "
+            "again, or fit on a copy."
+        )
+    )
 
 
 def _contiguous(block: AnyArray) -> AnyArray:

@@ -94,7 +94,7 @@ class _Ritz:
         """From each value to the nearest other eigenvalue, allowing for that one's own error."""
         drops = -np.diff(self.values)
         below = np.append(drops - self.residuals[1:], 0)
-        return np.minimum(np.append(np.inf, drops), below).clip(0)
+        return np.asarray(np.minimum(np.append(np.inf, drops), below).clip(0))
 
     def shortfall(self, tolerance: Tolerance) -> FloatArray:
         """Each residual r over the largest allowed. A vector is off by at most r / gap."""

@@ -134,7 +134,8 @@ def row_mixes(vectors: FloatArray, weights: FloatArray | None) -> FloatArray:
     """√weights · vectors, as combinations of rows that add up to zero, so that means drop out."""
     weights = np.ones(len(vectors)) if weights is None else weights
     mixes = vectors * np.sqrt(weights)[:, None]
-    return mixes - np.outer(weights, mixes.sum(axis=0) / weights.sum())
+    mixes -= np.outer(weights, mixes.sum(axis=0) / weights.sum())
+    return np.asarray(mixes)
 
 
 def is_tall(problem: Problem) -> bool:

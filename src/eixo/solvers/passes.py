@@ -19,6 +19,7 @@ FOLD = 64
 WIDEST_TILE = 2048
 # OpenBLAS skips its repacking, which costs more than a thin product, up to this many operations.
 SMALL_PRODUCT = 10**6
+WIDEST_THIN = 24
 
 
 def row_blocks(shape: tuple[int, int], fewest: int = 1, device: Host = HOST) -> list[slice]:
@@ -39,7 +40,7 @@ class Shifter:
 
     def __call__(self, block: AnyArray, origin: FloatArray) -> FloatArray:
         if not isinstance(block, np.ndarray):  # a device's library keeps its own pool of buffers
-            return block - origin  # type: ignore[no-any-return]
+            return block - origin
         if self._buffer.size < block.size:
             self._buffer = np.empty(block.size, self.dtype)
         cells = self._buffer[: block.size]
@@ -66,7 +67,7 @@ def in_strips(block: Any, width: int) -> Any:
     """A block as a stack of strips of rows, each small enough for a quick product with so many
     vectors. One call multiplies them all."""
     n_rows, n_columns = block.shape
-    if not isinstance(block, np.ndarray):
+    if not isinstance(block, np.ndarray) or width > WIDEST_THIN:
         return block[None, ...]
     height = _strip_height(n_rows, SMALL_PRODUCT // max(n_columns * max(width, 8), 1))
     return block.reshape(-1, height, n_columns)
@@ -83,30 +84,34 @@ def _strip_height(n_rows: int, most: int) -> int:
     return next((height for height in heights if n_rows % height == 0), n_rows)
 
 
-def centred_product(values: Blocks, center: FloatArray, matrix: FloatArray) -> FloatArray:
+def centred_product(
+    values: Blocks, center: FloatArray, matrix: FloatArray, dtype: type[np.floating] = np.float64
+) -> FloatArray:
     """(values - center) @ matrix. Centring comes first, or large means would swamp the result."""
     if isinstance(values, Sparse):
-        return centred_sparse_product(values, center, matrix)
-    n_rows, n_columns = values.shape
-    device, product = device_of(values), np.empty((n_rows, matrix.shape[1]))
+        return centred_sparse_product(values, center, matrix, dtype)
+    (n_rows, n_columns), width = values.shape, matrix.shape[1]
+    device, product = device_of(values), np.empty((n_rows, width), dtype)
+    dtype = dtype if device is HOST else np.float64
     tiles = [
-        (columns, device.put(center[columns]), device.put(matrix[columns]))
+        (columns, device.put(center[columns], dtype), device.put(matrix[columns], dtype))
         for columns in cut(n_columns, WIDEST_TILE)
     ]
 
     def multiply(blocks: Iterator[slice]) -> None:
-        shift = Shifter()
+        shift = Shifter(dtype)
         with np.errstate(invalid="ignore"):
             for rows in blocks:
                 for columns, origin, part in tiles:
                     centred = shift(device.read(values, rows, columns), origin)
-                    if columns.start == 0 and device is HOST:
-                        np.matmul(centred, part, out=product[rows])
-                    elif columns.start == 0:
-                        product[rows] = device.fetch(centred @ part)
+                    if columns.start:
+                        product[rows] += device.fetch(thin_product(centred, part, device))
+                    elif device is HOST:
+                        strips = in_strips(centred, width)
+                        np.matmul(strips, part, out=product[rows].reshape(*strips.shape[:2], width))
                     else:
-                        product[rows] += device.fetch(centred @ part)
+                        product[rows] = device.fetch(centred @ part)
 
-    blocks = row_blocks((n_rows, min(n_columns, WIDEST_TILE)), 128, device)
+    blocks = row_blocks((n_rows, min(n_columns, WIDEST_TILE)), max(128, width), device)
     in_parallel(multiply, blocks, device.most_threads)
     return product

@@ -84,17 +84,20 @@ def sparse_scatter(values: Sparse, weights: FloatArray | None) -> FloatArray:
     return reduce(np.add, in_parallel(accumulate, row_spans(matrix)))
 
 
-def centred_sparse_product(values: Sparse, center: FloatArray, matrix: FloatArray) -> FloatArray:
+def centred_sparse_product(
+    values: Sparse, center: FloatArray, matrix: FloatArray, dtype: type[np.floating]
+) -> FloatArray:
     """(values - center) @ matrix."""
-    rows_first, matrix = values.by_row, np.ascontiguousarray(matrix)
+    rows_first, matrix = values.by_row, np.ascontiguousarray(matrix, dtype)
     origin = _close_centres(rows_first, center)
-    product = np.empty((values.shape[0], matrix.shape[1]))
+    product = np.empty((values.shape[0], matrix.shape[1]), dtype)
     remainder = (center - origin) @ matrix
 
     def multiply(spans: Iterator[slice]) -> None:
         for rows in spans:
-            span = Sparse(row_span(rows_first, rows, np.float64)).minus(origin).matrix
-            np.subtract(span @ matrix, remainder, out=product[rows])
+            span = Sparse(row_span(rows_first, rows, dtype)).minus(origin).matrix
+            with np.errstate(invalid="ignore"):
+                np.subtract(span @ matrix, remainder, out=product[rows])
 
     in_parallel(multiply, row_spans(rows_first))
     return product

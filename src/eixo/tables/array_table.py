@@ -1,11 +1,13 @@
-"""NumPy arrays and SciPy's sparse matrices as tables."""
+"""Arrays as tables: dense, sparse, or on a device."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from eixo.arrays import ALL, EPSILON, AnyArray, Blocks, IndexArray, Selection, subset
+from eixo.arrays import ALL, EPSILON, AnyArray, Blocks, Dense, IndexArray, Selection, subset
+from eixo.devices import Device, DeviceArray, OnDevice
+from eixo.messages import InputError, _
+from eixo.sparse import Sparse
 from eixo.tables.table import Kind, Table
 
 
@@ -27,20 +29,29 @@ class ArrayTable(Table):
         return self._precision
 
 
-@dataclass(frozen=True)
-class SparseBlocks:
-    """A compressed sparse matrix, of which only one block at a time is made dense."""
+def sparse_table(matrix: Any) -> Table:
+    require_real(matrix.dtype)
+    return ArrayTable(Sparse.of(matrix), matrix.dtype)
 
-    matrix: Any
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self.matrix.shape[0], self.matrix.shape[1]
+def device_table(array: Any) -> Table:
+    """A PyTorch or CuPy array of two dimensions, left where it is."""
+    if hasattr(array, "detach"):
+        array = array.detach()  # a fit has no gradient
+    device = Device.of(array)
+    if device.xp.isdtype(array.dtype, "real floating") and device.xp.finfo(array.dtype).bits < 32:
+        # NumPy has no bfloat16, and float32 holds every number of the short types exactly.
+        array = device.put(array, np.float32)
+    dtype = device.fetch(array[:0, :0]).dtype
+    require_real(dtype)
+    if str(device.where) == "cpu":
+        return ArrayTable(Dense(device.fetch(array)), dtype)
+    return ArrayTable(OnDevice(DeviceArray(array), device, resident=True), dtype)
 
-    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> AnyArray:
-        if self.matrix.format == "csr":
-            return np.asarray(self.matrix[rows][:, columns].toarray())
-        return np.asarray(self.matrix[:, columns][rows].toarray())
+
+def require_real(dtype: np.dtype[Any]) -> None:
+    if dtype.kind == "c":
+        raise InputError(_("The array holds complex numbers. Analyse their real parts or moduli."))
 
 
 def precision_of(dtype: np.dtype[Any]) -> float:

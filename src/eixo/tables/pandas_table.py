@@ -119,11 +119,8 @@ class PandasTable(Table):
 
 
 def _omits_zeros(dtype: Any) -> bool:
-    return (
-        isinstance(dtype, pd.SparseDtype)
-        and dtype.fill_value is not pd.NA
-        and dtype.fill_value == 0
-    )
+    fill: Any = dtype.fill_value if isinstance(dtype, pd.SparseDtype) else None
+    return bool(fill is not pd.NA and fill == 0)
 
 
 def _counts_from_zero(index: pd.RangeIndex) -> bool:

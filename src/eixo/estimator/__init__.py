@@ -1,0 +1,1 @@
+"""The scikit-learn protocol, turned into calls."""

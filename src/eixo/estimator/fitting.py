@@ -1,0 +1,178 @@
+"""From a checked array to the numbers behind the estimator's attributes."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from eixo.arrays import ALL, AnyArray, FloatArray
+from eixo.estimator.likelihood import most_likely_count
+from eixo.messages import InputError, Option, _
+from eixo.model.build import as_fit
+from eixo.model.fit import Fit
+from eixo.model.settings import Settings
+from eixo.model.study import Study, choose_columns, choose_rows, naming_columns, uses_every_row
+from eixo.model.weights import effective_rows
+from eixo.solvers.problem import Solution
+from eixo.solvers.routes import fastest_route
+from eixo.solvers.solve import solve
+from eixo.tables.sources import as_table
+from eixo.tables.table import Table
+
+# The estimator shows only the kept components, so it takes a short cut to save far less time.
+PATIENCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Request:
+    n_components: int | float | str | None
+    scale: bool
+    device: Any = None
+
+    def check(self, n_rows: float, n_columns: int) -> None:
+        if self.n_components == "mle" and n_rows < n_columns:
+            raise InputError(
+                _(
+                    "{option} is only supported if n_samples >= n_features. Give a count, or a "
+                    "share of the variance.",
+                    option="n_components='mle'",
+                )
+            )
+        most = int(min(np.ceil(n_rows), n_columns))
+        if isinstance(self.n_components, int) and self.n_components > most:
+            raise InputError(
+                _(
+                    "{option} must be between 0 and min(n_samples, n_features)={most}.",
+                    option=Option("n_components", self.n_components),
+                    most=most,
+                )
+            )
+
+    @property
+    def wanted(self) -> int | float | None:
+        given = self.n_components
+        return None if given is None or isinstance(given, str) else given or 1
+
+    def count(self, solution: Solution, n_rows: float) -> int:
+        """How many columns `transform` gives, whatever the rank."""
+        n_columns = len(solution.loadings)
+        if self.n_components is None:
+            return int(min(np.ceil(n_rows), n_columns))
+        if isinstance(self.n_components, str):
+            return most_likely_count(solution.eigenvalues, n_rows, n_columns)
+        if isinstance(self.n_components, float):
+            return max(solution.loadings.shape[1], 1)
+        return self.n_components
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A solution for every column, constant ones too, and the analysis that `result_` shows."""
+
+    solution: Solution
+    analysis: Fit | None  # None where nothing varies
+    count: int
+    n_rows: float  # that bounds the number of components
+    weight: float  # the number of rows, or the sum of their weights
+    divisor: float  # that the solution used, for weights as they were given
+
+    def attributes(self, scale: bool) -> dict[str, FloatArray | None]:
+        solution, columns = self.solution, self.solution.columns
+        found = min(self.count, solution.loadings.shape[1])
+        components, eigenvalues = np.zeros((self.count, len(columns.mean))), np.zeros(self.count)
+        components[:found] = solution.loadings[:, :found].T
+        eigenvalues[:found] = solution.eigenvalues[:found]
+        variances = eigenvalues * (1 if scale else self._recount)
+        std = np.where(columns.varies, columns.std * np.sqrt(self._recount), 1)
+        return {
+            "mean_": columns.mean.copy(),
+            "scale_": std if scale else None,
+            "components_": components,
+            "explained_variance_": variances,
+            "explained_variance_ratio_": eigenvalues / (columns.total_variance or 1),
+            "singular_values_": np.sqrt(variances * max(self.weight - 1, 0)),
+        }
+
+    def noise_variance(self, scale: bool) -> float:
+        """The mean of the eigenvalues left out, among min(rows, columns)."""
+        eigenvalues, columns = self.solution.eigenvalues, self.solution.columns
+        left_out = min(self.n_rows, len(columns.mean)) - self.count
+        rest = eigenvalues[self.count :].sum()
+        if not self.solution.complete:
+            rest += max(columns.total_variance - eigenvalues.sum(), 0)
+        return float(rest / left_out * (1 if scale else self._recount)) if left_out > 0 else 0.0
+
+    @property
+    def _recount(self) -> float:
+        """In an analysis only the ratios of weights matter. In scikit-learn they count rows."""
+        return self.divisor / (self.weight - 1) if self.weight > 1 else 1.0
+
+
+def named_table(array: Any, names: AnyArray | None, index: Any = None) -> Table:
+    table = as_table(array)
+    if names is not None and len(set(names)) == len(names):
+        table.names = tuple(names.tolist())
+    table.index = index
+    return table
+
+
+def study_of(table: Table, request: Request, weights: FloatArray | None) -> tuple[Study, Settings]:
+    settings = Settings(
+        request.wanted,
+        request.scale,
+        columns=tuple(table.names) if table.has_names else None,
+        weights=weights,
+        missing="error",
+        device=request.device,
+    )
+    return choose_columns(table, settings), settings
+
+
+def fit_rows(table: Table, request: Request, weights: FloatArray | None) -> Fitted:
+    """A missing or infinite cell raises `NotFiniteError`."""
+    weight = table.n_rows if weights is None else total_weight(weights)
+    n_rows = table.n_rows if weights is None else max(weight, int(np.sum(weights > 0)))
+    request.check(max(n_rows, table.n_rows), len(table.names))
+    study, settings = study_of(table, request, weights)
+    study = study.fitting(ALL) if uses_every_row(study) else choose_rows(study, settings)[0]
+    problem = study.problem(settings)
+    try:
+        with naming_columns(study.variables):
+            solution = solve(problem, fastest_route(problem, PATIENCE))
+    finally:
+        if study.data.watched is not None:
+            study.data.watched.recording = False
+    count = request.count(solution, n_rows)
+    effective = study.n_fitted if problem.weights is None else effective_rows(problem.weights)
+    analysis = analysis_of(study, solution, settings, request, count, study.n_fitted, effective)
+    divisor = problem.divisor * weight / study.n_fitted
+    return Fitted(solution, analysis, count, n_rows, weight, divisor)
+
+
+def analysis_of(
+    study: Study,
+    solution: Solution,
+    settings: Settings,
+    request: Request,
+    count: int,
+    n_rows: int,
+    effective: float,
+) -> Fit | None:
+    if len(solution.eigenvalues) == 0:
+        return None
+    kept = replace(solution, loadings=solution.loadings[:, : max(count, 1)])
+    chosen = None if request.n_components is None else kept.loadings.shape[1]
+    return as_fit(study, kept, replace(settings, n_components=chosen), n_rows, effective)
+
+
+def total_weight(weights: FloatArray) -> float:
+    if 0 < (total := float(weights.sum())) <= 1 + 1e-9:
+        raise InputError(
+            _(
+                "A weight in {option} counts its row so many times, and these add up to {total:g}, "
+                "which is too few rows. Multiply them by the number of rows.",
+                option=Option("sample_weight"),
+                total=total,
+            )
+        )
+    return total

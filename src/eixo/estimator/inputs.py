@@ -1,0 +1,113 @@
+"""Check arrays as scikit-learn does, without its copies or its pass for finiteness."""
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+from sklearn import get_config
+from sklearn.utils.validation import check_array, validate_data
+
+from eixo import devices
+from eixo.arrays import FloatArray
+from eixo.devices import HOST, Device, Host, is_device_array
+from eixo.messages import InputError, Option, _
+from eixo.solvers.threads import cut
+
+SPARSE_FORMATS = ("csr", "csc")
+
+
+def home_of(array: Any) -> Host:
+    """Where answers go. As in scikit-learn, a processor's tensor gives NumPy arrays by default."""
+    if not is_device_array(array):
+        return HOST
+    device = Device.of(array)
+    on_processor = "cpu" in str(device.where).lower()
+    return HOST if on_processor and not get_config()["array_api_dispatch"] else device
+
+
+def require_same_home(data: Any, fitted: Any, method: str) -> None:
+    """scikit-learn's rule under its array API setting. Without it, rows may come from anywhere."""
+    if get_config()["array_api_dispatch"] and home_of(data) != home_of(fitted):
+        raise InputError(
+            _(
+                "The rows given to {method} must use the same namespace and the same device as "
+                "those given to fit(). Move them there.",
+                method=method,
+            )
+        )
+
+
+def to_host(array: Any) -> Any:
+    return Device.of(array).fetch(array) if is_device_array(array) else array
+
+
+def checked(estimator: Any, data: Any, *, reset: bool, fewest_rows: int = 1) -> Any:
+    """A numeric array of two dimensions: dense, sparse or on a device. It may hold NaN."""
+    if (
+        type(data) is np.ndarray
+        and not reset
+        and data.dtype.kind == "f"
+        and data.shape[1:] == (estimator.n_features_in_,)
+        and len(data)
+        and not hasattr(estimator, "feature_names_in_")
+    ):
+        return data
+    if is_device_array(data):
+        if home_of(data) is not HOST and data.ndim == 2 and data.shape[0] >= fewest_rows:
+            return validate_data(estimator, data, reset=reset, skip_check_array=True)
+        data = to_host(data)
+    return validate_data(
+        estimator,
+        data,
+        reset=reset,
+        dtype=None if _holds_numbers(data) else (np.float64, np.float32),
+        accept_sparse=SPARSE_FORMATS,
+        ensure_all_finite=False,
+        ensure_min_samples=fewest_rows,
+    )
+
+
+def _holds_numbers(data: Any) -> bool:
+    """Whole numbers are converted a block at a time, which spares a copy."""
+    return isinstance(dtype := getattr(data, "dtype", None), np.dtype) and dtype.kind in "iub"
+
+
+def output_type(array: Any) -> type[np.floating]:
+    return np.float32 if str(array.dtype).endswith("float32") else np.float64
+
+
+def refuse_not_finite(estimator: Any, array: Any) -> NoReturn:
+    """With scikit-learn's own words, which its users and their tests know."""
+    check_array(to_host(array), accept_sparse=SPARSE_FORMATS, estimator=estimator, input_name="X")
+    raise InputError(_("The numbers are too large to add up. Change their unit."))
+
+
+def checked_weights(given: Any, n_rows: int) -> FloatArray | None:
+    if given is None:
+        return None
+    weights = np.asarray(to_host(given), dtype=np.float64)
+    weights = np.full(n_rows, weights) if weights.ndim == 0 else weights
+    if weights.shape != (n_rows,) or not np.all((weights >= 0) & (weights < np.inf)):
+        raise InputError(
+            _(
+                "{option} takes a finite weight of zero or more for each of the {n_rows:,} rows.",
+                option=Option("sample_weight"),
+                n_rows=n_rows,
+            )
+        )
+    return weights
+
+
+def by_blocks(array: Any, of_block: Callable[[Any, Host], Any]) -> Any:
+    """A function of float64 rows, applied where the array is. The answer has the array's type."""
+    home, dtype = home_of(array), output_type(array)
+    device = home if not isinstance(home, Device) or home.has_float64 else HOST
+    cells = devices.DEVICE_BLOCK_CELLS // (32 if device is HOST else 1)
+    answers = []
+    for rows in cut(array.shape[0], max(cells // max(array.shape[1], 1), 1)):
+        block = array[rows, :]
+        block = block.toarray() if hasattr(block, "toarray") else block
+        block = device.put(to_host(block) if device is HOST else block)
+        with np.errstate(invalid="ignore"):
+            answers.append(home.put(of_block(block, device), dtype))
+    return answers[0] if len(answers) == 1 else home.xp.concat(answers)

@@ -1,0 +1,265 @@
+"""`eixo.PCA`."""
+
+from dataclasses import replace
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn import decomposition
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import check_array, check_is_fitted
+
+from eixo.api.result import Result
+from eixo.arrays import AnyArray, Dense, FloatArray, subset
+from eixo.devices import HOST, Host, placed
+from eixo.estimator import inputs
+from eixo.estimator.batches import Seen, fit_seen
+from eixo.estimator.fitting import Fitted, Request, fit_rows, named_table
+from eixo.estimator.inputs import by_blocks, checked, home_of, refuse_not_finite, to_host
+from eixo.estimator.likelihood import Gaussian
+from eixo.messages import InputError, _
+from eixo.model.fit import Fit
+from eixo.solvers.passes import BLOCK_CELLS, centred_product
+from eixo.solvers.problem import NotFiniteError
+from eixo.sparse import Sparse
+
+# A larger covariance matrix would make up most of a pickle, and no method of the estimator uses it.
+LARGEST_PICKLED_MATRIX = 2**18
+
+
+class PCA(decomposition.PCA):  # type: ignore[misc]
+    """scikit-learn's `PCA`, always exact.
+
+    It has the same parameters, attributes and methods. `copy`, `svd_solver`, `tol`,
+    `iterated_power`, `n_oversamples`, `power_iteration_normalizer` and `random_state` are accepted
+    and change nothing: the quickest exact route is taken, and `X` is never written to.
+
+    Parameters
+    ----------
+    n_components : int, float, "mle" or None, default=None
+        A count, a share of the variance, Minka's estimate, or all. Past the rank they are zero.
+
+    whiten : bool, default=False
+        Give the scores unit variance.
+
+    scale : bool, default=False
+        Analyse the correlation matrix: divide each column by its standard deviation.
+
+    device : str or None, default=None
+        A GPU to move NumPy input to, a block at a time, such as "cuda". A PyTorch or CuPy array is
+        fitted and transformed where it is.
+
+    Attributes
+    ----------
+    scale_ : ndarray of shape (n_features,) or None
+        With `scale`, the standard deviations; 1 for a constant column.
+
+    result_ : eixo.Result
+        The whole analysis. It refers to the rows given to `fit`, which a pickle leaves out.
+    """
+
+    _analysis: Fit | None
+    _seen: Seen | None  # by `partial_fit`
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        **decomposition.PCA._parameter_constraints,
+        "scale": ["boolean"],
+        "device": "no_validation",
+    }
+
+    def __init__(
+        self,
+        n_components: int | float | str | None = None,
+        *,
+        copy: bool = True,
+        whiten: bool = False,
+        svd_solver: str = "auto",
+        tol: float = 0.0,
+        iterated_power: int | str = "auto",
+        n_oversamples: int = 10,
+        power_iteration_normalizer: str = "auto",
+        random_state: Any = None,
+        scale: bool = False,
+        device: Any = None,
+    ) -> None:
+        super().__init__(
+            n_components,
+            copy=copy,
+            whiten=whiten,
+            svd_solver=svd_solver,
+            tol=tol,
+            iterated_power=iterated_power,
+            n_oversamples=n_oversamples,
+            power_iteration_normalizer=power_iteration_normalizer,
+            random_state=random_state,
+        )
+        self.scale = scale
+        self.device = device
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Fit afresh. A weight counts its row so many times."""
+        self._fit_array(X, sample_weight)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
+        """The same numbers as `fit` and then `transform`."""
+        return self._scores(self._fit_array(X, sample_weight))
+
+    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Add a batch of any size. The result is that of `fit` on all the rows so far."""
+        request, first = self._request(), not hasattr(self, "components_")
+        array = checked(self, X, reset=first)
+        weights = inputs.checked_weights(sample_weight, array.shape[0])
+        seen = Seen.nothing(array.shape[1]) if first else self._seen or self._seen_by_fit()
+        try:
+            seen = seen.adding(named_table(array, None).numbers(np.arange(array.shape[1])), weights)
+        except NotFiniteError:
+            refuse_not_finite(self, array)
+        names, dtype = getattr(self, "feature_names_in_", None), inputs.output_type(array)
+        self._take(fit_seen(seen, request, names, np.dtype(dtype)), seen.n_rows, array)
+        self._seen = seen
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """The scores of the rows, in an array of the same kind, place and precision."""
+        self._require_fitted()
+        inputs.require_same_home(X, self.components_, f"{type(self).__name__}.transform()")
+        return self._scores(checked(self, X, reset=False))
+
+    def inverse_transform(self, X: Any) -> Any:
+        """The rows, in their own units, that have these scores."""
+        self._require_fitted()
+        if home_of(X) is HOST:
+            X = check_array(to_host(X), dtype=(np.float64, np.float32), input_name="X")
+        back = self._host("components_") * self._divisors()
+        if self.whiten:
+            back *= np.sqrt(self._host("explained_variance_"))[:, None]
+        mean = self._host("mean_")
+        return by_blocks(X, lambda scores, device: scores @ device.put(back) + device.put(mean))
+
+    def score_samples(self, X: Any) -> Any:
+        """The log-likelihood of each row under probabilistic PCA."""
+        self._require_fitted()
+        array, model, mean = checked(self, X, reset=False), self._model(), self._host("mean_")
+
+        def log_density(block: Any, device: Host) -> Any:
+            if not device.xp.all(device.xp.isfinite(block)):
+                refuse_not_finite(self, array)
+            return model.log_density((block - device.put(mean)) / device.put(model.scale), device)
+
+        return by_blocks(array, log_density)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """The mean log-likelihood of the rows."""
+        return float(np.mean(to_host(self.score_samples(X)), dtype=np.float64))
+
+    def get_covariance(self) -> Any:
+        """The covariance matrix under probabilistic PCA, in the columns' own units."""
+        return self._like_components(self._model().covariance())
+
+    def get_precision(self) -> Any:
+        """The inverse of `get_covariance`."""
+        return self._like_components(self._model().precision())
+
+    @property
+    def result_(self) -> Result:
+        self._require_fitted()
+        if self._analysis is None:
+            raise NotFittedError(_("There is no variation to analyse: every column is constant."))
+        return Result(self._analysis)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        if (fit := state.get("_analysis")) is not None:
+            small = len(fit.variables) ** 2 <= LARGEST_PICKLED_MATRIX
+            state["_analysis"] = replace(
+                fit, data=None, dispersion=fit.dispersion if small else None
+            )
+        return state
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.array_api_support = True
+        return tags
+
+    def _request(self) -> Request:
+        self._validate_params()
+        given: Any = self.n_components
+        if isinstance(given, Real):
+            given = int(given) if isinstance(given, Integral) else float(given)
+        return Request(given, bool(self.scale), self.device)
+
+    def _fit_array(self, data: Any, sample_weight: Any) -> Any:
+        request, array = self._request(), checked(self, data, reset=True, fewest_rows=2)
+        weights = inputs.checked_weights(sample_weight, array.shape[0])
+        index = data.index if hasattr(data, "iloc") else None
+        table = named_table(array, getattr(self, "feature_names_in_", None), index)
+        try:
+            self._take(fit_rows(table, request, weights), array.shape[0], array)
+        except NotFiniteError:
+            refuse_not_finite(self, array)
+        return array
+
+    def _take(self, fitted: Fitted, n_rows: int, array: Any) -> None:
+        home, dtype = home_of(array), inputs.output_type(array)
+        for name, value in fitted.attributes(bool(self.scale)).items():
+            setattr(self, name, None if value is None else home.put(value, dtype))
+        self.noise_variance_ = dtype(fitted.noise_variance(bool(self.scale)))
+        self.n_components_, self.n_samples_ = fitted.count, n_rows
+        self._analysis, self._weight, self._seen = fitted.analysis, fitted.weight, None
+
+    def _seen_by_fit(self) -> Seen:
+        data = None if self._analysis is None else self._analysis.data
+        if data is None:
+            raise InputError(
+                _(
+                    "partial_fit cannot go on from this fit, whose rows are no longer at hand. "
+                    "Give every batch to partial_fit, the first one too."
+                )
+            )
+        data.values()  # checks that they have not changed
+        values = data.table.numbers(np.arange(self.n_features_in_))
+        weights = data.weights
+        weights = None if weights is None else weights * (self._weight / weights.sum())
+        return Seen.nothing(values.shape[1]).adding(subset(values, data.fitted), weights)
+
+    def _scores(self, array: Any) -> Any:
+        """Computed from the attributes each time, so that a sign changed by hand takes effect."""
+        home, dtype = home_of(array), inputs.output_type(array)
+        mean, axes = to_host(self.mean_), to_host(self.components_).T
+        if self.scale_ is not None:
+            axes = axes / to_host(self.scale_)[:, None]
+        if self.whiten:
+            std = np.sqrt(to_host(self.explained_variance_))
+            axes = axes / np.where(std > 0, std, 1)
+        if home is not HOST:
+            scores = by_blocks(array, lambda rows, on: (rows - on.put(mean)) @ on.put(axes))
+        elif issparse(array) or array.size > BLOCK_CELLS or self.device is not None:
+            values = Sparse.of(array) if issparse(array) else Dense(array)
+            scores = centred_product(placed(values, values, self.device), mean, axes, dtype)
+        else:
+            with np.errstate(invalid="ignore"):
+                scores = np.asarray((array - mean) @ axes, dtype=dtype)
+        # Any missing or infinite cell shows in its row's first score.
+        if not home.xp.all(home.xp.isfinite(scores[:, : min(1, self.n_components_)])):
+            refuse_not_finite(self, array)
+        return scores
+
+    def _model(self) -> Gaussian:
+        self._require_fitted()
+        variances, noise = self._host("explained_variance_"), float(self.noise_variance_)
+        axes = self._host("components_")[variances > 0].T
+        return Gaussian(axes, np.maximum(variances[variances > 0], noise), noise, self._divisors())
+
+    def _divisors(self) -> FloatArray:
+        return np.ones(self.n_features_in_) if self.scale_ is None else self._host("scale_")
+
+    def _host(self, attribute: str) -> FloatArray:
+        return np.asarray(to_host(getattr(self, attribute)), dtype=np.float64)
+
+    def _like_components(self, matrix: AnyArray) -> Any:
+        return home_of(self.components_).put(matrix, inputs.output_type(self.components_))
+
+    def _require_fitted(self) -> None:
+        if not hasattr(self, "components_"):  # the full check costs more than scoring a row
+            check_is_fitted(self, "components_")
