@@ -59,6 +59,7 @@ def fitting_options(command: Command) -> Command:
             help="Fit on complete rows (the default), fill the gaps, or refuse them.",
         ),
         click.option("--robust", is_flag=True, help="Keep outlying rows out of the fit."),
+        click.option("--device", metavar="NAME", help="Compute on a GPU, such as cuda."),
         click.option(
             "--n-rows",
             type=click.IntRange(min=2),
