@@ -104,12 +104,12 @@ def test_an_error_of_the_command(eixo_command, arguments, status, expected):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows words this reason differently")
-def test_the_systems_reason(tmp_path):
+def test_the_systems_reason():
     with (
         eixo.language("pt-BR"),
-        pytest.raises(eixo.EixoError, match="nome de arquivo longo demais"),
+        pytest.raises(eixo.EixoError, match="parte do caminho não é uma pasta"),
     ):
-        eixo.read(tmp_path / ("a" * 300))
+        eixo.read(IRIS / "dados.csv")
 
 
 def test_another_language_is_refused(eixo_command):
