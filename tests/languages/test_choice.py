@@ -112,6 +112,7 @@ def test_workers_write_as_their_caller_does():
         (0.938, ".1%", "93,8%"),
         (1.5e-7, ".2e", "1,50e-07"),
         (2027, "", "2027"),
+        (39.2, "#.2g", "39"),
     ],
 )
 def test_numbers_take_a_decimal_comma(value, spec, expected):

@@ -80,7 +80,7 @@ def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str
 
 def number(value: float, spec: str = "") -> str:
     """A number as the reader writes it; `spec` is that of `format`."""
-    text = format(value, spec)
+    text = format(value, spec).removesuffix(".")  # which "#.2g" leaves after 39
     return text.translate(_SWAPPED_MARKS) if current_language() == PORTUGUESE else text
 
 
