@@ -12,6 +12,7 @@ from typing import TypeAlias
 from xxhash import xxh3_128
 
 from eixo.messages import EixoError, InputError, _
+from eixo.messages.wording import failure
 
 Writer: TypeAlias = Callable[[Path], object]
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -65,16 +66,25 @@ def _staging(folder: Path, target: Path) -> Iterator[Path]:
             yield Path(stage)
     except OSError as error:
         raise EixoError(
-            _("Cannot write {path!q}: {reason}.", path=str(target), reason=error.strerror or error)
+            _("Cannot write {path!q}: {reason}.", path=str(target), reason=failure(error))
         ) from error
+
+
+def is_output(path: Path) -> bool:
+    """Whether eixo wrote a file of this name there, so that a folder of parts may hold results."""
+    return path.name in _listed(path.parent)
+
+
+def _listed(folder: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((folder / MANIFEST).read_bytes()))
+    except (FileNotFoundError, TypeError, ValueError):
+        return {}
 
 
 def _own_files(folder: Path) -> set[str]:
     """Those that eixo wrote and nobody has edited since."""
-    try:
-        listed = dict(json.loads((folder / MANIFEST).read_bytes()))
-    except (FileNotFoundError, TypeError, ValueError):
-        return set()
+    listed = _listed(folder)
     present = (path for path in folder.iterdir() if path.name in listed and path.is_file())
     return {path.name for path in present if _hash(path) == listed[path.name]}
 

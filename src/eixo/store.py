@@ -33,7 +33,7 @@ SETTINGS: dict[str, Any] = {
 
 
 def save(fit: Fit, path: PathLike) -> Path:
-    return write_file(path, lambda staged: write_model(fit, staged), inputs=[fit.source])
+    return write_file(path, lambda staged: write_model(fit, staged), inputs=fit.files)
 
 
 def write_model(fit: Fit, path: Path) -> None:
@@ -102,6 +102,7 @@ def _read(archive: zipfile.ZipFile, file: Path) -> Fit:
         header=_names(header["header"]),
         label=header["label"],
         source=str(file.absolute()),
+        files=(str(file.absolute()),),
     )
     _require_consistent(fit)
     return fit

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
+from eixo.api.calls import written_call
 from eixo.api.notices import warn_of
 from eixo.api.result import Result
 from eixo.model.build import fit_table
@@ -33,13 +35,15 @@ def pca(
     transform: str | None = None,
     missing: str = "complete",
     robust: bool = False,
+    device: Any = None,
     seed: int = SEED,
     **read_options: Any,
 ) -> Result:
     """The exact principal component analysis of a table.
 
     Args:
-        data: A path; a pandas, polars or Arrow frame; or an array of rows by columns.
+        data: A path; a pandas, polars or Arrow frame; or an array of rows by columns, which may
+            be sparse or on a GPU.
         n_components: How many to keep: all, a count, a share of the variance such as 0.9, or the
             name of a retention rule such as "parallel".
         scale: True analyses the correlation matrix; False, the covariance matrix.
@@ -55,14 +59,17 @@ def pca(
         missing: "complete" fits on the complete rows and estimates the scores of the others,
             "impute" fills the gaps, and "error" refuses them.
         robust: Fit on the rows that a robust search finds regular.
+        device: A GPU to move the table to, a block at a time, such as "cuda". A PyTorch or CuPy
+            array is analysed where it is.
         seed: Of the random draws of a retention rule.
         **read_options: For a path, those of `eixo.read`.
 
     Raises:
         EixoError: With a message that names the column, row or option. It is also a ValueError.
     """
+    call = written_call("eixo.pca", pca, locals())
     fit = analyse(
-        as_table(data, **read_options),
+        as_table(data, True, **read_options),
         n_components,
         scale=scale,
         ddof=ddof,
@@ -76,10 +83,11 @@ def pca(
         transform=transform,
         missing=missing,
         robust=robust,
+        device=device,
         seed=seed,
     )
     warn_of(fit.notes)
-    return Result(fit)
+    return Result(replace(fit, call=call))
 
 
 def from_matrix(
@@ -99,15 +107,17 @@ def from_matrix(
         scale: True turns a covariance matrix into correlations first.
         **read_options: For a path, those of `eixo.read`.
     """
+    call = written_call("eixo.from_matrix", from_matrix, locals())
     table = as_table(matrix, **read_options)
-    return Result(analyse(table, n_components, is_matrix=True, n_rows=n_rows, scale=scale))
+    fit = analyse(table, n_components, is_matrix=True, n_rows=n_rows, scale=scale)
+    return Result(replace(fit, call=call))
 
 
 def load(path: str | os.PathLike[str]) -> Result:
     """A model written by `save` or `eixo analyze --save`. It has everything but rows."""
     from eixo import store
 
-    return Result(store.load(path))
+    return Result(replace(store.load(path), call=written_call("eixo.load", load, locals())))
 
 
 def analyse(
@@ -129,4 +139,8 @@ def analyse(
     settings = Settings(n_components=as_wanted(n_components), **choices)
     if is_matrix or table.is_matrix:
         return fit_matrix(table, settings, n_rows)
+    if table.stream is not None:
+        from eixo.model.streaming.fitting import fit_stream
+
+        return fit_stream(table, settings)
     return fit_table(table, settings)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from eixo.api.shown import Shown
 from eixo.arrays import ALL, FloatArray, Selection
 from eixo.model.frames import columns_frame, frame, variable_index
+from eixo.model.streaming.streamed import gathered
 from eixo.report.parts.outliers import Outlying
 from eixo.stats import outliers
 
@@ -25,7 +28,7 @@ class Outliers(Shown):
     @property
     def rows(self) -> pd.DataFrame:
         """`t2`, `q` and `flagged`, which is true past either limit."""
-        return columns_frame(self._outliers.columns, self._outliers.labels.index)
+        return self._of_every_row(lambda found: columns_frame(found.columns, found.labels.index))
 
     @property
     def n_components(self) -> int:
@@ -53,17 +56,17 @@ class Outliers(Shown):
     def contributions(self) -> pd.DataFrame:
         """For the flagged rows, worst first: each variable's percentage of the worse distance."""
         worst = self._outliers.worst_first()
-        return self._by_row(outliers.responsibility(self._outliers, worst), worst)
+        return _labelled(outliers.responsibility, worst, self._outliers)
 
     @property
     def t2_contributions(self) -> pd.DataFrame:
         """Rows × variables; each row adds up to its T²."""
-        return self._by_row(outliers.t2_contributions(self._outliers, ALL), ALL)
+        return self._of_every_row(partial(_labelled, outliers.t2_contributions, ALL))
 
     @property
     def q_contributions(self) -> pd.DataFrame:
         """Rows × variables; each row adds up to its Q."""
-        return self._by_row(outliers.q_contributions(self._outliers, ALL), ALL)
+        return self._of_every_row(partial(_labelled, outliers.q_contributions, ALL))
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Q against T², with their limits."""
@@ -72,8 +75,19 @@ class Outliers(Shown):
 
         return show(figures.outliers(self._outliers, ax=ax))
 
-    def _by_row(self, values: FloatArray, rows: Selection) -> pd.DataFrame:
-        return frame(values, self._outliers.labels.index[rows], variable_index(self._fit))
+    def _of_every_row(self, label: Callable[[outliers.Outliers], pd.DataFrame]) -> pd.DataFrame:
+        if self._outliers.whole is None:
+            return label(self._outliers)
+        count, level = self.n_components, self.level
+        return gathered(self._fit, lambda fit: label(outliers.find_outliers(fit, count, level)))
 
     def _part(self) -> Outlying:
         return Outlying(self._outliers)
+
+
+def _labelled(
+    derive: Callable[[outliers.Outliers, Any], FloatArray],
+    rows: Selection,
+    found: outliers.Outliers,
+) -> pd.DataFrame:
+    return frame(derive(found, rows), found.labels.index[rows], variable_index(found.fit))

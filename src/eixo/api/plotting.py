@@ -18,6 +18,7 @@ from eixo.plots.geometry.axes import Choice, Source
 from eixo.plots.geometry.planes import RowOptions
 from eixo.stats.bootstrap.intervals import Bootstrap, bootstrap
 from eixo.stats.outliers import LEVEL, find_outliers
+from eixo.stats.survey import own_outliers
 from eixo.tables.sources import as_table
 
 
@@ -169,7 +170,11 @@ class Plots(ComponentPlots):
         """Q against T², with their limits, for the table's own rows or for new ones."""
         rows = None if new is None else match_rows(self._source, as_table(new))
         warn_of(() if rows is None else rows.notes)
-        found = find_outliers(self._source, n_components, level, rows)
+        found = (
+            own_outliers(self._source, n_components, level)
+            if rows is None
+            else find_outliers(self._source, n_components, level, rows)
+        )
         return show(figures.outliers(found, ax=ax))
 
     def missing(self, *, ax: Axes | None = None) -> Axes:

@@ -31,8 +31,8 @@ def read(
     transpose: the variables are in the rows.
     """
     from eixo.tables.files.as_pandas import as_pandas
-    from eixo.tables.files.reader import read_file
     from eixo.tables.files.records import ReadOptions
+    from eixo.tables.streams.paths import read_path
 
-    reading = read_file(path, ReadOptions.of(options))
+    reading = read_path(path, ReadOptions.of(options))
     return as_pandas(reading, [exclude] if isinstance(exclude, str) else exclude)

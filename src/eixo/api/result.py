@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from eixo.api.calls import written_call
 from eixo.api.notices import warn_of
+from eixo.api.projecting import projected
 from eixo.api.shown import Shown
 from eixo.api.supplementary import Supplementary
 from eixo.api.views import Coordinates, Rows, Variables
-from eixo.messages import _
+from eixo.arrays import ALL
+from eixo.messages import _, language
 from eixo.model import projection
 from eixo.model.frames import (
     columns_frame,
@@ -25,6 +29,7 @@ from eixo.model.imputation import filled_cells
 from eixo.model.new_rows import match_rows, match_scores
 from eixo.model.remarks import all_notes
 from eixo.model.row_labels import RowLabels
+from eixo.model.streaming.streamed import in_memory_if_room
 from eixo.stats import variables
 from eixo.stats.chance import SEED
 from eixo.stats.scalings import as_scaling
@@ -61,7 +66,7 @@ class Result(Shown):
     @unchanging
     def scores(self) -> pd.DataFrame:
         """F: rows × components."""
-        return frame(self._active(projection.scores(self._fit)), row_index(self._fit))
+        return self._by_row(projection.scores)
 
     @property
     def variance(self) -> pd.DataFrame:
@@ -97,8 +102,7 @@ class Result(Shown):
     @property
     def standardized(self) -> pd.DataFrame:
         """Z: the table as analysed, centred and, if `scaled`, standardised."""
-        table = projection.standardised(self._fit)
-        return frame(table, row_index(self._fit), variable_index(self._fit))
+        return self._by_row(partial(projection.standardised, rows=ALL), variable_index(self._fit))
 
     @property
     def n_rows(self) -> int | None:
@@ -149,10 +153,9 @@ class Result(Shown):
 
     def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
         """The scores of new rows, given as anything that `pca` takes. Columns match by name."""
-        rows = match_rows(self._fit, as_new_table(new, **read_options))
-        warn_of(rows.notes)
-        scores = projection.scores_of(self._fit, rows.values, rows.incomplete)
-        return frame(scores, rows.labels.index)
+        scores, notes = projected(self._fit, as_new_table(new, True, **read_options))
+        warn_of(notes)
+        return scores
 
     def reconstruct(self, scores: Any = None) -> pd.DataFrame:
         """Rows in the variables' own units, from scores on any kept components, or from its own."""
@@ -174,7 +177,7 @@ class Result(Shown):
         from eixo.api.inference import Retention
         from eixo.stats.retention.rules import retention
 
-        return Retention(self._fit, retention(self._fit, shares, draws, seed))
+        return Retention(self._fit, retention(in_memory_if_room(self._fit), shares, draws, seed))
 
     def cross_validate(
         self,
@@ -230,7 +233,7 @@ class Result(Shown):
         """What each kept component means: `.sentences`, and the `.tests` behind them."""
         from eixo.api.description import Description
 
-        return Description(self._fit)
+        return Description(in_memory_if_room(self._fit))
 
     def outliers(
         self, n_components: int | None = None, level: float = 0.99, *, new: Any = None
@@ -241,9 +244,12 @@ class Result(Shown):
         """
         from eixo.api.outliers import Outliers
         from eixo.stats.outliers import find_outliers
+        from eixo.stats.survey import own_outliers
 
-        rows = None if new is None else match_rows(self._fit, as_new_table(new))
-        warn_of(() if rows is None else rows.notes)
+        if new is None:
+            return Outliers(self._fit, own_outliers(self._fit, n_components, level))
+        rows = match_rows(self._fit, as_new_table(new))
+        warn_of(rows.notes)
         return Outliers(self._fit, find_outliers(self._fit, n_components, level, rows))
 
     def rotate(
@@ -263,21 +269,62 @@ class Result(Shown):
 
         return Rotation(self._fit, rotate(self._fit, method, n_components, normalize, seed))
 
+    def save_scores(self, path: PathLike) -> Path:
+        """Write the scores as CSV or, to a `.parquet` path, as Parquet, in constant memory."""
+        from eixo.report.long_tables import save_scores
+
+        return save_scores(self._fit, path)
+
     def save(self, path: PathLike) -> Path:
         """Write the model, without any of the rows, for `eixo.load` and `eixo project`."""
         from eixo.store import save
 
         return save(self._fit, path)
 
-    def export(self, folder: PathLike, figures: str = "png", *, color: Any = None) -> list[Path]:
-        """Write tables and figures into a folder, replacing only eixo's own earlier outputs there.
+    def report(
+        self,
+        path: PathLike,
+        lang: str | None = None,
+        *,
+        color: Any = None,
+        rotate: str | None = None,
+        target: Any = None,
+        bootstrap: int | None = None,
+    ) -> Path:
+        """Write one self-contained HTML page, in "en", "pt-BR" or the language in use.
 
-        `figures` is "png", "svg", "pdf" or "none". `color` is as in `plot.scores`.
+        `color` is as in `plot.scores`, `rotate` is a method, `target` is as in `cross_validate`,
+        and `bootstrap` asks for so many resamples of all the rows, however long they take.
         """
+        call = written_call("result.report", Result.report, locals())
+        from eixo.api.reporting import asked_parts, report, script
+
+        with language(lang):
+            parts = asked_parts(self._fit, color, rotate, target, bootstrap)
+            return report(self._fit, parts, path, script(self._fit, call))
+
+    def export(
+        self,
+        folder: PathLike,
+        figures: str = "png",
+        *,
+        color: Any = None,
+        lang: str | None = None,
+        csv: str = "standard",
+    ) -> list[Path]:
+        """Write the report, tables and figures, replacing only eixo's own earlier outputs there.
+
+        `figures` is "png", "svg", "pdf" or "none". `color` and `lang` are as in `report`.
+        `csv="excel-br"` writes the semicolons and decimal commas of a Brazilian Excel.
+        """
+        call = written_call("result.export", Result.export, locals())
         from eixo.api.exporting import export
+        from eixo.api.reporting import script
         from eixo.report.assemble import standard_parts
 
-        return export(self._fit, standard_parts(self._fit, color), folder, figures)
+        with language(lang):
+            parts = standard_parts(self._fit, color)
+            return export(self._fit, parts, folder, script(self._fit, call), figures, csv)
 
     def _summary(self) -> list[Section]:
         from eixo.report.assemble import standard_parts, summary

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from eixo.api.notices import warn_of
 from eixo.api.shown import Shown
-from eixo.model.frames import columns_frame, frame, row_index, variable_index
+from eixo.api.views import View
+from eixo.model.frames import columns_frame, frame, variable_index
 from eixo.model.new_rows import match_rows
-from eixo.model.projection import scores_of
+from eixo.model.projection import scores, scores_of
+from eixo.model.streaming.streamed import without_rows
 from eixo.report.parts.rotation import Rotated
 from eixo.stats import rotation
 from eixo.tables.sources import as_new_table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from eixo.api.plotting import ComponentPlots
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,23 +58,15 @@ class Rotation(Shown):
     @property
     def scores(self) -> pd.DataFrame:
         """Of variance 1. Times the transposed loadings, they approximate the standardised table."""
-        return frame(
-            self._active(self._rotation.scores), row_index(self._fit), self._rotation.names
-        )
-
-    @property
-    def plot(self) -> ComponentPlots:
-        """`.loadings()`, `.circle()` and `.scores()`."""
-        from eixo.api.plotting import ComponentPlots
-
-        return ComponentPlots(self._rotation)
+        turn = replace(self._rotation, fit=without_rows(self._rotation.fit)).turn
+        return View(self._rotation.fit)._by_row(lambda fit: turn(scores(fit)), self._rotation.names)
 
     def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
         """The rotated scores of new rows."""
         rows = match_rows(self._fit, as_new_table(new, **read_options))
         warn_of(rows.notes)
-        scores = self._rotation.turn(scores_of(self._rotation.fit, rows.values, rows.incomplete))
-        return frame(scores, rows.labels.index, self._rotation.names)
+        turned = self._rotation.turn(scores_of(self._rotation.fit, rows.values, rows.incomplete))
+        return frame(turned, rows.labels.index, self._rotation.names)
 
     def _part(self) -> Rotated:
         return Rotated(self._rotation)

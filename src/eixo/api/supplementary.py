@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from eixo.api.views import View
 from eixo.arrays import FloatArray
 from eixo.messages import _
+from eixo.model.fit import Fit
 from eixo.model.frames import frame, row_index
 from eixo.model.projection import scores
 from eixo.stats import rows, supplementary
+from eixo.stats.survey import sampled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,12 +60,12 @@ class Supplementary(View):
     @property
     def scores(self) -> pd.DataFrame:
         """Of the supplementary rows."""
-        return self._by_row(scores(self._fit))
+        return self._by_extra_row(scores)
 
     @property
     def row_cos2(self) -> pd.DataFrame:
         """The share of each supplementary row's squared distance that each component holds."""
-        return self._by_row(rows.cos2(self._fit))
+        return self._by_extra_row(rows.cos2)
 
     def _by_measure(self, values: FloatArray) -> pd.DataFrame:
         return frame(values, [variable.name for variable in supplementary.correlated(self._fit)])
@@ -70,6 +73,7 @@ class Supplementary(View):
     def _by_category(self, values: FloatArray) -> pd.DataFrame:
         return frame(values, supplementary.category_names(self._fit))
 
-    def _by_row(self, values: FloatArray) -> pd.DataFrame:
-        extra = self._fit.require_data(_("supplementary rows")).supplementary_rows
-        return frame(values[extra], row_index(self._fit, extra))
+    def _by_extra_row(self, derive: Callable[[Fit], FloatArray]) -> pd.DataFrame:
+        fit = sampled(self._fit)  # a stream's sample has all its supplementary rows
+        extra = fit.require_data(_("supplementary rows")).supplementary_rows
+        return frame(derive(fit)[extra], row_index(fit, extra))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from eixo.arrays import AnyArray
 from eixo.messages import _
 from eixo.model.fit import Fit
 from eixo.model.frames import frame, row_index, series, variable_index
 from eixo.model.projection import scores
+from eixo.model.streaming.streamed import gathered
 from eixo.stats import rows, scalings, variables
 from eixo.stats.scalings import Scaling
 
@@ -31,8 +33,16 @@ class View:
     def _variable_by_variable(self, values: AnyArray) -> pd.DataFrame:
         return frame(values, variable_index(self._fit), variable_index(self._fit))
 
-    def _active(self, values: AnyArray) -> AnyArray:
-        return values[self._fit.require_data(_("scores")).active]
+    def _by_row(self, derive: Callable[[Fit], AnyArray], columns: Any = None) -> pd.DataFrame:
+        """`derive` gives a line for every row of the fit that it gets, which may be a chunk."""
+        return gathered(self._fit, lambda fit: frame(_active(fit, derive), row_index(fit), columns))
+
+    def _row_series(self, derive: Callable[[Fit], AnyArray], name: str) -> pd.Series[Any]:
+        return gathered(self._fit, lambda f: series(_active(f, derive).copy(), row_index(f), name))
+
+
+def _active(fit: Fit, derive: Callable[[Fit], AnyArray]) -> AnyArray:
+    return derive(fit)[fit.require_data(_("scores")).active]
 
 
 class Variables(View):
@@ -70,23 +80,22 @@ class Rows(View):
     @property
     def contributions(self) -> pd.DataFrame:
         """The percentage of each component that each row makes up."""
-        return frame(self._active(rows.contributions(self._fit)), row_index(self._fit))
+        return self._by_row(rows.contributions)
 
     @property
     def cos2(self) -> pd.DataFrame:
         """The share of each row's squared distance from the centre that each component holds."""
-        return frame(self._active(rows.cos2(self._fit)), row_index(self._fit))
+        return self._by_row(rows.cos2)
 
     @property
     def distances(self) -> pd.Series[float]:
         """From the centre, over all the variables."""
-        distances = self._active(rows.distances(self._fit)).copy()
-        return series(distances, row_index(self._fit), "distance")
+        return self._row_series(rows.distances, "distance")
 
     @property
     def estimated(self) -> pd.Series[bool]:
         """True where a row had missing cells, so that its scores are estimates."""
-        return series(self._active(rows.estimated(self._fit)), row_index(self._fit), "estimated")
+        return self._row_series(rows.estimated, "estimated")
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,8 +107,8 @@ class Coordinates(View):
     @property
     def rows(self) -> pd.DataFrame:
         """F in scaling 1, and F Λ^-½ in scaling 2."""
-        points = scalings.row_coordinates(self._fit, self._active(scores(self._fit)), self._scaling)
-        return frame(points, row_index(self._fit))
+        scaling = self._scaling
+        return self._by_row(lambda fit: scalings.row_coordinates(fit, scores(fit), scaling))
 
     @property
     def variables(self) -> pd.DataFrame:

@@ -6,7 +6,10 @@ import click
 
 from eixo import store
 from eixo.api.exporting import export
+from eixo.api.reporting import report
 from eixo.cli.arguments import open_table
+from eixo.cli.cluster import cluster_options, connected
+from eixo.cli.echoing import typed_command
 from eixo.cli.fitting import fit_from_options, fitting_options
 from eixo.cli.inference import Inference, inference_options
 from eixo.cli.reading import reading_options
@@ -14,6 +17,8 @@ from eixo.cli.study import StudyRequest, study_options
 from eixo.examples import EXAMPLES, example
 from eixo.messages import _, ngettext
 from eixo.report import assemble
+from eixo.report.long_tables import save_scores
+from eixo.report.sheet import CSV_DIALECTS
 
 
 @click.command(
@@ -37,28 +42,44 @@ from eixo.report import assemble
     type=click.Choice(EXAMPLES),
     help="Analyse a bundled table instead of FILE.",
 )
-@click.option("--out", metavar="DIR", help="Write every table and figure into this folder.")
+@click.option("--report", "report_path", metavar="PAGE", help="Write the report, as one HTML page.")
+@click.option("--out", metavar="DIR", help="Write the report, tables and figures into this folder.")
+@click.option(
+    "--csv",
+    type=click.Choice(list(CSV_DIALECTS)),
+    help="With excel-br, CSV files have semicolons and decimal commas.",
+)
 @click.option(
     "--figures",
     type=click.Choice(assemble.FIGURE_FORMATS),
     help="The format of the figures in DIR.  [default: png]",
 )
 @click.option("--color", metavar="COLUMN", help="Colour the rows of the figures by a column.")
+@click.option("--scores", metavar="FILE", help="Write just the scores, as CSV or as .parquet.")
 @click.option("--save", metavar="MODEL", help="Save the model, for 'eixo project'.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, not the summary.")
 @fitting_options
 @inference_options
 @study_options
+@cluster_options
 @reading_options
 def analyze(
     file: str | None, example_name: str | None, out: str | None, as_json: bool, **options: Any
 ) -> None:
     if (file is None) == (example_name is None):
         raise click.UsageError(_("Give a FILE, or try --example students, but not both."))
+    command = typed_command(click.get_current_context())
     figures, color = options.pop("figures"), options.pop("color")
-    if out is None and (figures or color):
-        raise click.UsageError(_("--figures and --color need a folder. Give one with --out."))
-    table = open_table(str(example(example_name)) if example_name else str(file), options)
+    page, csv = options.pop("report_path"), options.pop("csv")
+    if out is None and figures:
+        raise click.UsageError(_("--figures needs a folder. Give one with --out."))
+    if color and out is None and page is None:
+        raise click.UsageError(_("--color needs figures to colour. Give --report or --out."))
+    if csv and out is None and options["scores"] is None:
+        raise click.UsageError(_("--csv needs files to write. Give --out or --scores."))
+    on_cluster = click.get_current_context().with_resource(connected(options))
+    path, scores = str(example(example_name) if example_name else file), options.pop("scores")
+    table = open_table(path, options, on_cluster)
     if color is not None:
         table.locate([color], "color")
     save, study = options.pop("save"), StudyRequest.take_from(options)
@@ -67,7 +88,13 @@ def analyze(
     parts = inference.added_to(assemble.standard_parts(fit, color, study.outlier_level), fit)
     parts += study.rotation(fit)
 
-    written = [] if out is None else export(fit, parts, out, figures or "png")
+    written, csv = [], csv or "standard"
+    if out is not None:
+        written = export(fit, parts, out, command, figures or "png", csv, study.outlier_level)
+    if page is not None:
+        report(fit, parts, page, command)
+    if scores is not None:
+        save_scores(fit, scores, csv)
     if save is not None:
         store.save(fit, save)
     if as_json:
@@ -76,6 +103,8 @@ def analyze(
         from eixo.report.terminal import show
 
         show(assemble.summary(parts))
+    if page is not None:
+        click.echo(_("Wrote the report to {path!q}.", path=page), err=True)
     if written:
         message = ngettext(
             "Wrote {count} file to {folder!q}.",

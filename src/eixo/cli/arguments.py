@@ -8,15 +8,16 @@ from typing import Any
 import click
 
 from eixo.messages import _
-from eixo.tables.sources import as_table
 from eixo.tables.table import Table
 
 
-def open_table(path: str, options: dict[str, Any]) -> Table:
-    """Read a file, taking the reading options out of `options`."""
+def open_table(path: str, options: dict[str, Any], on_cluster: bool = False) -> Table:
+    """Read a file, or the head of a large one, taking the reading options out of `options`."""
     from eixo.tables.files.records import ReadOptions
+    from eixo.tables.streams.paths import open_path
 
-    table = as_table(path, **{field.name: options.pop(field.name) for field in fields(ReadOptions)})
+    reading = ReadOptions.of({field.name: options.pop(field.name) for field in fields(ReadOptions)})
+    table = open_path(path, reading, on_cluster)
     table.first_row = 1
     return table
 

@@ -9,6 +9,7 @@ import click
 from eixo.cli.reading import Command
 from eixo.messages import _
 from eixo.model.fit import Fit
+from eixo.model.streaming.streamed import in_memory_if_room
 from eixo.report.part import Part
 from eixo.report.parts.retention import AllRules, Recommended
 from eixo.stats.chance import FEWEST_DRAWS, SEED
@@ -84,7 +85,9 @@ class Inference:
         return asked
 
     def added_to(self, parts: list[Part], fit: Fit) -> list[Part]:
-        rules = (AllRules if self.retention else Recommended)(retention(fit, seed=self.seed))
+        rules = (AllRules if self.retention else Recommended)(
+            retention(in_memory_if_room(fit) if self.retention else fit, seed=self.seed)
+        )
         return [
             *(rules if isinstance(part, Recommended) else part for part in parts),
             *self._more(fit),
@@ -95,7 +98,7 @@ class Inference:
         if self.describe:
             from eixo.report.parts.description import Meaning
 
-            yield Meaning(fit)
+            yield Meaning(in_memory_if_room(fit))
         if self.adequacy:
             from eixo.report.parts.adequacy import Suitability
             from eixo.stats.adequacy import adequacy

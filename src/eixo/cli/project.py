@@ -1,6 +1,7 @@
 """`eixo project`."""
 
 import sys
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ import click
 from eixo.cli.arguments import open_table
 from eixo.cli.reading import reading_options
 from eixo.cli.study import level_option
-from eixo.messages import printable
+from eixo.messages import Option, printable
 
 
 @click.command(
@@ -26,7 +27,7 @@ from eixo.messages import printable
 )
 @click.argument("model")
 @click.argument("file")
-@click.option("--out", metavar="FILE", help="Write the CSV to this file.")
+@click.option("--out", metavar="FILE", help="Write to this file: CSV, or .parquet.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, not CSV.")
 @click.option(
     "--n-components",
@@ -48,23 +49,29 @@ def project(
 ) -> None:
     from eixo import store
     from eixo.model.components import with_components
-    from eixo.model.new_rows import match_rows
+    from eixo.model.streaming.new_chunks import NewChunks
     from eixo.outputs import write_file
     from eixo.report import assemble
+    from eixo.report.long_tables import append_csv, write_sheets
     from eixo.report.parts.projection import Projected
-    from eixo.report.sheet import write_csv
 
     fit = store.load(model)
     fit = fit if n_components is None else with_components(fit, n_components)
     table = open_table(file, options)
-    projected = Projected.of(fit, match_rows(fit, table), n_components, level)
-    for note in projected.notes:
-        click.echo(printable(note), err=True)
+    if as_json and table.stream is not None:
+        table.stream.first_row = table.first_row
+        table = table.stream.whole(str(Option("json")))
+    chunks = NewChunks(fit, table)
+    scored: Iterable[Projected] = (Projected.of(fit, rows, n_components, level) for rows in chunks)
+    scored = list(scored) if as_json else scored
+    sheets = (sheet for part in scored for sheet in part.sheets())
 
-    [sheet] = projected.sheets()
     if out is not None:
-        write_file(out, partial(write_csv, sheet), inputs=[model, table.source])
+        write_file(out, partial(write_sheets, sheets), inputs=[model, *table.files])
     if as_json:
-        click.echo(assemble.as_json([projected]))
+        click.echo(assemble.as_json(scored))
     elif out is None:
-        write_csv(sheet.printable() if sys.stdout.isatty() else sheet, sys.stdout.buffer)
+        shown = (sheet.printable() if sys.stdout.isatty() else sheet for sheet in sheets)
+        append_csv(shown, sys.stdout.buffer)
+    for note in (*table.notes, *chunks.notes):
+        click.echo(printable(note), err=True)

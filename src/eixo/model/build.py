@@ -13,12 +13,13 @@ from eixo.model.imputation import with_gaps_filled
 from eixo.model.remarks import dependency
 from eixo.model.robust import without_outliers
 from eixo.model.settings import Settings
-from eixo.model.study import Study, choose_columns, choose_rows, uses_every_row
+from eixo.model.study import Study, choose_columns, choose_rows, naming_columns, uses_every_row
 from eixo.model.weights import effective_rows
 from eixo.solvers.problem import (
     NotFiniteError,
     Solution,
 )
+from eixo.solvers.routes import fastest_route
 from eixo.solvers.solve import solve
 from eixo.tables.table import Names, Table
 
@@ -46,9 +47,18 @@ def _fit_study(study: Study, settings: Settings) -> Fit:
 
 
 def _fit(study: Study, settings: Settings) -> Fit:
-    with study.naming_columns():
-        solution = solve(study.problem(settings))
-    varies = solution.columns.varies
+    with naming_columns(study.variables):
+        problem = study.problem(settings)
+        solution = solve(problem, fastest_route(problem))
+    weights = study.data.weights
+    effective = study.n_fitted if weights is None else effective_rows(weights)
+    return as_fit(study, solution, settings, study.n_fitted, effective)
+
+
+def as_fit(
+    study: Study, solution: Solution, settings: Settings, n_rows: int, effective: float
+) -> Fit:
+    varies, table = solution.columns.varies, study.data.table
     if len(solution.eigenvalues) == 0:
         raise InputError(
             _(
@@ -62,14 +72,7 @@ def _fit(study: Study, settings: Settings) -> Fit:
         if settings.scale:
             kept = np.flatnonzero(varies)
             study, solution = study.keeping(kept), solution.keeping(kept)
-    fit = _record(study, solution, settings)
-    require_components(fit, settings.n_components)
-    return replace(fit, notes=(*fit.notes, *dependency(fit, dependent))) if dependent else fit
-
-
-def _record(study: Study, solution: Solution, settings: Settings) -> Fit:
-    weights = study.data.weights
-    return Fit(
+    fit = Fit(
         variables=study.variables,
         center=solution.columns.mean,
         std=solution.columns.std,
@@ -77,8 +80,8 @@ def _record(study: Study, solution: Solution, settings: Settings) -> Fit:
         spectrum=solution.eigenvalues,
         loadings=solution.loadings,
         scaled=bool(settings.scale),
-        n_rows=study.n_fitted,
-        effective_rows=study.n_fitted if weights is None else effective_rows(weights),
+        n_rows=n_rows,
+        effective_rows=effective,
         ddof=int(settings.ddof),
         chosen_count=None if settings.n_components is None else solution.loadings.shape[1],
         robust=bool(settings.robust),
@@ -87,12 +90,15 @@ def _record(study: Study, solution: Solution, settings: Settings) -> Fit:
         transform=settings.transform,
         column_weights=study.column_weights,
         inputs=study.inputs,
-        header=study.data.table.names,
+        header=table.names,
         label=study.data.labels.name,
-        source=study.data.table.source,
+        source=table.source,
+        files=tuple(table.files),
         notes=study.notes,
         data=study.data,
     )
+    require_components(fit, settings.n_components)
+    return replace(fit, notes=(*fit.notes, *dependency(fit, dependent))) if dependent else fit
 
 
 def _constant_note(names: Names, columns: IndexArray, settings: Settings) -> Note:

@@ -7,6 +7,7 @@ from eixo.model.fit import Fit
 from eixo.model.weights import divisor_for
 from eixo.solvers.matrix import solve_matrix
 from eixo.solvers.problem import Problem
+from eixo.solvers.routes import fastest_route
 from eixo.solvers.solve import solve
 
 
@@ -19,11 +20,12 @@ def with_components(fit: Fit, count: int | None) -> Fit:
         return replace(fit, loadings=fit.loadings[:, :wanted].copy(), chosen_count=count)
     if fit.complete:
         require_components(fit, wanted)
-    if fit.data is None and fit.dispersion is not None:
+    if (fit.data is None or fit.data.part_of) and fit.dispersion is not None:
         solution = solve_matrix(fit.dispersion, wanted)
         require_components(replace(fit, spectrum=solution.eigenvalues), wanted)
     else:
-        solution = solve(replace(problem_of(fit, _("more components")), wanted=wanted))
+        problem = replace(problem_of(fit, _("more components")), wanted=wanted)
+        solution = solve(problem, fastest_route(problem))
     if not fit.complete:
         fit = replace(fit, spectrum=solution.eigenvalues, complete=solution.complete)
         require_components(fit, wanted)
@@ -32,7 +34,7 @@ def with_components(fit: Fit, count: int | None) -> Fit:
 
 def problem_of(fit: Fit, purpose: str) -> Problem:
     """What the solver was asked: the fitted rows, their weights, and the options."""
-    data = fit.require_data(purpose)
+    data = fit.require_all_rows(purpose)
     values = data.values(data.fitted)
     divisor = divisor_for(values.shape[0], data.weights, fit.ddof)
     return Problem(

@@ -1,9 +1,9 @@
 """The frozen record from which every table, test and figure is derived."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import wraps
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -11,8 +11,11 @@ from eixo.arrays import ALL, NOTHING, Blocks, FloatArray, IndexArray, Selection,
 from eixo.messages import InputError, Note, _
 from eixo.model.row_labels import RowLabels
 from eixo.model.supplements import Grouping, Measure
-from eixo.model.watch import Watched
+from eixo.model.watch import Sealed, Watched
 from eixo.tables.table import Names, Table
+
+if TYPE_CHECKING:
+    from eixo.model.streaming.streamed import Streamed
 
 Value = TypeVar("Value")
 
@@ -37,7 +40,7 @@ class Data:
     labels: RowLabels
     blocks: Blocks  # all rows × the variables, transformed; read them through `values`
     precision: FloatArray | float  # of the type in which each variable is stored
-    watched: Watched | None = None
+    watched: Watched | Sealed | None = None
     active: Selection = field(default_factory=lambda: ALL)  # every row but the supplementary
     fitted: Selection = field(default_factory=lambda: ALL)  # the active rows that shaped the axes
     weights: FloatArray | None = None  # of the fitted rows, with mean 1
@@ -45,6 +48,7 @@ class Data:
     supplementary_rows: IndexArray = field(default_factory=lambda: NOTHING)
     filled: Filled | None = None
     outlying: IndexArray = field(default_factory=lambda: NOTHING)  # left out by a robust fit
+    part_of: int | None = None  # where these are only some rows of a stream, how many it has
     supplements: tuple[Measure | Grouping, ...] = ()
 
     def values(self, rows: Selection = ALL) -> Blocks:
@@ -77,9 +81,12 @@ class Fit:
     inputs: Names = ()  # the columns chosen, before constant and empty ones were left out
     header: Names = ()  # every column of the table
     label: Hashable | None = None  # the name of the row labels
-    source: str | None = None  # the path of the file
+    source: str | None = None  # the path or pattern given
+    files: tuple[str, ...] = ()  # that were read, and that no output may replace
+    call: str | None = None  # the Python that made it, for the report
     notes: tuple[Note, ...] = ()
     data: Data | None = None  # None for a matrix, or a saved model
+    streamed: "Streamed | None" = None  # then `data` is None, or a sample
     remembered: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -100,6 +107,10 @@ class Fit:
     def total_variance(self) -> float:
         return float(np.sum(self.variances))
 
+    @property
+    def has_rows(self) -> bool:
+        return self.data is not None or self.streamed is not None
+
     def require_center(self, purpose: str) -> FloatArray:
         if self.center is None:
             raise InputError(
@@ -111,8 +122,16 @@ class Fit:
             )
         return self.center
 
+    def require_all_rows(self, purpose: str) -> Data:
+        """Like `require_data`, for what a sample of a stream cannot stand in for."""
+        if self.data is not None and self.data.part_of is not None:
+            return replace(self, data=None).require_data(purpose)
+        return self.require_data(purpose)
+
     def require_data(self, purpose: str) -> Data:
         """The rows, or an error saying that `purpose`, such as "scores", needs them."""
+        if self.data is None and self.streamed is not None:
+            return self.streamed.whole(purpose)
         if self.data is None:
             raise InputError(
                 _(

@@ -77,6 +77,7 @@ def unchanging(build: Callable[[Any], Labelled]) -> Callable[[Any], Labelled]:
         if key not in vars(self):
             vars(self)[key] = build(self)
         shared: Labelled = vars(self)[key]
-        return shared.copy(deep=False)
+        # What Dask gives is a recipe, which nobody can edit.
+        return shared if hasattr(shared, "dask") else shared.copy(deep=False)
 
     return hand_out

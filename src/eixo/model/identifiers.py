@@ -48,8 +48,10 @@ def find_identifiers(values: Blocks, names: Names, starts_table: bool) -> IndexA
 
 
 def _whole(block: AnyArray) -> AnyArray:
-    return np.asarray(((block == np.round(block)) | np.isnan(block)).all(axis=0))
+    return np.asarray(
+        (((block == np.round(block)) & np.isfinite(block)) | np.isnan(block)).all(axis=0)
+    )
 
 
 def _counts(block: AnyArray) -> AnyArray:
-    return np.asarray((block[1:] == block[:-1] + 1).all(axis=0))
+    return np.asarray((block[1:] - block[:-1] == 1).all(axis=0))

@@ -10,7 +10,7 @@ from eixo.messages import Note, Option, counted_note, note
 from eixo.model.fit import Data, Filled
 from eixo.model.gaps import Gaps
 from eixo.model.settings import Settings
-from eixo.model.study import Study
+from eixo.model.study import Study, naming_columns
 from eixo.model.transforms import untransformed
 from eixo.solvers.imputation import Imputation, choose_count, impute
 from eixo.tables.table import Names
@@ -19,7 +19,7 @@ from eixo.tables.table import Names
 def with_gaps_filled(study: Study, gaps: Gaps, settings: Settings) -> Study:
     problem, wanted = study.problem(settings), settings.n_components
     among_fitted = np.searchsorted(positions(study.data.fitted, study.data.table.n_rows), gaps.rows)
-    with study.naming_columns():
+    with naming_columns(study.variables):
         count = wanted if isinstance(wanted, int) else choose_count(problem)
         imputation = impute(problem, among_fitted, count)
 

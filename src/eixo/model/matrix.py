@@ -29,6 +29,7 @@ NEED_ROWS = (
     "transform",
     "missing",
     "robust",
+    "device",
 )
 
 
@@ -62,6 +63,7 @@ def fit_matrix(table: Table, settings: Settings, n_rows: int | None) -> Fit:
         chosen_count=None if settings.n_components is None else solution.loadings.shape[1],
         dispersion=solution.dispersion,
         source=table.source,
+        files=tuple(table.files),
     )
     require_components(fit, settings.n_components)
     if dependent := [names[column] for column in solution.dependent]:

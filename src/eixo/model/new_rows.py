@@ -9,7 +9,8 @@ from eixo.messages import InputError, Note, _, ngettext
 from eixo.model.columns import choose_label, require_numeric
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
-from eixo.model.gaps import estimated_notes, find_gaps
+from eixo.model.gaps import find_gaps
+from eixo.model.omissions import Omissions
 from eixo.model.row_labels import RowLabels
 from eixo.model.transforms import TRANSFORMS, transformed
 from eixo.tables.table import Kind, Names, Table
@@ -21,9 +22,11 @@ class NewRows:
     labels: RowLabels
     incomplete: IndexArray
     notes: tuple[Note, ...]
+    omissions: Omissions
 
 
-def match_rows(fit: Fit, table: Table) -> NewRows:
+def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows:
+    """`like` gives the labels of an earlier chunk, whose column labels this one too."""
     fit.require_center(_("scores"))
     # A transform across each row needs even the columns that turned out constant.
     by_row = fit.transform is not None and TRANSFORMS[fit.transform].by_row
@@ -31,12 +34,14 @@ def match_rows(fit: Fit, table: Table) -> NewRows:
     columns = _by_name(table, needed) if table.has_names else _by_position(table, needed, fit)
     require_numeric(table, columns)
 
-    labels = RowLabels.of(table, _label_column(fit, table, columns))
+    labels = RowLabels.of(table, like.column if like else _label_column(fit, table, columns))
     values = transformed(table.numbers(columns), fit.transform, needed, labels)
     if len(needed) > len(fit.variables):
         values = subset(values, columns=_positions(fit.variables, needed))
     gaps = find_gaps(values, fit.variables, labels)
-    return NewRows(values, labels, gaps.rows, tuple(estimated_notes(gaps, fit.variables, labels)))
+    omissions = Omissions.of(gaps, labels)
+    notes = tuple(omissions.notes_on_scores(fit.variables, table.first_row))
+    return NewRows(values, labels, gaps.rows, notes, omissions)
 
 
 def _by_name(table: Table, needed: Names) -> IndexArray:

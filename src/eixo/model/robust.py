@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from eixo.arrays import positions
 from eixo.messages import InputError, Option, _, counted_note, note
-from eixo.model.gaps import some_labels
+from eixo.model.omissions import Mention
 from eixo.model.settings import Settings
-from eixo.model.study import Study
+from eixo.model.study import Study, naming_columns
 
 FEWEST_ROWS = 8
 
@@ -24,7 +24,7 @@ def without_outliers(study: Study, settings: Settings) -> Study:
                 count=study.n_fitted,
             )
         )
-    with study.naming_columns():
+    with naming_columns(study.variables):
         regular = regular_rows(study.problem(settings))
     rows = positions(study.data.fitted, study.data.table.n_rows)
     if len(outlying := rows[~regular]) == 0:
@@ -37,6 +37,6 @@ def without_outliers(study: Study, settings: Settings) -> Study:
             "The robust search found {count:,} outlying rows, which are scored but not fitted: "
             "{rows!q}.",
             len(outlying),
-            rows=some_labels(study.data.labels, outlying),
+            rows=Mention.of(study.data.labels, outlying).named(study.data.table.first_row),
         )
     )

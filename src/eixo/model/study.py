@@ -6,23 +6,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eixo.arrays import Dense, FloatArray, IndexArray, Selection, compact, size, subset
+from eixo.arrays import (
+    Blocks,
+    Dense,
+    FloatArray,
+    IndexArray,
+    Selection,
+    Stored,
+    compact,
+    size,
+    subset,
+)
+from eixo.devices import OnDevice, placed
 from eixo.messages import InputError, Note, Option, _, counted_note, note
 from eixo.model.columns import assign_roles
 from eixo.model.fit import Data
-from eixo.model.gaps import (
-    Gaps,
-    find_gaps,
-    incomplete_notes,
-    refuse_any,
-    require_half_complete,
-    some_labels,
-)
+from eixo.model.gaps import Gaps, find_gaps, refuse_any, require_half_complete
+from eixo.model.omissions import Omissions
 from eixo.model.row_labels import RowLabels
 from eixo.model.settings import Settings
 from eixo.model.supplements import read_supplements
 from eixo.model.transforms import transformed
-from eixo.model.watch import Watched
+from eixo.model.watch import Sealed, Watched
 from eixo.model.weights import column_weights, divisor_for, row_weights
 from eixo.solvers.problem import LARGEST_MAGNITUDE, SMALLEST_MAGNITUDE, MagnitudeError, Problem
 from eixo.tables.table import Names, Table
@@ -55,22 +60,6 @@ class Study:
             self.data.precision,
         )
 
-    @contextmanager
-    def naming_columns(self) -> Iterator[None]:
-        """Word a solver's complaint about a column, which it knows only by position."""
-        try:
-            yield
-        except MagnitudeError as error:
-            raise InputError(
-                _(
-                    "The numbers of the column {name!q} are too large or too small to square. "
-                    "Change its unit, to bring their size between {smallest:g} and {largest:g}.",
-                    name=self.variables[error.column],
-                    smallest=SMALLEST_MAGNITUDE,
-                    largest=LARGEST_MAGNITUDE,
-                )
-            ) from None
-
     def noting(self, *notes: Note) -> "Study":
         return replace(self, notes=(*self.notes, *notes))
 
@@ -98,15 +87,11 @@ def choose_columns(table: Table, settings: Settings) -> Study:
     roles = assign_roles(table, settings)
     labels = RowLabels.of(table, roles.label, settings.labels)
     names = table.names_at(roles.active)
-    values, watched = roles.values, None
-    if values.shape[0] * values.shape[1] <= COPIED_CELLS:
-        values = Dense(np.array(values.read(), dtype=np.float64))
-    elif table.borrowed:
-        values = watched = Watched(values)
+    values, watched = _secured(roles.values, table.borrowed)
     data = Data(
         table,
         labels,
-        transformed(values, settings.transform, names, labels),
+        placed(transformed(values, settings.transform, names, labels), values, settings.device),
         table.precision(roles.active),
         watched,
         supplementary_rows=labels.locate(settings.supplementary_rows, "supplementary_rows"),
@@ -118,8 +103,20 @@ def choose_columns(table: Table, settings: Settings) -> Study:
         variables=names,
         weights=row_weights(table, roles.weight, settings.weights, labels),
         column_weights=column_weights(table, roles.active, settings.column_weights),
-        notes=(*table.notes, *roles.notes, *_choices(settings)),
+        notes=(*table.notes, *roles.notes, *notes_on_choices(settings)),
     )
+
+
+def _secured(values: Blocks, borrowed: bool) -> tuple[Blocks, Watched | Sealed | None]:
+    """Values that the caller cannot change unnoticed."""
+    if values.shape[0] * values.shape[1] <= COPIED_CELLS and not isinstance(values, OnDevice):
+        return Dense(np.array(values.read(), dtype=np.float64)), None
+    if not borrowed:
+        return values, None
+    if isinstance(values, Stored):
+        return values, Sealed(values)
+    watched = Watched(values)
+    return watched, watched
 
 
 def choose_rows(study: Study, settings: Settings) -> tuple[Study, Gaps]:
@@ -129,15 +126,13 @@ def choose_rows(study: Study, settings: Settings) -> tuple[Study, Gaps]:
     active[study.data.supplementary_rows] = False
     usable = active if study.weights is None else active & (study.weights > 0)
     require_two_rows(int(usable.sum()))
-    if len(weightless := np.flatnonzero(active & ~usable)):
-        study = study.noting(_weightless_note(labels, weightless))
 
     gaps = find_gaps(study.data.blocks, study.variables, labels)
     if settings.missing == "error":
         refuse_any(gaps, study.variables, labels)
     empty = gaps.among(usable).missing.sum(axis=0) == usable.sum()
     if empty.any() and not empty.all():
-        study = study.noting(_empty_note(study.variables, np.flatnonzero(empty)))
+        study = study.noting(empty_note(study.variables, np.flatnonzero(empty)))
         study, gaps = study.keeping(np.flatnonzero(~empty)), gaps.in_columns(np.flatnonzero(~empty))
 
     dropped = gaps.among(usable)
@@ -148,8 +143,27 @@ def choose_rows(study: Study, settings: Settings) -> tuple[Study, Gaps]:
     fitted = usable.copy()
     fitted[dropped.rows] = False
     data = replace(study.data, active=compact(np.flatnonzero(active)), incomplete=gaps.rows)
-    study = replace(study, data=data).noting(*incomplete_notes(dropped, study.variables, labels))
+    omissions = Omissions.of(dropped, labels, np.flatnonzero(active & ~usable))
+    notes = omissions.notes_on_fit(study.variables, data.table.first_row)
+    study = replace(study, data=data).noting(*notes)
     return study.fitting(np.flatnonzero(fitted)), gaps.among(fitted)
+
+
+@contextmanager
+def naming_columns(variables: Names) -> Iterator[None]:
+    """Word a solver's complaint about a column, which it knows only by position."""
+    try:
+        yield
+    except MagnitudeError as error:
+        raise InputError(
+            _(
+                "The numbers of the column {name!q} are too large or too small to square. "
+                "Change its unit, to bring their size between {smallest:g} and {largest:g}.",
+                name=variables[error.column],
+                smallest=SMALLEST_MAGNITUDE,
+                largest=LARGEST_MAGNITUDE,
+            )
+        ) from None
 
 
 def uses_every_row(study: Study) -> bool:
@@ -165,7 +179,7 @@ def require_two_rows(count: int) -> None:
         raise InputError(_("The table has only one row to analyse. A PCA needs at least two."))
 
 
-def _choices(settings: Settings) -> Iterator[Note]:
+def notes_on_choices(settings: Settings) -> Iterator[Note]:
     """What the user asked for that a later reader of the result must know."""
     if settings.transform is not None:
         yield note(
@@ -184,16 +198,7 @@ def _choices(settings: Settings) -> Iterator[Note]:
         )
 
 
-def _weightless_note(labels: RowLabels, rows: IndexArray) -> Note:
-    return counted_note(
-        "{count:,} row has weight zero, so it is scored but not fitted: {rows!q}.",
-        "{count:,} rows have weight zero, so they are scored but not fitted: {rows!q}.",
-        len(rows),
-        rows=some_labels(labels, rows),
-    )
-
-
-def _empty_note(names: Names, columns: IndexArray) -> Note:
+def empty_note(names: Names, columns: IndexArray) -> Note:
     return counted_note(
         "The column {names!q} has no value and is left out.",
         "The columns {names!q} have no values and are left out.",

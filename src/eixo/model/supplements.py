@@ -44,7 +44,7 @@ def read_column(table: Table, column: int, labels: RowLabels) -> Measure | Group
         return as_grouping(name, table.series(column))
     values = table.floats(column)
     if np.isinf(values).any():
-        raise infinite_cell(name, labels.text(int(np.isinf(values).argmax())))
+        raise infinite_cell(name, labels, int(np.isinf(values).argmax()))
     return Measure(name, values)
 
 

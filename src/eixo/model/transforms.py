@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import ALL, EPSILON, AnyArray, Blocks, BoolArray, FloatArray, Selection
-from eixo.messages import InputError, Note, Option, _, note
+from eixo.messages import Note, Option, RowError, _, note
 from eixo.model.row_labels import RowLabels
 from eixo.solvers.passes import row_blocks
 from eixo.solvers.threads import in_parallel
+from eixo.sparse import Sparse
 from eixo.tables.table import Names
 
 Function = Callable[[FloatArray], FloatArray]
@@ -99,11 +100,24 @@ def untransformed(values: FloatArray, name: str | None) -> FloatArray:
     return values if inverse is None else inverse(values)
 
 
+def _still_sparse(values: Sparse, transform: Transform) -> Sparse | None:
+    """None unless zeros stay zeros and every cell is taken: the scan says which is not."""
+    with np.errstate(all="ignore"):
+        if transform.row_offset is not None or transform.of_cell(np.zeros(1)).any():
+            return None
+        values = values.mapped(transform.of_cell)
+        if transform.row_divisor is _row_norm:
+            values = values.with_unit_rows()
+    return values if values.is_finite() else None
+
+
 def transformed(values: Blocks, name: str | None, names: Names, labels: RowLabels) -> Blocks:
     """Check every cell against the transform's domain, and take what it needs from each row."""
     if name is None:
         return values
     transform, option = TRANSFORMS[name], Option("transform", name)
+    if isinstance(values, Sparse) and (sparse := _still_sparse(values, transform)) is not None:
+        return sparse
     offsets = None if transform.row_offset is None else np.empty(values.shape[0])
     divisors = None if transform.row_divisor is None else np.empty(values.shape[0])
 
@@ -123,7 +137,7 @@ def transformed(values: Blocks, name: str | None, names: Names, labels: RowLabel
                     name=names[column],
                     row=labels.text(rows.start + row),
                 )
-                raise InputError(f"{message} {transform.advice or ''}".strip())
+                raise RowError(f"{message} {transform.advice or ''}".strip(), rows.start + int(row))
             cells = transform.of_cell(block) if transform.by_row else block
             if offsets is not None and transform.row_offset is not None:
                 offsets[rows] = transform.row_offset(cells)
@@ -132,12 +146,13 @@ def transformed(values: Blocks, name: str | None, names: Names, labels: RowLabel
 
     in_parallel(scan, row_blocks(values.shape))
     if divisors is not None and len(flat := np.flatnonzero(divisors == 0)):
-        raise InputError(
+        raise RowError(
             _(
                 "{option} cannot take row {row!q}: all its values are {value:g}. Remove the row.",
                 option=option,
                 row=labels.text(int(flat[0])),
                 value=float(values.read(flat[:1], slice(0, 1))[0, 0]),
-            )
+            ),
+            int(flat[0]),
         )
     return Transformed(values, name, offsets, divisors)

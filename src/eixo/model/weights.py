@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray
-from eixo.messages import InputError, Option, _, number
+from eixo.messages import InputError, Option, RowError, _, number
 from eixo.model.columns import require_numeric
 from eixo.model.row_labels import RowLabels, require_one_for_each_row
 from eixo.tables.table import Table
@@ -17,31 +17,37 @@ def row_weights(
     table: Table, column: int | None, given: Any, labels: RowLabels
 ) -> FloatArray | None:
     """One weight for each row of the table, with mean 1, in an array of our own."""
+    if (weights := raw_weights(table, column, given, labels)) is None:
+        return None
+    if (mean := weights.mean()) == 0:
+        raise InputError(_("Every weight is zero. At least two rows need a weight above zero."))
+    return weights / float(mean)
+
+
+def raw_weights(
+    table: Table, column: int | None, given: Any, labels: RowLabels
+) -> FloatArray | None:
     if column is not None:
         require_numeric(table, np.array([column]))
-        weights = table.numbers(np.array([column])).read()[:, 0]
+        weights = np.asarray(table.numbers(np.array([column])).read()[:, 0], dtype=np.float64)
     elif given is None:
         return None
     else:
         weights = _numbers(in_row_order(given, labels), "weights")
         require_one_for_each_row(table, len(weights), "weights")
-    mean = weights.mean(dtype=np.float64)
-    if not (weights.min() >= 0 and mean < np.inf):
+    if not (weights.min(initial=0) >= 0 and weights.max(initial=0) < np.inf):
         row = int(np.argmin((weights >= 0) & (weights < np.inf)))
-        raise InputError(
+        raise RowError(
             _(
                 "The weight of row {row!q} is {weight}, in {source}. Every row needs a finite "
                 "weight of zero or more.",
                 row=labels.text(row),
                 weight=_("missing") if np.isnan(weights[row]) else number(weights[row], "g"),
-                source=Option("weights")
-                if column is None
-                else Option("weights", str(table.names[column])),
-            )
+                source=Option("weights", None if column is None else str(table.names[column])),
+            ),
+            row,
         )
-    if mean == 0:
-        raise InputError(_("Every weight is zero. At least two rows need a weight above zero."))
-    return np.asarray(np.divide(weights, mean, dtype=np.float64))
+    return weights
 
 
 def column_weights(
@@ -84,8 +90,12 @@ def divisor_for(n_rows: int, weights: FloatArray | None, ddof: int) -> float:
     """n - ddof; for weights of mean 1, its counterpart, as in R's `cov.wt`."""
     if weights is None:
         return n_rows - ddof
-    divisor = n_rows * (1 - ddof / effective_rows(weights))
-    if divisor < 1e-6 * n_rows:
+    return weighted_divisor(n_rows, effective_rows(weights), ddof)
+
+
+def weighted_divisor(total_weight: float, effective: float, ddof: int) -> float:
+    divisor = total_weight - ddof * (total_weight / effective)
+    if divisor < 1e-6 * total_weight:
         raise InputError(_("One row has nearly all the weight, so there is no variance to find."))
     return divisor
 

@@ -1,11 +1,12 @@
 """An exported table, at full precision."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -14,10 +15,20 @@ from eixo.messages import printable
 from eixo.model.fit import Data, Fit
 from eixo.model.frames import component_names
 from eixo.model.row_labels import RowLabels
+from eixo.model.settings import require_choice
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # A spreadsheet would run such a cell as a formula, unless it is just a signed number.
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+\-]\d*[.,]?\d+(?:[eE][+\-]?\d+)?$"
+
+# What a file starts with, and how it is written. Without that mark, Excel misreads accents.
+CSV_DIALECTS: dict[str, tuple[bytes, dict[str, Any]]] = {
+    "standard": (b"", {}),
+    "excel-br": (BOM_UTF8, {"separator": ";", "decimal_comma": True, "line_terminator": "\r\n"}),
+}
 
 
 @dataclass(frozen=True)
@@ -73,22 +84,40 @@ def labelled(
     return Sheet(name, [labels.name or "row", *headings], [names, *columns])
 
 
-def write_csv(sheet: Sheet, target: Path | BinaryIO) -> None:
+def as_polars(sheet: Sheet) -> "pl.DataFrame":
+    """With the columns numbered, as headings may repeat."""
     import polars as pl
 
-    frame = pl.DataFrame(
+    return pl.DataFrame(
         [
-            pl.Series(str(place), column, nan_to_null=True, strict=isinstance(column, np.ndarray))
+            pl.Series(
+                str(place),
+                column,
+                None if len(column) or isinstance(column, np.ndarray) else pl.String,
+                nan_to_null=True,
+                strict=isinstance(column, np.ndarray),
+            )
             for place, column in enumerate(sheet.columns)
         ]
     )
-    text = pl.col(pl.String)
+
+
+def write_csv(
+    sheet: Sheet, target: Path | BinaryIO, headed: bool = True, dialect: str = "standard"
+) -> None:
+    import polars as pl
+
+    require_choice("csv", dialect, tuple(CSV_DIALECTS))
+    opening, style = CSV_DIALECTS[dialect]
+    frame, text = as_polars(sheet), pl.col(pl.String)
     risky = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
     frame = frame.with_columns(pl.when(risky).then("'" + text).otherwise(text).name.keep())
     headings = pl.DataFrame([[_as_text(str(heading)) for heading in sheet.headings]], orient="row")
     with target.open("wb") if isinstance(target, Path) else nullcontext(target) as file:
-        headings.write_csv(file, include_header=False)
-        frame.write_csv(file, include_header=False)
+        if headed:
+            file.write(opening)
+            headings.write_csv(file, include_header=False, **style)
+        frame.write_csv(file, include_header=False, **style)
 
 
 def _as_text(cell: str) -> str:

@@ -45,6 +45,7 @@ class Outliers:
     fitted: BoolArray
     labels: RowLabels
     new: NewRows | None  # None where the table is the fit's own
+    whole: tuple[int, int] | None = None  # rows flagged and rows judged, where these are a sample
 
     @property
     def columns(self) -> dict[str, AnyArray]:
@@ -66,6 +67,11 @@ class Outliers:
     @property
     def flagged(self) -> BoolArray:
         return (self.t2_excess > 1) | (self.q_excess > 1)
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        """Rows flagged, and rows judged."""
+        return self.whole or (int(self.flagged.sum()), len(self.t2))
 
     def worst_first(self) -> IndexArray:
         """The flagged rows, by how far they are past a limit."""

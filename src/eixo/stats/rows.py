@@ -6,6 +6,7 @@ from eixo.arrays import BoolArray, FloatArray
 from eixo.messages import _
 from eixo.model.fit import Fit, remember
 from eixo.model.projection import scores, squared_distances
+from eixo.model.weights import weighted_divisor
 
 
 def contributions(fit: Fit) -> FloatArray:
@@ -14,7 +15,8 @@ def contributions(fit: Fit) -> FloatArray:
     inertia = scores(fit)[data.fitted] ** 2
     if data.weights is not None:
         inertia *= data.weights[:, None]
-    inertia *= 100 / inertia.sum(axis=0)
+    n, effective = fit.n_rows or 0, fit.effective_rows or 0
+    inertia *= 100 / (fit.eigenvalues * weighted_divisor(n, effective, fit.ddof))
     if len(inertia) == data.table.n_rows:
         return inertia
     shares = np.zeros_like(scores(fit))

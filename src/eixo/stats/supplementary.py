@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eixo.arrays import EPSILON, BoolArray, FloatArray, IndexArray
-from eixo.messages import _
-from eixo.model.fit import Data, Fit, remember
-from eixo.model.projection import Standardised, scores
-from eixo.model.supplements import Grouping, Measure
-from eixo.model.weights import effective_rows
-from eixo.solvers.passes import row_blocks
+from eixo.arrays import EPSILON, FloatArray, IndexArray
+from eixo.model.fit import Fit, remember
+from eixo.stats.supplementary_sums import (
+    LevelSums,
+    MeasureSums,
+    squared_centroids,
+    sums_with_scores,
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,6 @@ class Grouped:
 
     name: Hashable
     levels: tuple[str, ...]
-    codes: IndexArray  # of the levels, in the column's `Grouping`
     counts: IndexArray
     shares: FloatArray  # of the weight
     coordinates: FloatArray  # mean scores
@@ -40,61 +40,55 @@ class Grouped:
     n_rows: float
 
 
-@remember
 def correlated(fit: Fit) -> tuple[Correlated, ...]:
-    supplements = () if fit.data is None else fit.data.supplements
-    return tuple(correlate(fit, column) for column in supplements if isinstance(column, Measure))
+    return tuple(column for column in _related(fit) if isinstance(column, Correlated))
+
+
+def grouped(fit: Fit) -> tuple[Grouped, ...]:
+    return tuple(column for column in _related(fit) if isinstance(column, Grouped))
 
 
 @remember
-def grouped(fit: Fit) -> tuple[Grouped, ...]:
-    supplements = () if fit.data is None else fit.data.supplements
-    return tuple(group(fit, column) for column in supplements if isinstance(column, Grouping))
+def _related(fit: Fit) -> tuple[Correlated | Grouped, ...]:
+    return tuple(
+        _correlate(fit, sums) if isinstance(sums, MeasureSums) else _group(fit, sums)
+        for sums in sums_with_scores(fit)
+    )
 
 
-def correlate(fit: Fit, measure: Measure) -> Correlated:
-    values = measure.values[_data(fit).fitted]
-    known = ~np.isnan(values)
-    none = Correlated(measure.name, np.zeros(fit.n_components), 0.0, float(known.sum()))
-    if known.sum() < 2:
-        return none
-    shares, centred, _mean = _scores_where(fit, known)
-    values = values[known] - (mean := shares @ values[known])
-    spread = np.sqrt(shares @ values**2)
-    if np.ptp(values) <= 8 * EPSILON * abs(mean):
-        return none
-    correlations = _ratio(shares * values @ centred, spread * np.sqrt(shares @ centred**2))
-    n_rows = effective_rows(shares)
-    std = 1.0 if fit.scaled else float(spread / np.sqrt(1 - fit.ddof / n_rows))
-    return Correlated(measure.name, correlations.clip(-1, 1), std, n_rows)
+def _correlate(fit: Fit, sums: MeasureSums) -> Correlated:
+    scatter, weight = sums.moments.scatter, sums.moments.weight
+    n_rows = weight**2 / sums.squared_weight if weight else 0.0
+    spreads = np.sqrt(scatter.diagonal().clip(0))
+    if n_rows <= 1 or spreads[0] <= 8 * EPSILON * abs(sums.moments.mean[0]) * np.sqrt(weight):
+        return Correlated(sums.name, np.zeros(fit.n_components), 0.0, n_rows)
+    correlations = _ratio(scatter[0], spreads[0] * spreads)[1 : fit.n_components + 1]
+    std = 1.0 if fit.scaled else float(spreads[0] / np.sqrt(weight * (1 - fit.ddof / n_rows)))
+    return Correlated(sums.name, correlations.clip(-1, 1), std, n_rows)
 
 
-def group(fit: Fit, grouping: Grouping) -> Grouped:
+def _group(fit: Fit, sums: LevelSums) -> Grouped:
     """A v-test is a category's mean score over its standard error, were membership random."""
-    codes = grouping.codes[_data(fit).fitted]
-    known = codes >= 0
-    present, members, counts = np.unique(codes[known], return_inverse=True, return_counts=True)
-    levels = tuple(grouping.levels[code] for code in present.tolist())
-    shares, centred, mean = _scores_where(fit, known)
-    level_shares = np.asarray(np.bincount(members, shares), dtype=np.float64)[:, None]
-    sums = np.column_stack([np.bincount(members, shares * column) for column in centred.T])
-    offsets = sums / level_shares
-    variance = shares @ centred**2
+    weight = float(sums.weights.sum()) or 1
+    shares = sums.weights[:, None] / weight
+    means = sums.totals[:, : fit.n_components] / sums.weights[:, None]
+    mean = np.sum(shares * means, axis=0)
+    offsets, variance = means - mean, (sums.squares[: fit.n_components] / weight - mean**2).clip(0)
 
     # The offset is Σ aᵢ Fᵢ, with aᵢ = wᵢ (1/W - 1) for members, of weight W, and -wᵢ for others.
-    inside, everyone = np.bincount(members, shares**2)[:, None], float(shares @ shares)
-    leverage = inside * (1 / level_shares - 1) ** 2 + (everyone - inside)
-    errors = np.sqrt(leverage * variance / max(1 - everyone, EPSILON)) * (len(levels) > 1)
+    inside = sums.squared_weights[:, None] / weight**2
+    everyone = float(inside.sum())
+    leverage = inside * (1 / shares - 1) ** 2 + (everyone - inside)
+    errors = np.sqrt(leverage * variance / max(1 - everyone, EPSILON)) * (len(sums.levels) > 1)
     return Grouped(
-        grouping.name,
-        levels,
-        present,
-        counts,
-        level_shares[:, 0],
-        offsets + mean,
+        sums.name,
+        sums.levels,
+        sums.counts.astype(np.intp),
+        shares[:, 0],
+        means,
         _ratio(offsets, errors),
-        _ratio(np.sum(level_shares * offsets**2, axis=0), variance).clip(0, 1),
-        effective_rows(shares) if len(shares) else 0.0,
+        _ratio(np.sum(shares * offsets**2, axis=0), variance).clip(0, 1),
+        1 / everyone if everyone else 0.0,
     )
 
 
@@ -133,42 +127,8 @@ def eta2(fit: Fit) -> FloatArray:
 
 def category_cos2(fit: Fit) -> FloatArray:
     """The share of each category's squared distance from the centre that each component holds."""
-    groupings = [column for column in _data(fit).supplements if isinstance(column, Grouping)]
-    squares = [_centroid_squares(fit, *pair) for pair in zip(groupings, grouped(fit), strict=True)]
-    shares = _ratio(category_coordinates(fit) ** 2, np.concatenate([[], *squares])[:, None])
-    return shares.clip(0, 1)
-
-
-def _centroid_squares(fit: Fit, grouping: Grouping, summary: Grouped) -> FloatArray:
-    from scipy.sparse import csc_array
-
-    data = _data(fit)
-    codes = grouping.codes[data.fitted]
-    rows = np.flatnonzero(codes >= 0)
-    weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
-    members = np.searchsorted(summary.codes, codes[rows])
-    weights /= np.bincount(members, weights)[members]
-    averaging = csc_array((weights, (members, rows)), shape=(len(summary.codes), len(codes)))
-    table = Standardised(fit, data.values(data.fitted))
-    centroids = np.zeros((len(summary.codes), table.shape[1]))
-    for part in row_blocks(table.shape):
-        centroids += averaging[:, part] @ table.read(part)
-    return np.asarray(np.sum(centroids**2, axis=1))
-
-
-def _data(fit: Fit) -> Data:
-    return fit.require_data(_("supplementary columns"))
-
-
-def _scores_where(fit: Fit, known: BoolArray) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """Of some fitted rows: their shares of the weight, their centred scores, their mean score."""
-    data = _data(fit)
-    shares = np.ones(known.sum()) if data.weights is None else data.weights[known]
-    shares = shares / shares.sum()
-    centred = scores(fit)[data.fitted][known]
-    mean = shares @ centred
-    centred -= mean
-    return shares, centred, mean
+    squares = np.concatenate([[], *squared_centroids(fit)])
+    return _ratio(category_coordinates(fit) ** 2, squares[:, None]).clip(0, 1)
 
 
 def _ratio(above: FloatArray, below: FloatArray) -> FloatArray:

@@ -28,7 +28,7 @@ class PolarsTable(Table):
     @classmethod
     def of_file(cls, reading: Reading, source: str) -> "PolarsTable":
         table = cls(reading.frame)
-        table.borrowed = False
+        table.borrowed, table.files = False, [source]
         table.source, table.notes, table.row_names = source, reading.notes, reading.labels
         table.is_matrix, table.unreadable = reading.is_matrix, reading.unreadable
         return table

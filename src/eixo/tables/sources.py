@@ -4,20 +4,24 @@ import os
 import sys
 from collections.abc import Mapping
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from eixo.arrays import Dense
+from eixo.devices import Device, is_device_array
 from eixo.messages import InputError, Option, _
-from eixo.tables.array_table import ArrayTable, SparseBlocks
+from eixo.tables.array_table import ArrayTable, device_table, require_real, sparse_table
 from eixo.tables.table import Table
 
 
-def as_table(data: object, **read_options: Any) -> Table:
+def as_table(data: object, streamed: bool = False, /, **read_options: Any) -> Table:
+    """With `streamed`, a table too large to hold comes as its head, with the rest as `.stream`."""
     if isinstance(data, str | os.PathLike):
-        table = _of_file(data, read_options)
+        from eixo.tables.files.records import ReadOptions
+        from eixo.tables.streams.paths import open_path
+
+        table = open_path(data, ReadOptions.of(read_options))
     elif read_options:
         raise InputError(
             _(
@@ -28,10 +32,10 @@ def as_table(data: object, **read_options: Any) -> Table:
     else:
         table = data if isinstance(data, Table) else _in_memory(data)
     table.require_distinct_names()
-    return table
+    return table if streamed or table.stream is None else table.stream.whole()
 
 
-def as_new_table(data: Any, **read_options: Any) -> Table:
+def as_new_table(data: Any, streamed: bool = False, /, **read_options: Any) -> Table:
     """Rows to score. A series, a mapping of single values or a vector is one row."""
     if _is(data, "pandas", "Series"):
         data = data.to_frame().T.infer_objects()
@@ -39,19 +43,14 @@ def as_new_table(data: Any, **read_options: Any) -> Table:
         data = [data] if all(map(np.isscalar, data.values())) else data
     elif isinstance(data, np.ndarray | list | tuple) and len(data) and isinstance(data[0], Real):
         data = [data]
-    return as_table(data, **read_options)
-
-
-def _of_file(path: str | os.PathLike[str], read_options: Mapping[str, Any]) -> Table:
-    from eixo.tables.files.reader import read_file
-    from eixo.tables.files.records import ReadOptions
-    from eixo.tables.polars_table import PolarsTable
-
-    reading = read_file(path, ReadOptions.of(read_options))
-    return PolarsTable.of_file(reading, str(Path(path).expanduser().absolute()))
+    return as_table(data, streamed, **read_options)
 
 
 def _in_memory(data: Any) -> Table:
+    if _is(data, "dask.array", "Array") or _is(data, "dask.dataframe", "DataFrame"):
+        from eixo.tables.streams.cluster import DaskStream
+
+        return DaskStream(data).as_head()
     if _is(data, "pandas", "DataFrame", "Series") or isinstance(data, Mapping):
         return _of_pandas(data)
     if _is(data, "polars", "LazyFrame"):
@@ -59,8 +58,9 @@ def _in_memory(data: Any) -> Table:
     if hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__"):
         return _of_arrow(data)
     if _is(data, "scipy.sparse", "sparray", "spmatrix") and data.ndim == 2:
-        tall = data.shape[0] > data.shape[1]
-        return ArrayTable(SparseBlocks(data.tocsr() if tall else data.tocsc()), data.dtype)
+        return sparse_table(data)
+    if is_device_array(data):
+        return device_table(data) if data.ndim == 2 else _of_array(Device.of(data).fetch(data))
     return _of_array(data)
 
 
@@ -111,8 +111,7 @@ def _of_array(data: Any) -> Table:
                 shape=str(array.shape),
             )
         )
-    if array.dtype.kind == "c":
-        raise InputError(_("The array holds complex numbers. Analyse their real parts or moduli."))
+    require_real(array.dtype)
     if array.dtype.kind not in "fiub":
         return _of_pandas(data)
     if array.dtype.itemsize > 8:

@@ -16,6 +16,8 @@ from eixo.messages import InputError, Note, Option, _
 if TYPE_CHECKING:
     import pandas as pd
 
+    from eixo.tables.streams.stream import Stream
+
 Names: TypeAlias = Sequence[Hashable]
 
 
@@ -39,8 +41,11 @@ class Table(ABC):
     index: "pd.Index[Any] | None" = None  # row labels that came with a pandas frame
     first_row = 0  # rows without labels are numbered from here
 
+    stream: "Stream | None" = None  # where the table is only the head of a longer one
+
     # What only a file tells.
-    source: str | None = None
+    source: str | None = None  # the path or pattern given
+    files: Sequence[str] = ()
     notes: tuple[Note, ...] = ()
     row_names: Hashable | None = None
     is_matrix = False

@@ -33,10 +33,10 @@ def contributions(components: Components, of: str = "variables") -> Contribution
     parts = each[:, components.positions] * components.shares / components.shares.sum()
     total = len(parts) if of == "variables" else fit.n_rows or len(parts)
     shown = largest(parts.sum(axis=1), total if total <= MOST_BARS else BARS_OF_MORE)
-    if fit.data is None or of == "variables":
+    if of == "variables":
         names = labels(fit.variables[variable] for variable in shown)
     else:
-        names = labels(fit.data.labels.texts(shown))
+        names = labels(fit.require_data(_("row labels")).labels.texts(shown))
     caption = components.caption
     if len(shown) < total:
         caption += (

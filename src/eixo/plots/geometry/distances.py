@@ -7,7 +7,7 @@ import numpy as np
 from eixo.arrays import BoolArray, FloatArray, IndexArray
 from eixo.messages import _, ngettext
 from eixo.model.fit import Data
-from eixo.plots.geometry.cloud import Cloud, describe, describe_blank
+from eixo.plots.geometry.cloud import Cloud, describe, describe_blank, describe_sample
 from eixo.plots.geometry.colouring import Groups
 from eixo.plots.geometry.planes import Limit, Plane
 from eixo.plots.geometry.text import labels
@@ -56,6 +56,8 @@ def _cloud(outliers: Outliers, rows: IndexArray, points: FloatArray) -> Cloud:
     )
     source = outliers.new or outliers.fit.require_data(_("outliers"))
     caption = [*describe_blank(len(outliers.t2) - len(rows))]
+    if isinstance(source, Data):
+        caption += describe_sample(source)
     if len(named) < len(worst):
         caption.append(_("The {count} furthest past a limit are named.", count=len(named)))
     return Cloud(

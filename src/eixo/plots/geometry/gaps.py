@@ -1,6 +1,6 @@
 """The map of missing cells."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,8 +30,8 @@ def has_gaps(fit: Fit) -> bool:
 
 def gap_map(fit: Fit) -> GapMap:
     """From the table as it was given, before any transform or imputation."""
-    data = fit.require_data(_("the map of missing cells"))
-    if not has_gaps(fit):
+    data = fit.require_all_rows(_("the map of missing cells"))
+    if not has_gaps(replace(fit, data=data)):
         raise InputError(_("The variables have no missing cell, so there is no map to draw."))
     data.values()  # refuses a table that has changed since the fit
     table = data.table

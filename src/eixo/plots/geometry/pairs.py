@@ -16,6 +16,7 @@ from eixo.plots.geometry.text import labels
 from eixo.solvers.covariance import dispersion_from
 from eixo.solvers.matrix import correlation_of
 from eixo.solvers.moments import moments
+from eixo.solvers.threads import SINGLE_THREADED_BLAS
 from eixo.stats.survey import sampled
 
 MOST_PAIRED, MOST_CORRELATED = 12, 600
@@ -94,9 +95,10 @@ def pairs(fit: Fit, variables: Any = None) -> Pairs:
         )
     if fit.transform is not None:
         caption.append(_("Values are after the {name} transform.", name=fit.transform))
-    margins = tuple(
-        _margin(values[:, place], values[:, place + 1 :], weights) for place in range(len(chosen))
-    )
+    with SINGLE_THREADED_BLAS.held():  # the products are too small to share out
+        margins = tuple(
+            _margin(x, values[:, place + 1 :], weights) for place, x in enumerate(values.T)
+        )
     low, high = np.array([margin.limits for margin in margins]).T
     if outside := int(((values < low) | (values > high)).sum()):
         caption.append(_("Far values, marked at the edges: {count:,}.", count=outside))

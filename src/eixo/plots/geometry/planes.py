@@ -16,6 +16,7 @@ from eixo.plots.geometry.picking import sample
 from eixo.plots.geometry.supplements import NO_CATEGORIES, Categories
 from eixo.plots.geometry.view import View, main_body
 from eixo.stats.scalings import Scaling
+from eixo.stats.survey import sampled
 
 LETTER = 0.0135  # of the frame's width
 
@@ -83,7 +84,7 @@ def biplot(
     stretch = _stretch(plane, max(np.hypot(*tips.T).max(initial=0), circle or 0))
     view = View.around(plane.view.corners, stretch * (circle or 0) * np.array([[-1, -1], [1, 1]]))
     view = _with_room(view, stretch * tips, active.names + extra.names)
-    caption = (*_scaling_caption(scaling, stretch), *active.caption, *extra.caption, *plane.caption)
+    caption = (*scaling_caption(scaling, stretch), *active.caption, *extra.caption, *plane.caption)
     plane = replace(plane, arrows=active, supplementary_arrows=extra, caption=caption)
     return _finished(replace(plane, stretch=stretch, circle=circle), view.framed())
 
@@ -115,6 +116,7 @@ def circle(components: Components, variables: Any = None) -> Plane:
 
 def cloud_of(components: Components, divisors: FloatArray, options: RowOptions) -> Cloud:
     """The rows named are the farthest from the centre, in standard deviations."""
+    components = replace(components, fit=sampled(components.fit))
     data = components.fit.require_data(_("a figure of the rows"))
     points = components.scores()
     telling = points**2 @ components.std**-2
@@ -123,8 +125,8 @@ def cloud_of(components: Components, divisors: FloatArray, options: RowOptions) 
 
 def _rows(components: Components, divisors: FloatArray, options: RowOptions) -> Plane:
     rows = cloud_of(components, divisors, options)
-    assert components.fit.data is not None
-    around, explained = outlines(components.fit.data, rows, options.outline)
+    data = sampled(components.fit).require_data(_("a figure of the rows"))
+    around, explained = outlines(data, rows, options.outline)
     categories = supplements.categories(components, divisors, rows)
     body = main_body(rows.points) if options.trim else View.around(rows.points)
     # An ellipse may go beyond its rows, but one that follows an outlier must not undo the trimming.
@@ -167,7 +169,7 @@ def _with_room(view: View, tips: FloatArray, names: tuple[str, ...]) -> View:
     return View.around(view.corners, tips + width * room)
 
 
-def _scaling_caption(scaling: Scaling, stretch: float) -> tuple[str, ...]:
+def scaling_caption(scaling: Scaling, stretch: float) -> tuple[str, ...]:
     drawn = _("All arrows are drawn at {stretch:g} × their length.", stretch=stretch)
     if scaling is Scaling.CORRELATION:
         return _("Scaling 2: the angles between arrows reflect correlations."), drawn

@@ -24,8 +24,11 @@ class Suitability(Part):
 
     def sections(self) -> Iterator[Section]:
         found = self.adequacy
-        items = [_kmo(found.kmo), *self._weak(), self._bartlett(), found.advice, *found.notes]
+        items = [*self.verdicts(), found.advice, *found.notes]
         yield Section(_("Adequacy"), [Bullets(list(map(str, items)))])
+
+    def verdicts(self) -> list[str]:
+        return [_kmo(self.adequacy.kmo), *self._weak(), self._bartlett()]
 
     def facts(self) -> dict[str, object]:
         found = self.adequacy

@@ -31,8 +31,8 @@ class Intervals(Part):
         rows = [
             (
                 name,
-                _range(found.eigenvalues, place, lambda value: number(value, "#.4g")),
-                _range(found.proportions, place, partial(percent, decimals=1)),
+                interval_text(found.eigenvalues, place, lambda value: number(value, "#.4g")),
+                interval_text(found.proportions, place, partial(percent, decimals=1)),
                 f"{fixed(found.angles[place], 0)}°",
                 _("yes") if found.stable[place] else _("no"),
             )
@@ -88,7 +88,7 @@ class Intervals(Part):
         rows = [
             (
                 str(self.fit.variables[line]),
-                *(_range(loadings, (line, place), write) for place in range(len(names))),
+                *(interval_text(loadings, (line, place), write) for place in range(len(names))),
             )
             for line in strongest(loadings.estimate[:, : len(names)]).tolist()
         ]
@@ -99,7 +99,9 @@ def stability(found: Bootstrap) -> dict[str, AnyArray]:
     return {"angle": found.angles, "swapped": found.swapped, "stable": found.stable}
 
 
-def _range(interval: Interval, place: int | tuple[int, int], write: Callable[[float], str]) -> str:
+def interval_text(
+    interval: Interval, place: int | tuple[int, int], write: Callable[[float], str]
+) -> str:
     lower, upper = float(interval.lower[place]), float(interval.upper[place])
     return _("{lower} to {upper}", lower=write(lower), upper=write(upper))
 

@@ -22,7 +22,7 @@ class Figures(Part):
         from eixo.plots.geometry.planes import RowOptions
 
         fit, rows = self.fit, RowOptions(self.color)
-        has_rows, plane = fit.data is not None, has_plane(fit)
+        has_rows, plane = fit.has_rows, has_plane(fit)
         if has_rows or self.color is not None:
             yield "scores", partial(figures.scores, fit, rows=rows)
         if has_rows and plane:

@@ -12,7 +12,8 @@ from eixo.model.fit import Fit
 from eixo.report.document import Grid, Section
 from eixo.report.part import Drawing, Part
 from eixo.report.sheet import Sheet, labelled
-from eixo.stats.outliers import LEVEL, Outliers, find_outliers, has_limits, responsibility
+from eixo.stats.outliers import LEVEL, Outliers, has_limits, responsibility
+from eixo.stats.survey import own_outliers
 
 ROWS_SHOWN, VARIABLES_NAMED, SMALLEST_SHARE_NAMED = 10, 3, 15
 MOST_CELLS_EXPORTED = 2**22
@@ -21,11 +22,12 @@ MOST_CELLS_EXPORTED = 2**22
 @dataclass(frozen=True)
 class Outlying(Part):
     outliers: Outliers
+    listed: int = ROWS_SHOWN
 
     def sections(self) -> Iterator[Section]:
         outliers, worst = self.outliers, self.outliers.worst_first()
-        body: list[str | Grid] = [*self._limits(), self._count(len(worst))]
-        if len(shown := worst[:ROWS_SHOWN]):
+        body: list[str | Grid] = [*self._limits(), self.count_sentence()]
+        if len(shown := worst[: self.listed]):
             lines = zip(
                 outliers.labels.texts(shown),
                 [number(value, ".4g") for value in outliers.t2[shown]],
@@ -52,18 +54,22 @@ class Outlying(Part):
                 "t2_limit": limits.t2,
                 "t2_limit_new": limits.t2_new,
                 "q_limit": limits.q,
+                "n_flagged": outliers.counts[0],
                 "flagged": outliers.labels.texts(outliers.worst_first()),
             }
         }
 
     def sheets(self) -> Iterator[Sheet]:
         outliers, variables = self.outliers, self.outliers.fit.variables
-        yield labelled(
-            "outliers", outliers.labels, list(outliers.columns), outliers.columns.values()
-        )
+        if outliers.whole is None:
+            yield self.distances()
         if len(worst := outliers.worst_first()[: MOST_CELLS_EXPORTED // len(variables)]):
             shares = responsibility(outliers, worst)
             yield labelled("outlier_contributions", outliers.labels, variables, shares.T, worst)
+
+    def distances(self) -> Sheet:
+        columns = self.outliers.columns
+        return labelled("outliers", self.outliers.labels, list(columns), columns.values())
 
     def _limits(self) -> Iterator[str]:
         outliers, limits = self.outliers, self.outliers.limits
@@ -91,15 +97,16 @@ class Outlying(Part):
                 q=limits.q,
             )
 
-    def _count(self, flagged: int) -> str:
+    def count_sentence(self) -> str:
+        flagged, total = self.outliers.counts
         return ngettext(
             "{count:,} row of {total:,} is past a limit; clean, normal data would have about "
             "{expected:,.1f}.",
             "{count:,} rows of {total:,} are past a limit; clean, normal data would have about "
             "{expected:,.1f}.",
             flagged,
-            total=len(self.outliers.t2),
-            expected=self.outliers.limits.false_alarm_rate * len(self.outliers.t2),
+            total=total,
+            expected=self.outliers.limits.false_alarm_rate * total,
         )
 
     def _responsible(self, shares: FloatArray) -> str:
@@ -133,6 +140,6 @@ class UsualOutliers(Part):
 
     @cached_property
     def _found(self) -> Part:
-        if self.level is None and (self.fit.data is None or not has_limits(self.fit)):
+        if self.level is None and not (self.fit.has_rows and has_limits(self.fit)):
             return Part()
-        return Outlying(find_outliers(self.fit, level=self.level or LEVEL))
+        return Outlying(own_outliers(self.fit, level=self.level or LEVEL))

@@ -19,9 +19,9 @@ class Overview(Part):
     def sections(self) -> Iterator[Section]:
         fit = self.fit
         title = _("Principal component analysis")
-        if fit.source is not None:
-            title = _("Principal component analysis of {file}", file=PurePath(fit.source).name)
-        yield Section(title, [_size(fit), _method(fit)])
+        if (file := file_name(fit)) is not None:
+            title = _("Principal component analysis of {file}", file=file)
+        yield Section(title, [size_of(fit), method_of(fit)])
         if notes := self._notes():
             yield Section(_("Notes"), [Bullets(notes)])
 
@@ -46,23 +46,30 @@ class Overview(Part):
         return [str(note) for note in all_notes(self.fit)]
 
 
-def _size(fit: Fit) -> str:
+def file_name(fit: Fit) -> str | None:
+    return None if fit.source is None else PurePath(fit.source).name
+
+
+def size_of(fit: Fit) -> str:
     variables = ngettext("{count:,} variable", "{count:,} variables", len(fit.variables))
     if fit.n_rows is None:
         return _("A matrix of {variables}.", variables=variables)
     if fit.center is None:
         return _("A matrix of {variables}, from {n:,} rows.", variables=variables, n=fit.n_rows)
-    if fit.data is None or fit.data.table.n_rows == fit.n_rows:
+    read = (
+        fit.streamed.n_read if fit.streamed else fit.data.table.n_rows if fit.data else fit.n_rows
+    )
+    if read == fit.n_rows:
         return _("{n:,} rows and {variables}.", n=fit.n_rows, variables=variables)
     return _(
         "{n:,} rows fitted, of {read:,}, and {variables}.",
         n=fit.n_rows,
-        read=fit.data.table.n_rows,
+        read=read,
         variables=variables,
     )
 
 
-def _method(fit: Fit) -> str:
+def method_of(fit: Fit) -> str:
     divisor = "n - 1" if fit.ddof else "n"
     if fit.center is None:
         return _("Correlation PCA.") if fit.scaled else _("Covariance PCA.")

@@ -22,21 +22,9 @@ class Rotated(Part):
     def sections(self) -> Iterator[Section]:
         rotation, fit = self.rotation, self.rotation.fit
         names, pattern = rotation.names[:COMPONENTS_SHOWN], rotation.pattern[:, :COMPONENTS_SHOWN]
-        if rotation.normalized:
-            method = _(
-                "{count} components rotated by {method}, with Kaiser normalisation.",
-                count=fit.n_components,
-                method=rotation.method,
-            )
-        else:
-            method = _(
-                "{count} components rotated by {method}, without Kaiser normalisation.",
-                count=fit.n_components,
-                method=rotation.method,
-            )
         grid = variable_grid(fit, pattern, shown := strongest(pattern), names)
         shares = (_("Variance"), *map(percent, rotation.variance["proportion"][: len(names)]))
-        body: list[str | Grid] = [method, Grid(grid.header, [*grid.rows, shares])]
+        body: list[str | Grid] = [self.method_sentence(), Grid(grid.header, [*grid.rows, shares])]
         if len(shown) < len(fit.variables) or len(names) < fit.n_components:
             body.append(_("These are the strongest variables on the first components."))
         title = _("Rotated loadings (pattern)") if rotation.oblique else _("Rotated loadings")
@@ -45,6 +33,12 @@ class Rotated(Part):
             lines = zip(names, rotation.correlations[:, : len(names)], strict=False)
             grid = Grid(("", *names), [(name, *map(fixed, line)) for name, line in lines])
             yield Section(_("Correlations between the rotated components"), [grid])
+
+    def method_sentence(self) -> str:
+        values = {"count": self.rotation.fit.n_components, "method": self.rotation.method}
+        if self.rotation.normalized:
+            return _("{count} components rotated by {method}, with Kaiser normalisation.", **values)
+        return _("{count} components rotated by {method}, without Kaiser normalisation.", **values)
 
     def figures(self) -> Iterator[tuple[str, Drawing]]:
         from eixo.plots import figures

@@ -7,8 +7,7 @@ import numpy as np
 
 from eixo.arrays import FloatArray
 from eixo.messages import _
-from eixo.model.components import with_components
-from eixo.model.fit import Fit
+from eixo.model.fit import Data, Fit
 from eixo.model.frames import component_names
 from eixo.model.projection import scores
 from eixo.report.document import Grid, Section, fixed
@@ -16,6 +15,7 @@ from eixo.report.part import Part
 from eixo.report.parts.variables import COMPONENTS_SHOWN
 from eixo.report.sheet import Sheet, by_row
 from eixo.stats import rows, supplementary
+from eixo.stats.survey import sampled
 
 MOST_LINES = 12
 
@@ -25,10 +25,7 @@ class Supplementary(Part):
     fit: Fit
 
     def sections(self) -> Iterator[Section]:
-        data = self.fit.data
-        if data is None or not (data.supplements or len(data.supplementary_rows)):
-            return
-        fit = with_components(self.fit, min(self.fit.n_components, COMPONENTS_SHOWN))
+        fit = self.fit
         if names := [str(variable.name) for variable in supplementary.correlated(fit)]:
             title = _("Supplementary variables: correlations with the components")
             yield Section(title, _most_marked(names, supplementary.correlations(fit)))
@@ -38,8 +35,8 @@ class Supplementary(Part):
             body = _most_marked(supplementary.category_names(fit), supplementary.v_tests(fit), 2)
             reading = _("Past 2 or -2, a category lies further out than chance would put it.")
             yield Section(_("Supplementary categories: v-tests"), [*body, reading])
-        if len(extra := data.supplementary_rows):
-            body = _most_marked(data.labels.texts(extra), scores(fit)[extra])
+        if extra := self._rows():
+            body = _most_marked(extra.labels.texts(extra.supplementary_rows), self._scores(extra))
             yield Section(_("Supplementary rows: scores"), body)
 
     def facts(self) -> dict[str, object]:
@@ -47,17 +44,29 @@ class Supplementary(Part):
             name: dict(zip(names, values, strict=True))
             for name, _heading, names, values in self._tables()
         }
-        if (data := self.fit.data) is not None and len(extra := data.supplementary_rows):
-            tables |= {"rows": data.labels.texts(extra), "scores": scores(self.fit)[extra]}
+        if extra := self._rows():
+            labels = extra.labels.texts(extra.supplementary_rows)
+            tables |= {"rows": labels, "scores": self._scores(extra)}
         return {"supplementary": tables} if tables else {}
 
     def sheets(self) -> Iterator[Sheet]:
         fit, components = self.fit, component_names(self.fit.n_components)
         for name, heading, names, values in self._tables():
             yield Sheet(f"supplementary_{name}", [heading, *components], [names, *values.T])
-        if fit.data is not None and len(extra := fit.data.supplementary_rows):
-            yield by_row("supplementary_scores", fit.data, scores(fit), extra)
-            yield by_row("supplementary_row_cos2", fit.data, rows.cos2(fit), extra)
+        if extra := self._rows():
+            chosen, fit = extra.supplementary_rows, sampled(fit)
+            yield by_row("supplementary_scores", extra, scores(fit), chosen)
+            yield by_row("supplementary_row_cos2", extra, rows.cos2(fit), chosen)
+
+    def _rows(self) -> Data | None:
+        """Rows among which are all the supplementary ones, if there are any."""
+        fit = self.fit
+        if fit.streamed is not None and fit.streamed.recipe.supplementary_rows:
+            fit = sampled(fit)
+        return fit.data if fit.data is not None and len(fit.data.supplementary_rows) else None
+
+    def _scores(self, data: Data) -> FloatArray:
+        return scores(sampled(self.fit))[data.supplementary_rows]
 
     def _tables(self) -> Iterator[tuple[str, str, list[str], FloatArray]]:
         fit = self.fit
@@ -73,6 +82,7 @@ class Supplementary(Part):
 
 
 def _most_marked(names: Sequence[str], values: FloatArray, decimals: int = 3) -> list[str | Grid]:
+    values = values[:, :COMPONENTS_SHOWN]
     shown = np.sort(np.argsort(-np.abs(values).max(axis=1), kind="stable")[:MOST_LINES]).tolist()
     lines = [(names[line], *(fixed(value, decimals) for value in values[line])) for line in shown]
     body: list[str | Grid] = [Grid(("", *component_names(values.shape[1])), lines)]

@@ -47,7 +47,7 @@ class Task:
 
 def task_for(fit: Fit, given: Any, as_classes: bool = False) -> Task:
     """`given` is the name of a column, or a value for each row of the table."""
-    data = fit.require_data(_("cross-validation"))
+    data = fit.require_all_rows(_("cross-validation"))
     problem = problem_with_gaps(fit, _("cross-validation"))
     column, twins = _read(fit, data, given)
     notes = [_left_out(fit, twins)] if len(twins) else []

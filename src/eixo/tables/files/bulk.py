@@ -106,7 +106,7 @@ def _parse(text: bytes, first_line: int, start: int, plan: Plan) -> list[pl.Seri
     def outside_text(character: str) -> int:
         if text.find(character.encode(), start) < 0:
             return 0
-        return _count(text, start, character) - int(_matches_by_row(columns, character).sum())
+        return count_of(text, start, character) - int(_matches_by_row(columns, character).sum())
 
     if plan.mark != "." and any(plan.plain) and outside_text("."):
         return None
@@ -121,7 +121,7 @@ def _parse(text: bytes, first_line: int, start: int, plan: Plan) -> list[pl.Seri
     return columns
 
 
-def _count(text: bytes, start: int, character: str) -> int:
+def count_of(text: bytes, start: int, character: str) -> int:
     codes, code = np.frombuffer(text, np.uint8, offset=start), ord(character)
     starts = range(0, len(codes), _COUNTED_AT_ONCE)
     return sum(int(np.count_nonzero(codes[at : at + _COUNTED_AT_ONCE] == code)) for at in starts)

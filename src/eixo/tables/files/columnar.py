@@ -14,15 +14,15 @@ _PANDAS_INDEX = "__index_level_0__"
 
 
 def read_parquet(data: bytes) -> Reading:
-    return _with_index(pl.read_parquet(data))
+    return with_index(pl.read_parquet(data))
 
 
 def read_arrow(data: bytes) -> Reading:
     read = pl.read_ipc if data.startswith(b"ARROW1") else pl.read_ipc_stream
-    return _with_index(read(data))
+    return with_index(read(data))
 
 
-def _with_index(frame: pl.DataFrame) -> Reading:
+def with_index(frame: pl.DataFrame) -> Reading:
     if _PANDAS_INDEX not in frame.columns or "" in frame.columns:
         return Reading(frame)
     labels = frame.drop_in_place(_PANDAS_INDEX).alias("")

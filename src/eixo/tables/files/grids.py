@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from eixo.arrays import BoolArray
-from eixo.messages import InputError, Note, _, counted_note
+from eixo.messages import NoRowsError, Note, _, counted_note
 from eixo.tables.files.body import Body
 from eixo.tables.files.conventions import Conventions
 from eixo.tables.files.layout import Layout
@@ -23,13 +23,12 @@ def read_grid(
     body: Body, layout: Layout, conventions: Conventions, notes: Sequence[Note] = ()
 ) -> Reading:
     options, notes = conventions.options, [*layout.notes, *notes]
-    body = _without_empty_rows(body, notes)
-    names, parts = layout.header.names, layout.header.parts
-    used = [at for at, name in enumerate(names) if name or not _blank(body.columns[at]).all()]
+    body = without_empty_rows(body, notes)
+    names, parts, used = layout.header.names, layout.header.parts, used_columns(body, layout)
     if len(used) < len(names):
         stored = None if body.stored is None else body.stored[:, used]
         body = replace(body, columns=[body.columns[at] for at in used], stored=stored)
-    names = _completed([names[at] for at in used])
+    names = completed([names[at] for at in used])
     check_distinct(names)
     check_known(options.text_columns, names, "text")
 
@@ -49,7 +48,13 @@ def read_grid(
     return without_total_columns(reading, tiers, is_cross_table, conventions.export, options)
 
 
-def _completed(names: list[str]) -> list[str]:
+def used_columns(body: Body, layout: Layout) -> list[int]:
+    """Those with a name or a cell."""
+    names = layout.header.names
+    return [at for at, name in enumerate(names) if name or not _blank(body.columns[at]).all()]
+
+
+def completed(names: list[str]) -> list[str]:
     """A first column may go unnamed, as row names do; the others are numbered."""
     if all(names[1:]):
         return names
@@ -67,14 +72,14 @@ def _blank(column: pl.Series) -> BoolArray:
     ).to_numpy()
 
 
-def _without_empty_rows(body: Body, notes: list[Note]) -> Body:
+def without_empty_rows(body: Body, notes: list[Note]) -> Body:
     empty = np.ones(len(body.lines), dtype=bool)
     for column in reversed(body.columns):  # the last ones are numbers, which are quick to check
         empty &= _blank(column)
         if not empty.any():
             return body
     if empty.all():
-        raise InputError(_("The file has no rows of data. Check that it was saved whole."))
+        raise NoRowsError(_("The file has no rows of data. Check that it was saved whole."))
     last = np.flatnonzero(~empty)[-1]
     if inner := body.lines[:last][empty[:last]].tolist():
         notes.append(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from eixo.messages import InputError, Note, Option, _, counted_note, note
+from eixo.messages import InputError, NoRowsError, Note, Option, _, counted_note, note
 from eixo.tables.files.names import Header, build_header, numbered_header
 from eixo.tables.files.numeric_names import continues_header, is_header_alone
 from eixo.tables.files.records import ReadOptions
@@ -164,4 +164,4 @@ def _no_rows(options: ReadOptions) -> InputError:
     if given:
         named = [Option(name, getattr(options, name)) for name in given]
         return InputError(_("With {options}, no rows of data are left.", options=named))
-    return InputError(_("The file has no rows of data. Check that it was saved whole."))
+    return NoRowsError(_("The file has no rows of data. Check that it was saved whole."))

@@ -4,7 +4,7 @@ import re
 from os import PathLike
 from pathlib import Path
 
-from eixo.messages import InputError, Option, _
+from eixo.messages import InputError, NoRowsError, Option, _
 from eixo.tables.files import columnar
 from eixo.tables.files.gaps import with_missing_codes, with_plain_numbers, without_empty_columns
 from eixo.tables.files.matrix import recognise_matrix
@@ -37,16 +37,26 @@ _OPTIONS = {
 
 def read_file(path: str | PathLike[str], options: ReadOptions) -> Reading:
     """Read a file, or standard input where the path is "-"."""
-    path = Path(path)
+    reading = without_empty_columns(read_cells(Path(path), options))
+    reading = recognise_matrix(reading, options)
+    return transposed(reading) if options.transpose and not reading.is_matrix else reading
+
+
+def kind_of(data: bytes) -> str:
+    return next((kind for kind, start in _SIGNATURES.items() if re.match(start, data)), "text")
+
+
+def read_cells(path: Path, options: ReadOptions) -> Reading:
+    """The table as it lies in the file, which may be one part of a larger one."""
     data = load(path)
     if not data or data.isspace():
-        raise InputError(_("{path!q} is empty. Check that it was saved whole.", path=path))
-    kind = next((kind for kind, start in _SIGNATURES.items() if re.match(start, data)), "text")
+        raise NoRowsError(_("{path!q} is empty. Check that it was saved whole.", path=path))
+    kind = kind_of(data)
     if kind == "picture":
         raise InputError(
             _("{path!q} is an image or a PDF, not a table. Save the table as CSV.", path=path)
         )
-    _check_options(kind, path, options)
+    check_options(kind, path, options)
     if kind == "text":
         reading = read_text(data, options)
     elif kind == "workbook":
@@ -57,15 +67,12 @@ def read_file(path: str | PathLike[str], options: ReadOptions) -> Reading:
         with refusing_damage(path):
             reading = _read_typed(kind, data, options)
         if reading.frame.is_empty():
-            raise InputError(_("The file has no rows of data. Check that it was saved whole."))
+            raise NoRowsError(_("The file has no rows of data. Check that it was saved whole."))
         reading = set_periods_apart(with_plain_numbers(reading), options)
-
-    reading = without_empty_columns(with_missing_codes(reading, options))
-    reading = recognise_matrix(reading, options)
-    return transposed(reading) if options.transpose and not reading.is_matrix else reading
+    return with_missing_codes(reading, options)
 
 
-def _check_options(kind: str, path: Path, options: ReadOptions) -> None:
+def check_options(kind: str, path: Path, options: ReadOptions) -> None:
     particular = {name for names in _OPTIONS.values() for name in names}
     for name in sorted(particular - set(_OPTIONS.get(kind, ()))):
         if getattr(options, name) not in (None, (), []):

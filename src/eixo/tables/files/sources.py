@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from eixo.messages import EixoError, InputError, MissingFileError, _
+from eixo.messages.wording import failure
 
 MEGABYTE = 2**20
 LARGEST_UNPACKED_TEXT = 4096 * MEGABYTE
@@ -32,15 +34,18 @@ def load(path: Path) -> bytes:
     except FileNotFoundError:
         raise MissingFileError(_("There is no file {path!q}. Check the name.", path=path)) from None
     except (OSError, ValueError) as error:
-        if not isinstance(error, ValueError) and path.is_dir():
+        if os.path.isdir(path):  # noqa: PTH112, as is_dir would raise the same error
             raise InputError(_("{path!q} is a folder. Name a file in it.", path=path)) from None
-        reason = getattr(error, "strerror", None) or error
+        reason = failure(error)
         raise InputError(_("Cannot open {path!q}: {reason}.", path=path, reason=reason)) from None
-    for signature, unpacker in _UNPACKERS.items():
-        if data.startswith(signature):
-            with refusing_damage(path), unpacker(io.BytesIO(data)) as stream:
-                return _unpack(stream)
+    if unpacker := unpacker_of(data):
+        with refusing_damage(path), unpacker(io.BytesIO(data)) as stream:
+            return _unpack(stream)
     return data
+
+
+def unpacker_of(data: bytes) -> Callable[[Any], Any] | None:
+    return next((open_ for start, open_ in _UNPACKERS.items() if data.startswith(start)), None)
 
 
 def _unpack(stream: io.BufferedIOBase) -> bytes:
@@ -70,7 +75,7 @@ def refusing_damage(path: Path) -> Iterator[None]:
     """One message for whatever a library raises on bytes that it cannot parse."""
     try:
         yield
-    except (EixoError, ImportError, KeyboardInterrupt, SystemExit):
+    except (EixoError, GeneratorExit, ImportError, KeyboardInterrupt, MemoryError, SystemExit):
         raise
     except BaseException as error:  # a panic in a Rust library is not an Exception
         raise InputError(

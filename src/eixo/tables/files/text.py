@@ -28,21 +28,14 @@ _CONTROL_CODE = re.compile("[\x00-\x08\x0e-\x19]")
 
 def read_text(data: bytes, options: ReadOptions) -> Reading:
     check_line_lengths(data if b"\n" in data else data.replace(b"\r", b"\n"))
-    text, notes = _as_utf8(data, options.encoding)
+    text, notes = as_utf8(data, options.encoding)
     if re.search(rb"\r[^\n]", text[:_PEEK_BYTES]):
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if options.last_line is not None:
-        text = text[: _start_of_line(text, options.last_line + 1)]
+        text = text[: start_of_line(text, options.last_line + 1)]
 
-    from_line = first_line_of_interest(options)
-    separator = options.delimiter or choose_separator(text[_start_of_line(text, from_line) :])
-    if options.separator is None:
-        notes += _notes_on_separator(separator)
-    head = sample(split_rows(text, separator), from_line)
-    tail_start, tail = _tail(text, separator)
-    export = recognise_export(head, tail, separator)
-    conventions = Conventions(options, separator, export)
-
+    head, tail_start, tail, conventions = survey(text, options, notes)
+    separator = conventions.separator or ","
     if pad_triangle(head) is not None:
         head = tail = pad_triangle(sample(split_rows(text, separator), len(text))) or head
         layout = find_layout(head, conventions.gaps, options)
@@ -53,9 +46,7 @@ def read_text(data: bytes, options: ReadOptions) -> Reading:
     footnotes = find_footnotes(tail, layout.shape) if options.last_line is None else []
     if footnotes:
         tail = tail[: -len(footnotes)]
-        n_before = text.count(b"\n", 0, tail_start)
-        footnotes = [Row(row.line + n_before, row.cells) for row in footnotes]
-        text = text[: _start_of_line(text, footnotes[0].line - n_before, tail_start)]
+        text, footnotes = cut_at_footnotes(text, tail_start, footnotes)
         notes.append(note_on_footnotes(footnotes))
     known = [row for row in head if row.line >= layout.first_line and row not in footnotes]
     body = _body(
@@ -64,7 +55,30 @@ def read_text(data: bytes, options: ReadOptions) -> Reading:
     return read_grid(body, layout, conventions, notes)
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
+def survey(
+    text: bytes, options: ReadOptions, notes: list[Note]
+) -> tuple[list[Row], int, list[Row], Conventions]:
+    """The first rows, the byte at which the last ones start, those, and what they show."""
+    from_line = first_line_of_interest(options)
+    separator = options.delimiter or choose_separator(text[start_of_line(text, from_line) :])
+    if options.separator is None:
+        notes += _notes_on_separator(separator)
+    head = sample(split_rows(text, separator), from_line)
+    tail_start, tail = last_rows(text, separator)
+    export = recognise_export(head, tail, separator)
+    return head, tail_start, tail, Conventions(options, separator, export)
+
+
+def cut_at_footnotes(
+    text: bytes, tail_start: int, footnotes: Sequence[Row], first_line: int = 1
+) -> tuple[bytes, list[Row]]:
+    """The text above them, and the footnotes with their lines in the file."""
+    n_before = first_line - 1 + text.count(b"\n", 0, tail_start)
+    text = text[: start_of_line(text, footnotes[0].line, tail_start)]
+    return text, [Row(row.line + n_before, row.cells) for row in footnotes]
+
+
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
     notes = []
     if encoding is None and not data.isascii():
         from charset_normalizer import from_bytes
@@ -120,7 +134,7 @@ def _notes_on_separator(separator: str) -> Iterator[Note]:
         )
 
 
-def _start_of_line(text: bytes, line: int, start: int = 0) -> int:
+def start_of_line(text: bytes, line: int, start: int = 0) -> int:
     """The byte at which a line starts, where line 1 starts at `start`."""
     if line == 1:
         return start
@@ -128,7 +142,7 @@ def _start_of_line(text: bytes, line: int, start: int = 0) -> int:
     return next((end.end() for end in islice(ends, line - 2, None)), len(text))
 
 
-def _tail(text: bytes, separator: str) -> tuple[int, list[Row]]:
+def last_rows(text: bytes, separator: str) -> tuple[int, list[Row]]:
     """The last rows that are not empty, with lines counted from the byte at which they start."""
     reach = _TAIL_BYTES
     while True:
@@ -147,7 +161,7 @@ def _tail(text: bytes, separator: str) -> tuple[int, list[Row]]:
 
 def _body(text: bytes, known: Sequence[Row], layout: Layout, conventions: Conventions) -> Body:
     first_line, separator = layout.first_line, conventions.separator or ","
-    start = _start_of_line(text, first_line)
+    start = start_of_line(text, first_line)
     if len(text) >= BULK_BYTES:
         plan = make_plan(known, layout, conventions)
         if body := parse_in_bulk(text, first_line, start, plan):

@@ -50,6 +50,18 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
     return found
 
 
+def may_sum_up(reading: Reading, row: int) -> bool:
+    """Whether an edge row of some rows could be the sum, or a statistic, of a longer table."""
+    labels = [column[row] or "" for column in _leading_texts(reading)]
+    if any(re.fullmatch(f"(?i)({name})[.:]?", label) for name in _STATISTICS for label in labels):
+        return True
+    columns = reading.numeric_columns()[:_MOST_COLUMNS_COMPARED]
+    stated = _row(columns, row)
+    dwarfs = np.abs(stated) >= 0.99 * np.abs(_sums(columns) - stated)
+    stands_out = np.abs(stated) > 8 * np.array([column.abs().median() for column in columns], float)
+    return bool(np.sum(dwarfs & stands_out) >= max(2, len(columns) / 5))
+
+
 def _leading_texts(reading: Reading) -> list[pl.Series]:
     positions = [at for at, dtype in enumerate(reading.frame.dtypes) if dtype == pl.String]
     return [reading.frame.to_series(at) for at in positions[:3]]

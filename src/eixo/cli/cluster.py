@@ -1,0 +1,91 @@
+"""The options that put the fit on a Dask cluster."""
+
+import logging
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from eixo.cli.reading import Command
+from eixo.messages import EixoError, Option, _
+
+PATIENCE = 5  # seconds for a scheduler to answer
+
+
+def cluster_options(command: Command) -> Command:
+    command = click.option(
+        "--workers",
+        type=click.IntRange(min=1, max=1024),
+        metavar="N",
+        help="Fit on a local Dask cluster of N processes.",
+    )(command)
+    return click.option(
+        "--scheduler", metavar="ADDRESS", help="Fit on the Dask cluster at this address."
+    )(command)
+
+
+@contextmanager
+def connected(options: dict[str, Any]) -> Iterator[bool]:
+    """Takes its options out of `options`, and yields whether there is a cluster."""
+    scheduler, workers = options.pop("scheduler"), options.pop("workers")
+    if scheduler is None and workers is None:
+        yield False
+        return
+    if scheduler is not None and workers is not None:
+        raise click.UsageError(
+            _("Give {one} or {other}, not both.", one=Option("scheduler"), other=Option("workers"))
+        )
+    try:
+        from distributed import KilledWorker
+        from distributed.comm import CommClosedError
+    except ImportError:
+        raise EixoError(_("A cluster needs Dask. Install eixo with its extra 'dask'.")) from None
+    with _local(workers) if scheduler is None else _remote(scheduler):
+        try:
+            yield True
+        except (KilledWorker, CancelledError, CommClosedError) as error:
+            raise EixoError(_("The cluster stopped: {reason}", reason=error)) from error
+
+
+@contextmanager
+def _local(workers: int) -> Iterator[None]:
+    from distributed import Client
+
+    with local_cluster(workers) as cluster, Client(cluster):
+        yield
+
+
+def local_cluster(workers: int) -> Any:
+    """Quiet, and listening on this machine alone."""
+    from distributed import LocalCluster
+
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.CRITICAL,
+    )
+
+
+@contextmanager
+def _remote(address: str) -> Iterator[None]:
+    from distributed import Client
+
+    try:
+        client = Client(address, timeout=PATIENCE)
+    except (OSError, ValueError) as error:
+        raise EixoError(
+            _(
+                "No Dask scheduler answers at {address!q}. Check the address, and that it is "
+                "running.",
+                address=address,
+            )
+        ) from error
+    with client:
+        if not client.nthreads():
+            click.echo(_("Waiting for a worker to join {address!q}.", address=address), err=True)
+        yield

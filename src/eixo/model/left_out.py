@@ -1,0 +1,54 @@
+"""The eigenvalues past some components, which set the limit of Q, even if none was computed."""
+
+import numpy as np
+
+from eixo.arrays import FloatArray
+from eixo.messages import _
+from eixo.model.components import problem_of, with_components
+from eixo.model.fit import Fit, remember
+from eixo.model.projection import scores
+from eixo.solvers import costs
+from eixo.solvers.iterative import deflated
+from eixo.solvers.operators import CrossProduct, is_tall
+from eixo.solvers.sketch import stand_in_spectrum
+
+LONGEST_EXACT_SECONDS = 0.5
+
+
+def left_out(fit: Fit, count: int) -> FloatArray:
+    """Past the first `count`, which the fit has kept."""
+    if fit.complete:
+        return fit.spectrum[count:]
+    return np.concatenate([fit.eigenvalues[count:], past_the_kept(fit)])
+
+
+@remember
+def past_the_kept(fit: Fit) -> FloatArray:
+    """The true ones where they come cheaply, or else values with the same sum and spread."""
+    known = fit.spectrum[fit.n_components :]
+    unknown = fit.total_variance - float(fit.spectrum.sum())
+    if fit.complete or unknown <= max(1e-4 * known.sum(), 1e-13 * fit.total_variance):
+        return known
+    trace, axes = unknown + float(known.sum()), fit.loadings
+    if fit.stand_ins is not None:  # saved for a fit that may have kept more
+        return np.concatenate([known[: fit.stand_ins[0] - fit.n_components], fit.stand_ins[1]])
+
+    if (matrix := fit.dispersion) is not None:
+        if costs.eigh(len(matrix)) <= LONGEST_EXACT_SECONDS:
+            return with_components(fit, None).spectrum[fit.n_components :]
+        return stand_in_spectrum(deflated(matrix.__matmul__, axes), len(matrix), trace)
+    if fit.data is None or fit.data.part_of is not None:
+        # Each as large as it can be, which errs towards a limit that flags fewer rows.
+        count = np.ceil(unknown / fit.spectrum[-1])
+        return np.concatenate([known, np.full(int(count), unknown / count)])
+
+    problem = problem_of(fit, _("outliers"))
+    if (
+        costs.cross_product(problem) + costs.eigh(min(problem.values.shape))
+        <= LONGEST_EXACT_SECONDS
+    ):
+        return with_components(fit, None).spectrum[fit.n_components :]
+    if not is_tall(problem):
+        axes = scores(fit)[fit.data.fitted] / np.sqrt(fit.eigenvalues * problem.divisor)
+        axes = axes if problem.weights is None else axes * np.sqrt(problem.weights)[:, None]
+    return stand_in_spectrum(deflated(CrossProduct.of(problem), axes), len(axes), trace)

@@ -1,0 +1,112 @@
+"""The rows that a fit leaves out or estimates, as a record that adds up over a stream."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.arrays import NOTHING, IndexArray
+from eixo.messages import Note, Option, counted_note
+from eixo.messages.wording import LONGEST_LIST, Abridged
+from eixo.model.gaps import Gaps
+from eixo.model.row_labels import RowLabels
+from eixo.tables.table import Names
+
+
+@dataclass(frozen=True)
+class Mention:
+    """How many rows, and the first few: by label or, if they have none, by position."""
+
+    count: int
+    first: tuple[str | int, ...]
+
+    @classmethod
+    def of(cls, labels: RowLabels, rows: IndexArray) -> "Mention":
+        first = rows[:LONGEST_LIST]
+        return cls(len(rows), tuple(first.tolist() if labels.are_numbers else labels.texts(first)))
+
+    def then(self, later: "Mention", offset: int) -> "Mention":
+        shifted = (row + offset if isinstance(row, int) else row for row in later.first)
+        return Mention(self.count + later.count, (*self.first, *shifted)[:LONGEST_LIST])
+
+    def named(self, first_row: int) -> Abridged:
+        names = (str(row + first_row) if isinstance(row, int) else row for row in self.first)
+        return Abridged(tuple(names), self.count)
+
+
+@dataclass(frozen=True)
+class Omissions:
+    n_rows: int
+    weightless: Mention
+    partial: Mention  # rows with some cells missing
+    blank: Mention  # with all
+    gaps: IndexArray  # how many each column has in the partial rows
+
+    @classmethod
+    def of(cls, gaps: Gaps, labels: RowLabels, weightless: IndexArray = NOTHING) -> "Omissions":
+        blank = gaps.blank
+        idle, partial, empty = (
+            Mention.of(labels, r) for r in (weightless, gaps.rows[~blank], gaps.rows[blank])
+        )
+        return cls(
+            labels.table.n_rows, idle, partial, empty, gaps.missing.sum(axis=0) - blank.sum()
+        )
+
+    def __add__(self, later: "Omissions") -> "Omissions":
+        return Omissions(
+            self.n_rows + later.n_rows,
+            self.weightless.then(later.weightless, self.n_rows),
+            self.partial.then(later.partial, self.n_rows),
+            self.blank.then(later.blank, self.n_rows),
+            self.gaps + later.gaps,
+        )
+
+    def notes_on_fit(self, names: Names, first_row: int) -> Iterator[Note]:
+        if self.weightless.count:
+            yield counted_note(
+                "{count:,} row has weight zero, so it is scored but not fitted: {rows!q}.",
+                "{count:,} rows have weight zero, so they are scored but not fitted: {rows!q}.",
+                self.weightless.count,
+                rows=self.weightless.named(first_row),
+            )
+        if self.partial.count:
+            yield counted_note(
+                "{count:,} row with missing cells, in {columns!q}, is left out of the fit: "
+                "{rows!q}. Its scores are estimated from the cells it has; {option} fits on it "
+                "too.",
+                "{count:,} rows with missing cells, in {columns!q}, are left out of the fit: "
+                "{rows!q}. Their scores are estimated from the cells they have; {option} fits on "
+                "them too.",
+                self.partial.count,
+                columns=self._with_gaps(names),
+                rows=self.partial.named(first_row),
+                option=Option("missing", "impute"),
+            ).as_warning()
+        yield from self._on_blank(first_row)
+
+    def notes_on_scores(self, names: Names, first_row: int) -> Iterator[Note]:
+        """For rows that are only scored."""
+        if self.partial.count:
+            yield counted_note(
+                "{count:,} row has missing cells, in {columns!q}, so its scores are estimated from "
+                "the cells it has: {rows!q}.",
+                "{count:,} rows have missing cells, in {columns!q}, so their scores are estimated "
+                "from the cells they have: {rows!q}.",
+                self.partial.count,
+                columns=self._with_gaps(names),
+                rows=self.partial.named(first_row),
+            ).as_warning()
+        yield from self._on_blank(first_row)
+
+    def _with_gaps(self, names: Names) -> Names:
+        return [names[column] for column in np.flatnonzero(self.gaps).tolist()]
+
+    def _on_blank(self, first_row: int) -> Iterator[Note]:
+        if self.blank.count:
+            yield counted_note(
+                "{count:,} row has no usable value, so it is left out and has no scores: {rows!q}.",
+                "{count:,} rows have no usable value, so they are left out and have no scores: "
+                "{rows!q}.",
+                self.blank.count,
+                rows=self.blank.named(first_row),
+            ).as_warning()

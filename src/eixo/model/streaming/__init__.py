@@ -1,0 +1,1 @@
+"""Fit a stream, and go back to its rows."""

@@ -1,0 +1,51 @@
+"""New rows, a chunk at a time. A table in memory is one chunk."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from eixo.arrays import NOTHING
+from eixo.messages import Note, _
+from eixo.model.fit import Fit
+from eixo.model.new_rows import NewRows, match_rows
+from eixo.model.omissions import Omissions
+from eixo.model.row_labels import RowLabels
+from eixo.tables.streams.chunk import Chunk
+from eixo.tables.table import Table
+
+
+class NewChunks:
+    def __init__(self, fit: Fit, table: Table) -> None:
+        self._fit, self._table = fit, table
+        self._omissions: Omissions | None = None
+
+    def __iter__(self) -> Iterator[NewRows]:
+        table, self._omissions = self._table, None
+        if table.stream is None:
+            chunks = iter([match_rows(self._fit, table)])
+        else:
+            chunks = table.stream.each(self.matcher(), _("Scoring the rows"))
+        for rows in chunks:
+            if self._omissions is None:
+                self._omissions = rows.omissions
+            else:
+                rows.labels.table.first_row = table.first_row + self._omissions.n_rows
+                self._omissions += rows.omissions
+            yield rows
+
+    def matcher(self) -> Callable[[Chunk], NewRows]:
+        """The head settles which column labels the rows, and whether any is lacking."""
+        assert self._table.stream is not None
+        no_rows = self._table.stream.head.take(NOTHING).table()
+        with self._table.stream.head.saying_where():
+            column = match_rows(self._fit, self._table).labels.column
+        return partial(_match, self._fit, RowLabels(no_rows, column), self._table.first_row)
+
+    @property
+    def notes(self) -> list[Note]:
+        """Once every chunk has been gone through."""
+        assert self._omissions is not None
+        return [*self._omissions.notes_on_scores(self._fit.variables, self._table.first_row)]
+
+
+def _match(fit: Fit, like: RowLabels, first_row: int, chunk: Chunk) -> NewRows:
+    return match_rows(fit, chunk.table(first_row + chunk.start), like)

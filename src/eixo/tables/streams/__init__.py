@@ -1,0 +1,1 @@
+"""Tables that are read a chunk at a time: large files, sets of files, and Dask collections."""

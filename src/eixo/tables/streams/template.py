@@ -1,0 +1,67 @@
+"""Make every part of a table read as its first rows did."""
+
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from eixo.messages import InputError, _
+from eixo.tables.files.records import Reading, as_names, frame_of
+from eixo.tables.streams.chunk import Chunk, in_file
+
+
+@dataclass(frozen=True)
+class Template:
+    file: str
+    dtypes: dict[str, pl.DataType]
+    labels: str | None
+
+    @classmethod
+    def of(cls, reading: Reading, file: str) -> "Template":
+        """A column with a stray cell is still one of numbers."""
+        strays = dict.fromkeys(reading.unreadable, pl.Float64())
+        return cls(file, {**reading.frame.schema, **strays}, reading.labels)
+
+    def require_columns(self, names: list[str], file: str) -> None:
+        if differing := sorted(set(names).symmetric_difference(self.dtypes)):
+            raise InputError(
+                _(
+                    "{file!q} and {first!q} do not have the same columns: only one of them has "
+                    "{names!q}. Every part needs the same ones.",
+                    file=file,
+                    first=self.file,
+                    names=differing,
+                )
+            )
+
+    def chunk(self, reading: Reading, file: str, start: int = 0) -> Chunk:
+        columns = []
+        unreadable = {name: in_file(file, error) for name, error in reading.unreadable.items()}
+        for name, dtype in self.dtypes.items():
+            column = reading.frame.get_column(name)
+            if not dtype.is_numeric() or name == self.labels:
+                unreadable.pop(name, None)
+                column = _alike(column, dtype)
+            elif column.null_count() == len(column):
+                column = column.cast(dtype)
+            elif not column.dtype.is_numeric() and name not in unreadable:
+                unreadable[name] = InputError(
+                    _(
+                        "In {file!q}, the column {name!q} holds text such as {cell!q}, and in "
+                        "{first!q} it starts with numbers. Correct it, or leave it out.",
+                        file=file,
+                        name=name,
+                        cell=column.drop_nulls()[-1],
+                        first=self.file,
+                    )
+                )
+            columns.append(column)
+        chunk = Chunk(frame_of(columns), file, start, labels=self.labels, notes=reading.notes)
+        return replace(chunk, unreadable=unreadable)
+
+
+def _alike(column: pl.Series, dtype: pl.DataType) -> pl.Series:
+    """Labels and categories may look like numbers in one part, and not in the next."""
+    if column.dtype == dtype or (dtype.is_numeric() and column.dtype.is_numeric()):
+        return column if dtype.is_float() else as_names(column)
+    text = as_names(column).cast(pl.String, strict=False)
+    return text.cast(pl.Categorical) if isinstance(dtype, pl.Categorical | pl.Enum) else text
