@@ -4,10 +4,10 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 .PHONY: example test check bench translations
 
 example: .venv/.installed
-	$(BIN)/eixo analyze --example students
+	$(BIN)/eixo analyze --example students --report build/report.html
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 check: .venv/.installed-dev
 	$(BIN)/ruff check .

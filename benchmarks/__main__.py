@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-MODULES = ["fit", "figures", "inference"]
+MODULES = ["fit", "reading", "studies", "scale", "solvers", "figures", "inference", "report"]
 
 # These pin OpenBLAS to an older kernel, and it reads them when NumPy is first imported.
 for setting in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):

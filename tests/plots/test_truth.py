@@ -155,7 +155,8 @@ def test_lowess_follows_a_line_past_a_wild_value(unit):
     y = 2 * x + 0.01 * np.cos(40 * x)
     y[50] = 500
     [curve] = smoothing.lowess(unit * x, y[:, None], np.ones(200))
-    assert_close(curve, np.column_stack([unit * x, 2 * x]), 1e-3)
+    assert_close(curve[[0, -1], 0], [0, 10 * unit])
+    assert_close(curve[:, 1], 2 * curve[:, 0] / unit, 1e-3)
 
 
 def test_lowess_follows_the_rows_that_weigh_most():

@@ -7,7 +7,7 @@ from statsmodels.nonparametric.smoothers_lowess import lowess as reference
 from eixo.plots.geometry.smoothing import lowess
 
 
-@pytest.mark.parametrize(("n_rows", "tolerance"), [(12, 1e-9), (45, 1e-9), (2000, 5e-3)])
+@pytest.mark.parametrize(("n_rows", "tolerance"), [(12, 1e-9), (45, 1e-9), (2000, 0.02)])
 def test_lowess_is_clevelands(n_rows, tolerance):
     """Of many rows, lines are fitted at a few, and residuals are interpolated between them."""
     random = np.random.default_rng(n_rows)

@@ -22,6 +22,7 @@ from eixo.report.parts.supplementary import Supplementary
 from eixo.report.parts.variables import Variables
 from eixo.report.parts.variance import Variance
 from eixo.report.sheet import write_csv
+from eixo.report.workbook import Workbook
 from eixo.stats.retention.rules import Retention
 
 FIGURE_FORMATS = ("png", "svg", "pdf", "none")
@@ -51,12 +52,15 @@ def as_json(parts: Iterable[Part]) -> str:
     return json.dumps(_plain(facts), allow_nan=False)
 
 
-def files(parts: list[Part], figures: str) -> Iterator[tuple[str, Writer]]:
+def files(parts: list[Part], figures: str, csv: str = "standard") -> Iterator[tuple[str, Writer]]:
     """The name of each table and figure, and what writes it."""
     require_choice("figures", figures, FIGURE_FORMATS)
+    workbook = Workbook()
     for part in parts:
         for sheet in part.sheets():
-            yield f"{sheet.name}.csv", partial(write_csv, sheet)
+            workbook.add(sheet)
+            yield f"{sheet.name}.csv", partial(write_csv, sheet, dialect=csv)
+    yield "tables.xlsx", workbook.write
     for part in parts if figures != "none" else ():
         for name, draw in part.figures():
             yield f"{name}.{figures}", partial(_write_figure, draw)

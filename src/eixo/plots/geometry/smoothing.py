@@ -15,7 +15,7 @@ def lowess(x: FloatArray, columns: FloatArray, weights: FloatArray) -> tuple[Flo
         rows = np.searchsorted(weights.cumsum(), marks)
         x, columns = x[rows], columns[rows]
     if len(x) < 4 or np.ptp(x) == 0:
-        return (np.empty((0, 2)),) * columns.shape[1]
+        return tuple(np.empty((0, 2)) for _y in columns.T)
     knots = _knots(x)
     # In units of the range and from the median, so that the sums neither overflow nor cancel.
     at, along = ((values - np.median(x)) / np.ptp(x) for values in (knots, x))
@@ -40,8 +40,8 @@ def _knots(x: FloatArray) -> FloatArray:
     """Where lines are fitted: every value of a few, or values spread over the range and ranks."""
     if len(values := np.unique(x)) <= KNOTS:
         return values
-    ends = np.quantile(x, [0.005, 0.995], method="nearest")
-    evenly = np.searchsorted(values, np.linspace(*ends, KNOTS // 2))
+    low, high = np.quantile(x, [0.005, 0.995], method="nearest")
+    evenly = np.searchsorted(values, np.linspace(low, high, KNOTS // 2))
     return values[np.union1d(evenly, np.linspace(0, len(values) - 1, KNOTS // 3).astype(int))]
 
 

@@ -39,7 +39,7 @@ class Prediction(Part):
         body: list[str | Grid | Bullets] = [
             self._method(),
             grid,
-            self._conclusion(),
+            self.conclusion(),
             *bullets(found.notes),
         ]
         yield Section(_("Predicting {name!q}", name=found.target), body)
@@ -89,7 +89,7 @@ class Prediction(Part):
             n=found.n_rows,
         )
 
-    def _conclusion(self) -> str:
+    def conclusion(self) -> str:
         best, fewest = self.validation.best, self.validation.one_standard_error
         if fewest == 0:
             return _("No number of components predicts clearly better than none.")

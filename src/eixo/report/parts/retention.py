@@ -8,10 +8,13 @@ from eixo.report.document import Bullets, Grid, Section
 from eixo.report.part import Part
 from eixo.report.sheet import Sheet
 from eixo.stats.description import readings
+from eixo.stats.noise import effort_of_draw
+from eixo.stats.permutation import MOST_ROWS
 from eixo.stats.retention.rules import Retention, share_of
-from eixo.stats.retention.verdict import Verdict
+from eixo.stats.retention.verdict import Verdict, declined, too_slow
 
 MOST_READINGS = 5
+COSTLY_RULES, MOST_UNASKED_EFFORT = ("permutation", "reconstruction"), 15_000  # for one draw
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Recommended(Part):
         return {"retention": self._choice()}
 
     def sheets(self) -> Iterator[Sheet]:
-        recommendation, verdicts = self.retention.recommendation, self.retention.verdicts
+        recommendation, verdicts = self.retention.recommendation, self.verdicts()
         counts = [verdict.count for verdict in verdicts.values()]
         columns: dict[str, list[object]] = {
             "rule": ["recommended", *verdicts],
@@ -40,6 +43,28 @@ class Recommended(Part):
             "note": [str(recommendation.reason), *map(remark, verdicts.values())],
         }
         yield Sheet.of("retention", columns)
+
+    def verdicts(self) -> dict[str, Verdict]:
+        """Unasked, the two rules that go over the cells many times spare a wide table."""
+        retention, fit = self.retention, self.retention.fit
+        effort = effort_of_draw(len(fit.variables), min(fit.n_rows or 0, MOST_ROWS))
+        slow = COSTLY_RULES if fit.data is not None and effort > MOST_UNASKED_EFFORT else ()
+        return {
+            rule: declined(too_slow(rule)) if rule in slow else retention.verdict(rule)
+            for rule in retention.rules
+        }
+
+    def rules_section(self) -> Section:
+        rows = [
+            (
+                rule_title(rule),
+                "-" if verdict.count is None else str(verdict.count),
+                remark(verdict),
+            )
+            for rule, verdict in self.verdicts().items()
+        ]
+        grid = Grid((_("Rule"), _("Keeps"), ""), rows, text_columns=(0, 2))
+        return Section(_("Retention rules"), [grid])
 
     def _choice(self) -> dict[str, object]:
         recommendation = self.retention.recommendation
@@ -50,16 +75,10 @@ class Recommended(Part):
 class AllRules(Recommended):
     def sections(self) -> Iterator[Section]:
         yield from super().sections()
-        rows = [
-            (
-                rule_title(rule),
-                "-" if verdict.count is None else str(verdict.count),
-                remark(verdict),
-            )
-            for rule, verdict in self.retention.verdicts.items()
-        ]
-        grid = Grid((_("Rule"), _("Keeps"), ""), rows, text_columns=(0, 2))
-        yield Section(_("Retention rules"), [grid])
+        yield self.rules_section()
+
+    def verdicts(self) -> dict[str, Verdict]:
+        return self.retention.verdicts
 
     def _choice(self) -> dict[str, object]:
         verdicts = self.retention.verdicts.items()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from numbers import Real
 
 from eixo.arrays import FloatArray
@@ -30,16 +30,18 @@ class Retention:
     draws: int | None = None
     seed: int = SEED
     at_any_cost: bool = False
-    _verdicts: dict[str, Verdict] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def recommendation(self) -> Recommendation:
         return recommend(self.fit)
 
     @property
+    def rules(self) -> list[str]:
+        return [*(f"variance_{100 * share:g}" for share in self.shares), *RULES]
+
+    @property
     def verdicts(self) -> dict[str, Verdict]:
-        rules = [*(f"variance_{100 * share:g}" for share in self.shares), *RULES]
-        return {rule: self.verdict(rule) for rule in rules}
+        return {rule: self.verdict(rule) for rule in self.rules}
 
     def curves(
         self, rules: Sequence[str] = ("kaiser", "broken_stick", "parallel")
@@ -48,9 +50,12 @@ class Retention:
         return {rule: curve for rule in rules if (curve := self.verdict(rule).curve) is not None}
 
     def verdict(self, rule: str) -> Verdict:
-        if rule not in self._verdicts:
-            self._verdicts[rule] = self._apply(rule)
-        return self._verdicts[rule]
+        """Remembered on the fit, as its scree plot and its table both ask."""
+        key = f"retention {rule} {self.draws} {self.seed} {self.at_any_cost}"
+        if key not in self.fit.remembered:
+            self.fit.remembered[key] = self._apply(rule)
+        verdict: Verdict = self.fit.remembered[key]
+        return verdict
 
     def _apply(self, rule: str) -> Verdict:
         fit = self.fit

@@ -1,0 +1,196 @@
+"""Which analyses a page has, and on which rows. Every such choice is made here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from eixo.arrays import NOTHING, IndexArray
+from eixo.messages import InputError, Option, _
+from eixo.model.components import with_components
+from eixo.model.fit import Fit
+from eixo.model.supplements import Grouping
+from eixo.plots.geometry import colouring, gaps, pairs
+from eixo.plots.geometry.axes import Components, principal
+from eixo.plots.geometry.cloud import MOST_DOTS
+from eixo.plots.geometry.picking import sample
+from eixo.report.page.blocks import Aside
+from eixo.report.page.sampling import refitted
+from eixo.report.part import Part
+from eixo.report.parts.bootstrap import Intervals
+from eixo.report.parts.figures import Figures
+from eixo.report.parts.outliers import UsualOutliers
+from eixo.report.parts.retention import Recommended
+from eixo.stats.adequacy import Adequacy, adequacy
+from eixo.stats.bootstrap.intervals import Bootstrap, bootstrap
+from eixo.stats.noise import effort_of_draw
+from eixo.stats.observed import imputed_with
+from eixo.stats.outliers import LEVEL, Outliers, find_outliers
+from eixo.stats.retention.rules import Retention
+from eixo.stats.working_count import working_count
+from eixo.tables.table import Kind
+
+Found = TypeVar("Found")
+Asked = TypeVar("Asked", bound=Part)
+
+MOST_DESCRIBED, FEWEST_EXPLORED, MOST_EXPLORED = 6, 5, 10  # components
+MOST_FLAGGED, MOST_CATEGORY_COLUMNS = 25_000, 8
+# The bootstrap's budget is in nominal microseconds. Imputing each draw costs many solves.
+BUDGET, DRAWS, RESAMPLED_ROWS, SOLVES_TO_IMPUTE = 1.5e6, (500, 200), 5000, 150
+
+
+@dataclass(frozen=True, eq=False)
+class Analyses:
+    """Each runs when first asked for. One that is left out gives the `Aside` that says why."""
+
+    fit: Fit
+    parts: Sequence[Part]  # what the user asked for, which is never sampled or left out
+
+    def asked(self, kind: type[Asked]) -> Asked | None:
+        return next((part for part in self.parts if isinstance(part, kind)), None)
+
+    @property
+    def color(self) -> Any:
+        return (figures := self.asked(Figures)) and figures.color
+
+    @cached_property
+    def rules(self) -> Recommended:
+        return self.asked(Recommended) or Recommended(Retention(self.fit))
+
+    @property
+    def retention(self) -> Retention:
+        return self.rules.retention
+
+    @cached_property
+    def count(self) -> int:
+        """The components that the user chose or, failing that, those recommended."""
+        return working_count(self.fit)
+
+    @property
+    def described(self) -> int:
+        """How many components the tables have: the second too, as the biplots show it."""
+        return min(max(self.count, 2), MOST_DESCRIBED, self.fit.n_components)
+
+    @cached_property
+    def leading(self) -> Fit:
+        """With no more components than the page shows, so that no other scores are computed."""
+        most = min(max(self.count, FEWEST_EXPLORED), MOST_EXPLORED, self.fit.n_components)
+        return with_components(self.fit, most)
+
+    @cached_property
+    def plane(self) -> Components:
+        """The first two components, or the only one."""
+        return principal(self.leading, None, 2, (1, 2))
+
+    @cached_property
+    def correlations(self) -> pairs.Correlations | Aside:
+        return _unless_refused(lambda: pairs.correlations(self.fit))
+
+    @cached_property
+    def adequacy(self) -> Adequacy | Aside | None:
+        at_hand = self.fit.dispersion is not None or self.fit.data is not None
+        if not at_hand or not 1 < len(self.fit.variables) <= pairs.MOST_CORRELATED:
+            return None
+        return _unless_refused(lambda: adequacy(self.fit))
+
+    @cached_property
+    def gap_map(self) -> gaps.GapMap | None:
+        return gaps.gap_map(self.fit) if gaps.has_gaps(self.fit) else None
+
+    @cached_property
+    def outliers(self) -> Outliers | Aside | None:
+        level = usual.level if (usual := self.asked(UsualOutliers)) else None
+        if self.fit.data is None:
+            return None
+        if level is None and not (self.fit.complete or self.fit.robust):
+            return Aside(
+                _(
+                    "Outliers are left out: their limits need every eigenvalue, and only the first "
+                    "were computed. Fit without {option} to have them.",
+                    option=Option("n_components"),
+                )
+            )
+        return _unless_refused(lambda: find_outliers(self.fit, level=level or LEVEL))
+
+    @cached_property
+    def intervals(self) -> Intervals | Aside | None:
+        if (asked := self.asked(Intervals)) or self.fit.data is None:
+            return asked
+        fit, imputed = self.leading, imputed_with(self.fit) is not None
+        n_rows, p = fit.n_rows or 0, len(fit.variables)
+        choices = [(n_rows, draws) for draws in DRAWS]
+        choices += [] if imputed else [(min(n_rows, RESAMPLED_ROWS), draws) for draws in DRAWS]
+        budget = BUDGET / (SOLVES_TO_IMPUTE if imputed else 1)
+        for rows, draws in choices:
+            if draws * effort_of_draw(p, rows) <= budget:
+                return self._resampled(fit if rows == n_rows else refitted(fit, rows), draws)
+        return Aside(
+            _(
+                "Intervals are left out, as they would be slow on this table. {option} gives them "
+                "all the same.",
+                option=Option("bootstrap", 1000),
+            )
+        )
+
+    @property
+    def bootstrap(self) -> Bootstrap | None:
+        """Only of the whole table: a sample's intervals lie around other estimates."""
+        found = self.intervals
+        whole = isinstance(found, Intervals) and found.fit.n_rows == self.fit.n_rows
+        return found.bootstrap if isinstance(found, Intervals) and whole else None
+
+    @cached_property
+    def drawn(self) -> IndexArray:
+        """The rows to explore: all, or a random sample."""
+        return sample(0 if self.fit.data is None else self.fit.data.table.n_rows, MOST_DOTS)
+
+    @cached_property
+    def flagged(self) -> IndexArray:
+        """The rows to explore whether they were drawn or not."""
+        found = self.outliers
+        return found.worst_first()[:MOST_FLAGGED] if isinstance(found, Outliers) else NOTHING
+
+    @cached_property
+    def colours(self) -> list[Any]:
+        """What rows can be coloured by: the colour asked for, the supplements, any categories."""
+        if (data := self.fit.data) is None:
+            return []
+        table, names = data.table, [column.name for column in data.supplements]
+        for column in table.of_kind(Kind.CATEGORY, Kind.TEXT, Kind.BOOLEAN).tolist():
+            name, most = table.names[column], min(colouring.MOST_GROUPS, len(self.drawn) / 2)
+            readable = name not in table.unreadable and len(names) < MOST_CATEGORY_COLUMNS
+            if readable and 1 < len(set(map(str, table.cells(column, self.drawn)))) <= most:
+                names.append(name)
+        asked = [] if self.color is None or self.color is False else [self.color]
+        return [*asked, *list(dict.fromkeys(names))[:MOST_CATEGORY_COLUMNS]]
+
+    @cached_property
+    def groups(self) -> tuple[Any, Grouping] | None:
+        """The first of `colours` that has categories, and those categories."""
+        for color in self.colours:
+            assert self.fit.data is not None
+            if isinstance(column := colouring.read(self.fit.data, color), Grouping):
+                return color, column
+        return None
+
+    @cached_property
+    def with_groups(self) -> Fit:
+        """`leading`, with the groups as the first of its supplementary columns."""
+        fit, data = self.leading, self.leading.data
+        if data is None or self.groups is None:
+            return fit
+        _color, groups = self.groups
+        others = (column for column in data.supplements if column.name != groups.name)
+        named = replace(groups, name=_("Group")) if groups.name is None else groups
+        return replace(fit, data=replace(data, supplements=(named, *others)))
+
+    def _resampled(self, fit: Fit, draws: int) -> Intervals | Aside:
+        count, seed = min(self.described, fit.n_components), self.retention.seed
+        return _unless_refused(lambda: Intervals(fit, bootstrap(fit, draws, 0.95, count, seed)))
+
+
+def _unless_refused(analyse: Callable[[], Found]) -> Found | Aside:
+    try:
+        return analyse()
+    except InputError as refusal:
+        return Aside(str(refusal))

@@ -1,0 +1,155 @@
+"""A paragraph for a paper, and the way to run the analysis again."""
+
+import platform
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from eixo.messages import _, ngettext
+from eixo.model.fit import Fit
+from eixo.report.page.analyses import Analyses
+from eixo.report.page.blocks import Aside, Block, Chapter, Code, Heading, Quote
+from eixo.report.parts.bootstrap import Intervals
+from eixo.report.parts.cross_validation import Prediction
+from eixo.report.parts.rotation import Rotated
+from eixo.stats.outliers import Outliers
+from eixo.stats.variables import proportions
+
+LIBRARIES = ("numpy", "scipy", "pandas", "polars")
+
+
+def methods(study: Analyses, source_code: str) -> Chapter:
+    sentences = [*_matrix(study.fit), *_treatment(study.fit), *_count(study), *_checks(study)]
+    sentences.append(_("The analysis was run with eixo {version}.", version=version("eixo")))
+    versions = [f"eixo {version('eixo')}", f"Python {platform.python_version()}"]
+    versions += [f"{library} {version(library)}" for library in LIBRARIES]
+    body: list[Block] = [
+        Quote(" ".join(sentences)),
+        Heading(_("To reproduce this report")),
+        Code(source_code),
+        Aside(
+            _(
+                "Made with {versions}. Random draws have fixed seeds, so the same data gives the "
+                "same numbers.",
+                versions=versions,
+            )
+        ),
+    ]
+    guide = _("The paragraph is ready for a paper. Add where the data came from.")
+    return Chapter("methods", _("Methods"), guide, body)
+
+
+def _matrix(fit: Fit) -> Iterator[str]:
+    variables = ngettext("{count:,} variable", "{count:,} variables", len(fit.variables))
+    if fit.center is None:
+        yield _(
+            "A principal component analysis (PCA) was performed on a covariance or correlation "
+            "matrix of {variables}.",
+            variables=variables,
+        )
+        if fit.scaled:
+            yield _("The matrix was analysed as correlations.")
+        if fit.n_rows is not None:
+            yield _("It came from {n:,} observations.", n=fit.n_rows)
+        return
+    values = {"variables": variables, "n": fit.n_rows, "divisor": "n - 1" if fit.ddof else "n"}
+    if fit.scaled:
+        yield _(
+            "A principal component analysis (PCA) was performed on the correlation matrix of "
+            "{variables} and {n:,} observations, each variable being centred and scaled to unit "
+            "variance (divisor {divisor}).",
+            **values,
+        )
+    else:
+        yield _(
+            "A principal component analysis (PCA) was performed on the covariance matrix of "
+            "{variables} and {n:,} observations, each variable being centred and left in its own "
+            "units (divisor {divisor}).",
+            **values,
+        )
+
+
+def _treatment(fit: Fit) -> Iterator[str]:
+    if fit.transform is not None:
+        yield _("The {name} transform was applied first.", name=fit.transform)
+    if fit.column_weights is not None:
+        yield _("The variables were given unequal weights.")
+    if fit.effective_rows is not None and fit.effective_rows != fit.n_rows:
+        yield _("Observations were weighted (effective size {n:,.1f}).", n=fit.effective_rows)
+    if fit.robust:
+        yield _("Observations that a robust search found outlying were left out of the fit.")
+    if (data := fit.data) is None:
+        return
+    if data.filled is not None:
+        yield ngettext(
+            "Missing cells ({cells:,}) were imputed by regularised iterative PCA with {count} "
+            "component.",
+            "Missing cells ({cells:,}) were imputed by regularised iterative PCA with {count} "
+            "components.",
+            data.filled.n_components,
+            cells=len(data.filled.rows),
+        )
+    elif len(data.incomplete):
+        yield _("Observations with missing values were left out of the fit.")
+    if names := [column.name for column in data.supplements]:
+        yield ngettext(
+            "The variable {names!q} was treated as supplementary.",
+            "The variables {names!q} were treated as supplementary.",
+            len(names),
+            names=names,
+        )
+    if count := len(data.supplementary_rows):
+        yield ngettext(
+            "{count:,} supplementary observation was projected after the fit.",
+            "{count:,} supplementary observations were projected after the fit.",
+            count,
+        )
+
+
+def _count(study: Analyses) -> Iterator[str]:
+    fit = study.fit
+    if fit.chosen_count is None and study.retention.recommendation.count == 0:
+        yield _("No component held clearly more variance than chance would give it.")
+        return
+    yield ngettext(
+        "The first component was retained, explaining {share:.1%} of the total variance.",
+        "The first {count:,} components were retained, explaining {share:.1%} of the total variance.",
+        study.count,
+        share=float(proportions(fit)[: study.count].sum()),
+    )
+    if fit.chosen_count is None and fit.effective_rows is None:
+        yield _("The number was chosen by Kaiser's rule.")
+    elif fit.chosen_count is None and len(fit.variables) > 1:
+        yield _(
+            "The number was chosen by parallel analysis, and raised if the scree or "
+            "cross-validation clearly supported more."
+        )
+
+
+def _checks(study: Analyses) -> Iterator[str]:
+    if rotated := study.asked(Rotated):
+        how = {"count": rotated.rotation.fit.n_components, "method": rotated.rotation.method}
+        if rotated.rotation.normalized:
+            yield _("The first {count} were rotated by {method}, with Kaiser normalisation.", **how)
+        else:
+            yield _("The first {count} were rotated by {method}, without normalisation.", **how)
+    if isinstance(intervals := study.intervals, Intervals):
+        yield _(
+            "Percentile intervals at {level:.0%} were obtained from {draws:,} bootstrap resamples "
+            "of {n:,} observations.",
+            level=intervals.bootstrap.level,
+            draws=intervals.bootstrap.draws,
+            n=intervals.fit.n_rows,
+        )
+    if isinstance(outliers := study.outliers, Outliers):
+        yield _(
+            "Observations were screened with Hotelling's T² and the squared residual Q, at the "
+            "{level:g}% level.",
+            level=100 * outliers.limits.level,
+        )
+    if prediction := study.asked(Prediction):
+        yield _(
+            "The prediction of {name!q} from the components was assessed by {folds:,}-fold "
+            "cross-validation, with the PCA refitted in each fold.",
+            name=prediction.validation.target,
+            folds=prediction.validation.folds,
+        )

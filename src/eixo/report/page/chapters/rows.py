@@ -1,0 +1,130 @@
+"""The rows on the components: biplots, the explorer, groups and outliers."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from eixo.messages import _, number
+from eixo.model.frames import component_names
+from eixo.model.supplements import Grouping
+from eixo.plots.geometry import planes
+from eixo.plots.geometry.colouring import MOST_GROUPS
+from eixo.plots.geometry.distances import distances
+from eixo.plots.geometry.picking import largest
+from eixo.plots.geometry.planes import RowOptions
+from eixo.report.document import Grid, fixed
+from eixo.report.page.analyses import Analyses
+from eixo.report.page.blocks import Aside, Block, Chapter, Figure, SideBySide, Table, blocks_of
+from eixo.report.page.explorer import explorer
+from eixo.report.page.svg.colours import tint
+from eixo.report.page.svg.planes import draw_plane, widths_in_a_row
+from eixo.report.parts.outliers import Outlying
+from eixo.report.parts.supplementary import Supplementary
+from eixo.stats import supplementary
+from eixo.stats.scalings import Scaling
+
+BOTH_WIDTHS, OUTLIERS_LISTED = 820, 20
+
+
+def biplots(study: Analyses) -> Chapter | None:
+    components, has_rows, rows = study.plane, study.fit.data is not None, RowOptions(study.color)
+    if len(components.names) == 1:
+        if not has_rows:
+            return None
+        guide = _("There is one component. Each row is placed by its score, in the table's order.")
+        scores = Figure(_("Scores"), draw_plane(planes.scores(components, rows), "scores"))
+        return Chapter("biplots", _("Scores"), guide, [scores])
+    circle = Figure(_("Correlation circle"), draw_plane(planes.circle(components), "circle", 480))
+    reading = _(
+        "In the circle, a variable whose arrow nears the rim is well shown by these two "
+        "components. One with a short arrow belongs to others."
+    )
+    if not has_rows:
+        return Chapter("biplots", circle.title, reading, [circle])
+    titles = _("Distance biplot"), _("Correlation biplot")
+    laid_out = [planes.biplot(components, scaling, rows) for scaling in Scaling]
+    widths = widths_in_a_row(laid_out, BOTH_WIDTHS)
+    both = [
+        Figure(title, draw_plane(plane, scaling.value, width))
+        for title, plane, scaling, width in zip(titles, laid_out, Scaling, widths, strict=True)
+    ]
+    guide = _(
+        "Points are rows and arrows are variables. A row that lies far along an arrow tends to "
+        "have a high value of it. Compare rows in the distance biplot, and variables in the "
+        "correlation biplot."
+    )
+    return Chapter("biplots", _("Biplots"), guide, [SideBySide(both), reading, circle])
+
+
+def exploring(study: Analyses) -> Chapter | None:
+    if study.fit.data is None or len(study.plane.names) < 2:
+        return None
+    guide = _(
+        "Point at a row to see its values, or search for it by name. Drag to move, and zoom with "
+        "the buttons or with Ctrl and the wheel."
+    )
+    return Chapter("explore", _("Explore"), guide, [explorer(study)])
+
+
+def groups(study: Analyses) -> Chapter | None:
+    if study.groups is None:
+        return None
+    color, column = study.groups
+    plane = planes.scores(study.plane, RowOptions(color, labels=False))
+    body = [Figure(_("Scores by group"), draw_plane(plane, "groups", 680)), *_means(study, column)]
+    guide = _(
+        "The groups took no part in the fit, so any separation between them comes from the "
+        "variables. η² is the share of a component's variance that lies between the groups."
+    )
+    return Chapter("groups", _("Groups"), guide, body)
+
+
+def supplements(study: Analyses) -> Chapter | None:
+    if not (body := blocks_of(Supplementary(study.leading))):
+        return None
+    guide = _(
+        "These columns and rows did not shape the components. They are placed on them afterwards, "
+        "to help in reading them."
+    )
+    return Chapter("supplementary", _("Supplementary"), guide, body)
+
+
+def outliers(study: Analyses) -> Chapter | None:
+    if (found := study.outliers) is None:
+        return None
+    if isinstance(found, Aside):
+        return Chapter("outliers", _("Outliers"), "", [found])
+    figure = Figure(_("Distances of the rows"), draw_plane(distances(found), "outliers", 680))
+    guide = _(
+        "A high T² marks a row that is extreme but follows the pattern. A high Q marks one that "
+        "breaks it. A flag is a reason to check a row, and not to delete it."
+    )
+    body = [figure, *blocks_of(Outlying(found, OUTLIERS_LISTED))]
+    return Chapter("outliers", _("Outliers"), guide, body)
+
+
+def _means(study: Analyses, column: Grouping) -> Iterator[Block]:
+    fit, count = study.leading, study.described
+    assert fit.data is not None
+    if not (column.codes[fit.data.fitted] >= 0).any():
+        return
+    found = supplementary.grouped(study.with_groups)[0]
+    shown, names = np.sort(largest(found.counts.astype(float), MOST_GROUPS)), component_names(count)
+    means = found.coordinates[shown, :count]
+    decimals = int(np.clip(2 - np.floor(np.log10(fit.eigenvalues[0]) / 2), 0, 12))
+    rows = [
+        (found.levels[level], number(found.counts[level], ","), *(fixed(x, decimals) for x in line))
+        for level, line in zip(shown.tolist(), means, strict=True)
+    ]
+    effects = (means / np.sqrt(fit.eigenvalues[:count]) / 2).clip(-1, 1)
+    tints = {(line, place + 2): tint(effect) for (line, place), effect in np.ndenumerate(effects)}
+    shares = [
+        _("{share:.1%} of {component}", share=share, component=name)
+        for share, name in zip(found.eta2, names, strict=False)
+    ]
+    yield _("The differences between the groups (η²) make up {shares}.", shares=shares)
+    header = (str(found.name), _("Rows"), *names)
+    yield Table(_("Mean scores of the groups"), Grid(header, rows), tints)
+    if len(shown) < len(found.levels):
+        total = len(found.levels)
+        yield Aside(_("These are the {count} largest of {total:,}.", count=len(shown), total=total))

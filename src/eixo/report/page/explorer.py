@@ -1,0 +1,186 @@
+"""The explorer's data. Every biplot it can show is laid out here, and its script only draws."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+from markupsafe import Markup
+
+from eixo.arrays import AnyArray, IndexArray
+from eixo.messages import _, printable
+from eixo.model.fit import Data, Fit
+from eixo.model.projection import scores
+from eixo.plots import palette
+from eixo.plots.geometry import planes
+from eixo.plots.geometry.arrows import Arrows
+from eixo.plots.geometry.axes import principal
+from eixo.plots.geometry.cloud import describe_blank, describe_marks, dot_style
+from eixo.plots.geometry.colouring import Colouring, Groups, colouring
+from eixo.plots.geometry.picking import largest
+from eixo.plots.geometry.text import labels
+from eixo.report.page.analyses import Analyses
+from eixo.report.page.blocks import Explorer
+from eixo.report.page.sampling import with_rows
+from eixo.report.page.svg.colours import paint
+from eixo.report.page.svg.elements import SHAPES
+from eixo.stats.outliers import Outliers
+from eixo.stats.scalings import Scaling, row_coordinates
+from eixo.stats.variables import communalities
+
+MOST_VALUES, VALUES_OF_MORE = 15, 8
+MOST_CELLS = 700_000  # scores and values, which are most of a large page's weight
+COLOURS = ("INK", "MUTED", "FAINT", "ROW_NAMES", "VARIABLES", "SUPPLEMENTARY", "VERMILION")
+
+
+def explorer(study: Analyses) -> Explorer:
+    whole = study.plane.fit
+    data = whole.require_data(_("scores"))
+    extra = np.union1d(study.flagged, data.supplementary_rows[: len(study.drawn)])
+    rows = np.union1d(study.drawn, extra)
+    sampled = len(rows) < data.table.n_rows
+    fit = with_rows(whole, study.drawn, extra) if sampled else whole
+    components = principal(fit, None, fit.n_components)
+    cloud = planes.cloud_of(components, components.std, planes.RowOptions(False, False))
+    caption = [*describe_marks(cloud), *describe_blank(len(rows) - len(cloud.rows))]
+    rows, (area, opacity) = rows[cloud.rows], dot_style(len(cloud.rows))
+    colourings = list(_colourings(study, data, rows))
+    # Unasked, the flagged rows of a sample would pass for a ring in the data.
+    coloured = len(colourings) - 1 if sampled and len(study.flagged) else 0
+    if colouring(data, study.color, rows[:1]) is not None:
+        coloured = 1
+    facts = {
+        "components": components.titles,
+        "names": list(map(printable, data.labels.texts(rows))),
+        # In standard deviations, which single precision holds whatever the units.
+        "scores": _packed(scores(fit)[cloud.rows] / components.std, "<f4"),
+        "units": {one.value: row_coordinates(fit, components.std, one).tolist() for one in Scaling},
+        "marks": _packed(np.where(cloud.supplementary, 2, cloud.estimated), "i1"),
+        "planes": dict(_planes(fit, caption)),
+        "colourings": [_paint(name, one, len(rows)) for name, one in colourings],
+        "coloured": coloured,
+        "dot": {"radius": max(0.85 * area**0.5, 1.6), "opacity": opacity},
+        "shapes": SHAPES,
+        "palette": {name.lower(): getattr(palette, name) for name in COLOURS},
+        **_values(whole, data, rows),
+    }
+    return Explorer(facts, _words() | {"sample": _sample(study) if sampled else ""})
+
+
+def _planes(fit: Fit, caption: list[str]) -> Iterator[tuple[str, object]]:
+    for first, second in combinations(range(fit.n_components), 2):
+        components = principal(fit, (first + 1, second + 1), 2)
+        for scaling in Scaling:
+            plane = planes.biplot(components, scaling, planes.RowOptions(color=False))
+            assert plane.cloud is not None
+            said = [*planes.scaling_caption(scaling, plane.stretch), *plane.arrows.caption]
+            said += [*plane.supplementary_arrows.caption, *plane.categories.caption, *caption]
+            means = zip(plane.categories.names, plane.categories.points.tolist(), strict=True)
+            layout = {
+                "view": plane.view.corners.tolist(),
+                "arrows": _arrows(plane.arrows, plane.stretch),
+                "extra": _arrows(plane.supplementary_arrows, plane.stretch),
+                "means": list(means),
+                "circle": plane.circle and plane.stretch * plane.circle,
+                "named": plane.cloud.named.tolist(),
+                "caption": " ".join(said),
+            }
+            yield f"{first} {second} {scaling.value}", layout
+
+
+def _arrows(arrows: Arrows, stretch: float) -> list[object]:
+    return list(zip(arrows.names, (stretch * arrows.tips).tolist(), strict=True))
+
+
+def _colourings(study: Analyses, data: Data, rows: IndexArray) -> Iterator[tuple[str, Colouring]]:
+    yield _("Nothing"), None
+    seen = set()
+    for color in study.colours:
+        if (found := colouring(data, color, rows)) is not None and found.name not in seen:
+            seen.add(found.name)
+            yield found.name or _("The values given"), found
+    if isinstance(study.outliers, Outliers):
+        flagged = study.outliers.flagged[rows].astype(np.intp)
+        yield _("Outliers"), Groups("", flagged, (_("Within the limits"), _("Flagged")), "")
+
+
+def _paint(name: str, found: Colouring, count: int) -> dict[str, object]:
+    painted = paint(found, count)
+    return {
+        "name": name,
+        "codes": _packed(painted.codes, "i1"),
+        "colours": painted.colours,
+        "shapes": painted.shapes,
+        "levels": found.levels if isinstance(found, Groups) else (),
+        "key": Markup().join(painted.key),
+    }
+
+
+def _values(fit: Fit, data: Data, rows: IndexArray) -> dict[str, object]:
+    """As the table has them; of many variables, the best represented."""
+    count = len(fit.variables) if len(fit.variables) <= MOST_VALUES else VALUES_OF_MORE
+    count = min(count, max(MOST_CELLS // len(rows) - fit.n_components, 3))
+    names = [fit.variables[place] for place in np.sort(largest(communalities(fit), count)).tolist()]
+    values = data.table.numbers(data.table.locate(names, "columns")).read(rows)
+    rest = ""
+    if count < len(fit.variables):
+        rest = _(
+            "The {count} best represented of {total:,} variables.",
+            count=count,
+            total=len(fit.variables),
+        )
+    with np.errstate(over="ignore"):
+        return {"variables": labels(names), "values": _packed(values, "<f4"), "rest": rest}
+
+
+def _packed(values: AnyArray, dtype: str) -> str:
+    return b64encode(np.ascontiguousarray(values, dtype).tobytes()).decode()
+
+
+def _sample(study: Analyses) -> str:
+    assert study.fit.data is not None
+    total = max(study.fit.data.table.n_rows, study.fit.n_rows or 0)
+    sentences = [
+        _(
+            "This is a random sample of {count:,} of the {total:,} rows. The search finds only the "
+            "rows shown.",
+            count=len(study.drawn),
+            total=total,
+        )
+    ]
+    if isinstance(study.outliers, Outliers) and len(study.flagged):
+        sentences.append(
+            _(
+                "Flagged rows are added to it, the worst first: {count:,} of {total:,}.",
+                count=len(study.flagged),
+                total=int(study.outliers.flagged.sum()),
+            )
+        )
+    return " ".join(sentences)
+
+
+def _words() -> dict[str, str]:
+    """The script fills in the fields that are handed back as they are."""
+    return {
+        "across": _("Across"),
+        "up": _("Up"),
+        "scaling": _("Scaling"),
+        "distance": _("1: distance"),
+        "correlation": _("2: correlation"),
+        "colour": _("Colour by"),
+        "search": _("Find a row"),
+        "arrows": _("Arrows"),
+        "zoom_in": _("Zoom in"),
+        "zoom_out": _("Zoom out"),
+        "reset": _("Reset"),
+        "plot": _("Interactive biplot"),
+        "keys": _(
+            "With the plot in focus, the arrow keys move it, + and - zoom, 0 resets, and N and P "
+            "go to the next and the previous row in view."
+        ),
+        "idle": _("Point at a row, or find one, to see its values."),
+        "found": _("Rows found: {count}.", count="{count}"),
+        "none": _("No row has that name."),
+        "outside": _("Rows outside the view: {count}.", count="{count}"),
+        "needs_script": _("The explorer needs JavaScript. The rest of the report does not."),
+    }

@@ -1,0 +1,1 @@
+"""The geometry of each figure, drawn as SVG."""
