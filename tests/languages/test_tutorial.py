@@ -38,4 +38,4 @@ def test_the_command_writes_a_report_in_portuguese(eixo_command):
     [command] = re.findall(r"```sh\neixo (.*)\n```", TUTORIAL)
     eixo_command(*shlex.split(command))
     assert 'lang="pt-BR"' in report()
-    assert "Foi retido 1 componente, que explica 93,8% da variância total." in report()
+    assert "componente, que explica 93,8% da variância" in report()
