@@ -18,7 +18,8 @@ class _EitherMark(click.FloatRange):
     """Takes 0,95 as well as 0.95."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return super().convert(str(value).replace(",", "."), param, ctx)
+        with_point: Any = str(value).replace(",", ".")
+        return super().convert(with_point, param, ctx)
 
 
 def level_option(command: Command) -> Command:
