@@ -7,15 +7,17 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from eixo.arrays import AnyArray
 from eixo.tables.files.columnar import with_index
 from eixo.tables.files.gaps import with_missing_codes, with_plain_numbers
 from eixo.tables.files.names import numbered_names
-from eixo.tables.files.records import Reading, ReadOptions
+from eixo.tables.files.records import Reading, ReadOptions, frame_of
 from eixo.tables.files.sources import refusing_damage
 from eixo.tables.streams.chunk import Chunk
 from eixo.tables.streams.template import Template
 
-SPAN_CELLS = 7_000_000
+SPAN_CELLS = 8_000_000
+BATCHES = 8
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,10 @@ class ParquetSpan(_OneChunk):
     rows: slice
     options: ReadOptions
     template: Template
+    batches: int
 
     def load(self) -> Chunk:
-        reading = read_parquet_rows(self.file, self.rows, self.options)
+        reading = read_parquet_rows(self.file, self.rows, self.options, self.batches)
         self.template.require_columns(reading.frame.columns, self.file)
         return self.template.chunk(reading, self.file, self.rows.start)
 
@@ -69,28 +72,36 @@ def parquet_shape(file: str) -> tuple[int, int]:
         return scan.select(pl.len()).collect().item(), len(scan.collect_schema())
 
 
-def read_parquet_rows(file: str, rows: slice, options: ReadOptions) -> Reading:
+def read_parquet_rows(
+    file: str, rows: slice, options: ReadOptions, batches: int = BATCHES
+) -> Reading:
+    """polars fetches a row group whole, so the columns of a huge one go a batch at a time."""
     with refusing_damage(Path(file)):
-        frame = (
-            pl.scan_parquet(file, glob=False).slice(rows.start, rows.stop - rows.start).collect()
+        scan = pl.scan_parquet(file, glob=False).slice(rows.start, rows.stop - rows.start)
+        places = np.arange(len(scan.collect_schema()))
+        chosen = (
+            pl.nth(batch.tolist()) for batch in np.array_split(places, min(batches, len(places)))
         )
+        frame = frame_of(column for some in chosen for column in scan.select(some).collect())
     return with_missing_codes(with_plain_numbers(with_index(frame)), options)
 
 
-def map_npy(file: str) -> np.ndarray:
+def map_npy(file: str) -> AnyArray:
     with refusing_damage(Path(file)):
         return np.lib.format.open_memmap(file, mode="r")
 
 
-def parquet_spans(file: str, size: int) -> Iterator[tuple[int, slice]]:
-    """Of whole row groups where those are small, as a group that is cut gets decoded twice."""
+def parquet_spans(
+    file: str, size: int, options: ReadOptions, template: Template
+) -> Iterator[ParquetSpan]:
+    """Of whole row groups where those are small, as a group that is cut gets fetched twice."""
     shape = parquet_shape(file)
     with refusing_damage(Path(file)):
-        probe = (
-            pl.scan_parquet(file, glob=False).select(pl.first()).head(min(_step(shape), shape[0]))
-        )
+        probe = pl.scan_parquet(file, glob=False).select(pl.first()).head(_step(shape))
         group, *_others = probe.collect().to_series().chunk_lengths()
-    return spans(shape, size, max(group, 1))
+    batches = BATCHES if group == _step(shape) else 1
+    for share, rows in spans(shape, size, max(group, 1)):
+        yield ParquetSpan(file, share, rows, options, template, batches)
 
 
 def _step(shape: tuple[int, int]) -> int:

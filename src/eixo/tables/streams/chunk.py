@@ -65,7 +65,7 @@ class Chunk:
 
             frame = PandasTable(self.cells)
             index = self.cells.index
-            # Each partition has its own numbers, which give way to a column of names, as 0, 1, ... do.
+            # A partition's row numbers give way to a column of names, as 0, 1, ... would.
             numbered = index.name is None and index.dtype.kind == "i"
             frame.index = None if numbered and Kind.TEXT in frame.kinds else index
             return frame

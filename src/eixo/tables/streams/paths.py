@@ -120,8 +120,7 @@ def _stream(source: str, files: list[str], options: ReadOptions) -> FileStream:
     def parts_of(file: str) -> Iterator[Source]:
         kind = _kind(file, options)
         if kind == "parquet":
-            for size, rows in binary.parquet_spans(file, sizes[file]):
-                yield binary.ParquetSpan(file, size, rows, options, template)
+            yield from binary.parquet_spans(file, sizes[file], options, template)
         elif kind == "text":
             yield TextFile(
                 file, sizes[file], options, template, dialect if file == largest else None
