@@ -1,22 +1,78 @@
 """The accuracy promise, on every route."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
+from unittest.mock import patch
 
+import array_api_strict as xp
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.sparse import csc_array, csr_array
 
 import eixo
 from eixo.arrays import Dense
-from eixo.solvers import passes
+from eixo.solvers import costs, moments, passes
 from eixo.solvers.covariance import by_covariance
 from eixo.solvers.gram import by_gram
+from eixo.solvers.iterative import by_krylov
+from eixo.solvers.leading import RoughError
 from eixo.solvers.problem import Problem
 from eixo.solvers.solve import Route, choose_route, solve
 from eixo.solvers.stable import by_svd as stable_svd
+from eixo.sparse import Sparse
+from eixo.tables.sources import as_table
 from tests.oracles import by_svd, correlated, exact_eigenvalues, graded
 
-every_route = pytest.mark.parametrize("route", [by_covariance, by_gram, stable_svd])
+
+def krylov(problem):
+    """As in a fit, a direct route takes over where the iteration will not vouch for itself."""
+    with suppress(RoughError):
+        return by_krylov(problem)
+    return choose_route(problem.values.shape).run(problem)
+
+
+def leading_only(route):
+    def run(problem):
+        wanted = min(problem.values.shape[0] - 1, problem.values.shape[1])
+        with patch.object(costs, "matrix_pass", lambda problem: 1e-12):
+            return route(replace(problem, wanted=wanted, partial=True))
+
+    return run
+
+
+def stored_as(store, route):
+    def run(problem):
+        with patch.object(moments, "is_quicker_sparse", lambda values: True):
+            return route(replace(problem, values=store(problem.values.read())))
+
+    return run
+
+
+def on_device(table):
+    array = xp.asarray(table, device=xp.Device("device1"))
+    return as_table(array).numbers(np.arange(table.shape[1]))
+
+
+STORES = {
+    "csr": lambda table: Sparse.of(csr_array(table)),
+    "csc": lambda table: Sparse.of(csc_array(table)),
+    "device": on_device,
+}
+MAIN_ROUTES = {"covariance": by_covariance, "gram": by_gram, "krylov": krylov}
+ROUTES = {
+    **MAIN_ROUTES,
+    "svd": stable_svd,
+    "leading of covariance": leading_only(by_covariance),
+    "leading of gram": leading_only(by_gram),
+    **{
+        f"{name} {kind}": stored_as(store, route)
+        for name, route in MAIN_ROUTES.items()
+        for kind, store in STORES.items()
+    },
+}
+every_route = pytest.mark.parametrize("route", ROUTES.values(), ids=ROUTES)
 both_matrices = pytest.mark.parametrize("scale", [True, False])
 
 
@@ -76,7 +132,7 @@ def test_every_eigenvalue_is_within_1e_8(route, scale, name):
 @both_matrices
 @pytest.mark.parametrize("shape", [(300, 7), (9, 300), (2500, 3), (5, 2500)])
 def test_routes_agree_with_an_svd_in_blocks_and_threads(route, scale, shape, monkeypatch):
-    if max(shape) > 1000 and route is not choose_route(shape).run:
+    if max(shape) > 1000 and route not in (choose_route(shape).run, krylov):
         shape = (40, 40)
     monkeypatch.setattr(passes, "BLOCK_CELLS", 64)
     table = correlated(*shape)

@@ -1,4 +1,4 @@
-"""The eigenvalues past some components, which set the limit of Q, even if none was computed."""
+"""The eigenvalues that were left out, which set the limit of Q, even if none was computed."""
 
 import numpy as np
 
@@ -15,23 +15,21 @@ from eixo.solvers.sketch import stand_in_spectrum
 LONGEST_EXACT_SECONDS = 0.5
 
 
-def left_out(fit: Fit, count: int) -> FloatArray:
-    """Past the first `count`, which the fit has kept."""
-    if fit.complete:
-        return fit.spectrum[count:]
-    return np.concatenate([fit.eigenvalues[count:], past_the_kept(fit)])
+def outline(fit: Fit) -> FloatArray:
+    """The whole spectrum, or the kept eigenvalues and then stand-ins for the others."""
+    if fit.outline is not None:
+        return fit.outline
+    return fit.spectrum if fit.complete else np.concatenate([fit.eigenvalues, _past_the_kept(fit)])
 
 
 @remember
-def past_the_kept(fit: Fit) -> FloatArray:
+def _past_the_kept(fit: Fit) -> FloatArray:
     """The true ones where they come cheaply, or else values with the same sum and spread."""
     known = fit.spectrum[fit.n_components :]
     unknown = fit.total_variance - float(fit.spectrum.sum())
-    if fit.complete or unknown <= max(1e-4 * known.sum(), 1e-13 * fit.total_variance):
+    if unknown <= max(1e-4 * known.sum(), 1e-13 * fit.total_variance):
         return known
     trace, axes = unknown + float(known.sum()), fit.loadings
-    if fit.stand_ins is not None:  # saved for a fit that may have kept more
-        return np.concatenate([known[: fit.stand_ins[0] - fit.n_components], fit.stand_ins[1]])
 
     if (matrix := fit.dispersion) is not None:
         if costs.eigh(len(matrix)) <= LONGEST_EXACT_SECONDS:

@@ -11,6 +11,7 @@ from eixo.solvers.krylov import EXACT, MOST_PASSES, Operator, Tolerance, leading
 from eixo.solvers.leading import SINGLE, RoughError, count_trusted, counter, require_single_range
 from eixo.solvers.operators import CrossProduct
 from eixo.solvers.problem import Problem, Solution, count_wanted
+from eixo.solvers.stable import RANK_TOLERANCE
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
 # With the strong components taken out, products hold the others as an SVD does: down to here.
@@ -40,6 +41,11 @@ def _solve(operator: CrossProduct, tolerance: Tolerance, most_passes: float) -> 
     # Where one variable's unit dwarfs the others', each round finds those of one magnitude.
     values, vectors = np.empty(0), np.empty((operator.dimension, 0))
     while len(values) < (count := min(count_wanted(problem.wanted, values, total), rank)):
+        if len(values) and (problem.single or total - values.sum() <= _floor(operator, values)):
+            if problem.single or not _is_all_there_is(operator, values, vectors):
+                raise RoughError
+            rank = len(values)
+            continue
         more, axes = leading_eigenpairs(
             deflated(operator, vectors),
             operator.dimension,
@@ -52,7 +58,7 @@ def _solve(operator: CrossProduct, tolerance: Tolerance, most_passes: float) -> 
         if trusted == 0:
             raise RoughError
         values = np.concatenate([values, more[:trusted]])
-        vectors = np.hstack([vectors, axes[:, :trusted]])
+        vectors = np.hstack([vectors, _outside(vectors, axes[:, :trusted])])
 
     count = count_with_ties(values, count)
     loadings = operator.loadings(values[:count], vectors[:, :count])
@@ -64,18 +70,28 @@ def _count_trusted(operator: CrossProduct, found: FloatArray, more: FloatArray) 
     if len(found) == 0:
         # In float32, taking the means off the products leaves noise in proportion to the first.
         return count_trusted(problem, columns, more, max(more[0] / 100, 0))
-    reach = max(found[0], np.max(np.abs(operator.tiles.offset * columns.factor)) ** 2)
-    return (
-        0
-        if problem.single
-        else min(columns.trusted(more), int(np.sum(more > DEFLATED_SHARE * reach)))
-    )
+    return min(columns.trusted(more), int(np.sum(more > _floor(operator, found))))
+
+
+def _floor(operator: CrossProduct, found: FloatArray) -> float:
+    means = np.abs(operator.tiles.offset * operator.tiles.columns.factor)
+    return float(DEFLATED_SHARE * max(found[0], means.max() ** 2))
+
+
+def _is_all_there_is(operator: CrossProduct, values: FloatArray, vectors: FloatArray) -> bool:
+    """Whether what is left lies well under the rank's tolerance, in whichever units."""
+    probes = np.random.default_rng(0).standard_normal((operator.dimension, 8))
+    left = np.sum(probes * deflated(operator, vectors)(probes)) / 8
+    std = operator.tiles.columns.analysed_std[operator.tiles.columns.varies]
+    return bool(abs(left) < values[0] * (RANK_TOLERANCE * std.min() / std.max()) ** 2 / 100)
 
 
 def deflated(operator: Operator, axes: FloatArray) -> Operator:
     """The operator on what is left once some orthonormal `axes` are taken out."""
+    if axes.shape[1] == 0:
+        return operator
+    return lambda vectors: _outside(axes, operator(_outside(axes, vectors)))
 
-    def outside(vectors: FloatArray) -> FloatArray:
-        return vectors - axes @ (axes.T @ vectors)
 
-    return (lambda vectors: outside(operator(outside(vectors)))) if axes.shape[1] else operator
+def _outside(axes: FloatArray, vectors: FloatArray) -> FloatArray:
+    return vectors - axes @ (axes.T @ vectors)

@@ -103,6 +103,19 @@ def centred_sparse_product(
     return product
 
 
+def centred_row_squares(
+    values: Sparse, center: FloatArray, factor: FloatArray
+) -> tuple[FloatArray, FloatArray]:
+    """The squared length of each row of (values - center) · factor, and the size of its terms."""
+    of_zeros, lengths = (center * factor) ** 2, np.empty(values.shape[0])
+    for rows in row_spans(values.by_row):
+        span = row_span(values.by_row, rows, np.float64)
+        columns = span.indices
+        span.data = ((span.data - center[columns]) * factor[columns]) ** 2 - of_zeros[columns]
+        lengths[rows] = span @ np.ones(values.shape[1]) + of_zeros.sum()
+    return lengths, lengths + of_zeros.sum()
+
+
 def _close_centres(matrix: Any, center: FloatArray) -> FloatArray:
     """The centres that some of the first rows match to several digits, and zero for the others.
 

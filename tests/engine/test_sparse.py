@@ -1,0 +1,147 @@
+"""Sparse matrices and frames, and what can be done with a partial spectrum."""
+
+import tracemalloc
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+from numpy.testing import assert_allclose, assert_array_equal
+
+import eixo
+from eixo.model import left_out, study
+from eixo.solvers import costs
+from eixo.sparse import Sparse
+from tests.oracles import by_svd, correlated
+
+
+@pytest.fixture(autouse=True)
+def _as_if_large(monkeypatch):
+    """No copy of a small table, and no whole spectrum for being cheap."""
+    monkeypatch.setattr(study, "COPIED_CELLS", 0)
+    monkeypatch.setattr(left_out, "LONGEST_EXACT_SECONDS", 0)
+    monkeypatch.setattr(costs, "eigh", lambda side: 1e3 * (side == 150))
+    monkeypatch.setattr(costs, "cross_product", lambda problem: 1e3)
+
+
+@cache
+def counts(shape=(500, 150)):
+    table = correlated(*shape, factors=5)
+    return (
+        (table - table.mean(axis=0) - 1.5).clip(0).round() + np.eye(*shape) + np.eye(*shape[::-1]).T
+    )
+
+
+def with_cells_stored_twice(table):
+    half = sp.csr_array(table / 2)
+    return sp.csr_array((half.data.repeat(2), half.indices.repeat(2), 2 * half.indptr), table.shape)
+
+
+HOLDERS = {
+    "csr": sp.csr_array,
+    "csc matrix": sp.csc_matrix,
+    "coo": sp.coo_array,
+    "whole numbers": lambda table: sp.csr_array(table.astype(np.int8)),
+    "stored twice": with_cells_stored_twice,
+    "frame": lambda table: pd.DataFrame(table).astype(pd.SparseDtype(float, 0)),
+    "mixed frame": lambda table: pd.DataFrame(table).astype({9: pd.SparseDtype(int, 0)}),
+}
+
+
+@pytest.fixture
+def _never_dense(monkeypatch):
+    monkeypatch.setattr(Sparse, "read", lambda *block: pytest.fail("a block was made dense"))
+
+
+@pytest.mark.usefixtures("_never_dense")
+@pytest.mark.parametrize("shape", [(500, 150), (150, 500)])
+@pytest.mark.parametrize("holder", HOLDERS)
+def test_fit_scores_and_distances_without_a_dense_block(holder, shape):
+    table = counts(shape)
+    table = table[:, table.std(axis=0) > 0]
+    data = HOLDERS[holder](table)
+    eigenvalues, loadings, scores = by_svd(table)
+    result = eixo.pca(data, 4)
+    assert_allclose(result.eigenvalues, eigenvalues[:4], rtol=1e-8)
+    assert_allclose(result.variance["proportion"][:4], eigenvalues[:4] / table.shape[1], rtol=1e-8)
+    assert_allclose(result.loadings, loadings[:, :4], atol=1e-6)
+    assert_allclose(result.scores, scores[:, :4], atol=1e-5)
+    assert_allclose(result.project(data), scores[:, :4], atol=1e-5)
+    assert_allclose(result.outliers().rows["q"], np.sum(scores[:, 4:] ** 2, axis=1), rtol=1e-5)
+
+
+@pytest.mark.usefixtures("_never_dense")
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [("log1p", np.log1p), ("hellinger", lambda x: np.sqrt(x / x.sum(axis=1, keepdims=True)))],
+)
+def test_transforms_that_keep_zeros(name, function):
+    table = counts() + np.eye(150)[np.arange(500) % 150]
+    result = eixo.pca(sp.csr_array(table), 3, transform=name, scale=False)
+    assert_allclose(result.eigenvalues, by_svd(function(table), False)[0][:3], rtol=1e-8)
+
+
+def test_a_refused_cell_is_named():
+    table = counts().copy()
+    table[3, 2] = -1
+    with pytest.raises(eixo.EixoError, match="column '2', in row '3'"):
+        eixo.pca(sp.csr_array(table), 2, transform="sqrt")
+
+
+def test_a_timestamp_an_empty_column_and_a_gap_among_sparse_columns():
+    table = counts().copy()
+    table[:, 0] = np.arange(500) % 17
+    expected = by_svd(np.delete(table, 8, axis=0)[:, :-1])
+    table[:, 0] += 2.0**42
+    table[:, -1], table[8, 4] = 0, np.nan
+    with pytest.warns(eixo.EixoWarning):
+        result = eixo.pca(sp.csr_array(table), 3)
+    assert_allclose(result.eigenvalues, expected[0][:3], rtol=1e-8)
+    assert_allclose(result.scores.drop(8), expected[2][:, :3], atol=1e-4)
+    assert np.isfinite(result.rows.distances).all()
+
+
+def test_the_matrix_is_left_as_it_was_and_a_change_is_an_error():
+    matrix = with_cells_stored_twice(counts())
+    before = matrix.data.copy(), matrix.indices.copy()
+    eixo.pca(matrix, 2)
+    assert_array_equal(matrix.data, before[0])
+    assert_array_equal(matrix.indices, before[1])
+
+    for data in (sp.csr_array(counts()), counts().copy()):
+        result = eixo.pca(data, 2)
+        data[0, 0] += 1
+        with pytest.raises(eixo.EixoError, match="changed since the fit"):
+            _ = result.scores
+
+
+@pytest.mark.parametrize("holder", [sp.csr_array, np.asarray])
+@pytest.mark.parametrize("shape", [(500, 150), (150, 500)])
+@pytest.mark.parametrize("count", [2, 6])
+def test_the_limit_of_q_needs_no_whole_spectrum(holder, shape, count, tmp_path):
+    table = counts(shape)
+    weights = np.arange(shape[0]) % 4 + 1
+    result = eixo.pca(holder(table), count, scale=False, weights=weights)
+    assert len(result.variance) < 100
+    exact = eixo.pca(table, scale=False, weights=weights).outliers(count).q_limit
+    assert result.outliers().q_limit == pytest.approx(exact, rel=0.01)
+    saved = eixo.load(result.save(tmp_path / "model.eixo"))
+    assert saved.outliers(new=table[:3]).q_limit == pytest.approx(exact, rel=0.01)
+
+
+def test_a_matrix_whose_dense_form_would_take_terabytes(tmp_path):
+    size, strengths = 300_000, np.array([40.0, 30, 20])
+    cells = np.r_[strengths, np.full(size // 100 - 3, 0.01)]
+    places = np.arange(len(cells)) * 100
+    # Each column that varies is x in one row and -x in another, so its variance is its eigenvalue.
+    matrix = sp.csr_array(
+        (np.r_[cells, -cells], (np.r_[places, places + 1], np.r_[places, places])), (size, size - 1)
+    )
+    tracemalloc.start()
+    result = eixo.pca(matrix, 3, scale=False)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1e9
+    assert_allclose(result.eigenvalues, 2 * strengths**2 / (size - 1), rtol=1e-8)
+    assert "PC3" in repr(result)
