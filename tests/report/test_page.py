@@ -34,7 +34,8 @@ def chapters_of(page):
 
 
 def code_in(page):
-    return html.unescape(re.search("<pre><code>(.*?)</code>", page.read_text("utf-8"), re.S)[1])
+    [markup] = re.findall("<pre>(.*?)</pre>", page.read_text(encoding="utf-8"), re.S)
+    return html.unescape(re.sub("</?code>", "", markup))
 
 
 def test_findings_come_first_and_state_the_count_and_its_share(tmp_path):
@@ -46,7 +47,7 @@ def test_findings_come_first_and_state_the_count_and_its_share(tmp_path):
     share = by_numpy(TOWNS)[0][:2].sum() / 5
     page = eixo.pca(TOWNS, 2).report(tmp_path / "r.html")
     assert f"2 components are kept, with {share:.2%}" in text_of(page, "findings")
-    assert f"2 components were retained, explaining {share:.1%}" in text_of(page, "methods")
+    assert f"first 2 components were retained, explaining {share:.1%}" in text_of(page, "methods")
 
 
 def test_decisions_name_their_options(tmp_path, eixo_command):
@@ -105,6 +106,8 @@ FITS = {
     ),
     "constant": (lambda _: eixo.pca(MEASURES.assign(k=7), scale=False), "'k' is constant", ""),
     "tiny units": (lambda _: eixo.pca(MEASURES * 1e-40, scale=False), "covariance matrix", ""),
+    "100,000 variables": (lambda _: eixo.pca(numbers(8, 100_000)), "Of 100,000 variables", ""),
+    "no groups": (lambda _: eixo.pca(TOWNS.assign(k=None), supplementary="k"), "60 rows", ""),
     "sparse": (lambda _: eixo.pca(sparse.csr_array(numbers(40, 6).clip(0)), 2), "40 rows", ""),
 }
 
@@ -131,6 +134,34 @@ def test_a_partial_spectrum_is_not_completed(tmp_path, monkeypatch):
 def test_the_intervals_of_a_long_table_are_of_a_stated_sample(tmp_path):
     text = text_of(eixo.pca(numbers(40_000, 16)).report(tmp_path / "r.html"), "loadings")
     assert "a random 5,000 of the 40,000 rows" in text
+
+
+def test_a_stream_is_shown_by_a_stated_sample_and_its_worst_rows(tmp_path, visit, monkeypatch):
+    monkeypatch.setattr("eixo.tables.streams.paths.STREAMED_BYTES", 0)
+    table = towns(50_000).rename_axis("town")
+    table.iloc[41_000, :5] = [50, -50, 50, 50, -50]
+    table.iloc[::500, 0] = np.nan
+    for part in range(2):
+        table[25_000 * part : 25_000 * (part + 1)].to_csv(tmp_path / f"part-{part}.csv")
+    result = quiet_pca(tmp_path / "part-*.csv", supplementary="e")
+    report = result.report(tmp_path / "r.html")
+    assert "read a part at a time" in text_of(report, "findings")
+    assert "49,900 observations" in text_of(report, "methods")
+    assert "rows of 50,000 are past a limit" in text_of(report, "outliers")
+    assert "of the 50,000 rows" in text_of(report, "explore")
+    assert "a random 5,000 of the 49,900 rows" in text_of(report, "loadings")
+    page = visit(report)
+    page.get_by_label("Find a row").fill("town 41000")
+    assert page.locator(".details h4").inner_text() == "town 41000"
+
+
+def test_a_stream_that_its_sample_covers_is_shown_whole(tmp_path, monkeypatch):
+    TOWNS.rename_axis("town").to_csv(tmp_path / "t.csv")
+    whole = text_of(eixo.pca(tmp_path / "t.csv").report(tmp_path / "r.html"), "groups")
+    monkeypatch.setattr("eixo.tables.streams.paths.STREAMED_BYTES", 0)
+    page = eixo.pca(tmp_path / "t.csv").report(tmp_path / "r.html")
+    assert text_of(page, "groups") == whole
+    assert "random sample" not in text_of(page)
 
 
 def test_the_python_shown_reproduces_the_page(tmp_path, monkeypatch):

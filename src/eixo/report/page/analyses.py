@@ -3,7 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any, TypeVar
+
+import numpy as np
 
 from eixo.arrays import NOTHING, IndexArray
 from eixo.messages import InputError, Option, _
@@ -15,7 +18,7 @@ from eixo.plots.geometry.axes import Components, principal
 from eixo.plots.geometry.cloud import MOST_DOTS
 from eixo.plots.geometry.picking import sample
 from eixo.report.page.blocks import Aside
-from eixo.report.page.sampling import refitted
+from eixo.report.page.sampling import refitted, with_rows
 from eixo.report.part import Part
 from eixo.report.parts.bootstrap import Intervals
 from eixo.report.parts.figures import Figures
@@ -25,8 +28,9 @@ from eixo.stats.adequacy import Adequacy, adequacy
 from eixo.stats.bootstrap.intervals import Bootstrap, bootstrap
 from eixo.stats.noise import effort_of_draw
 from eixo.stats.observed import imputed_with
-from eixo.stats.outliers import LEVEL, Outliers, find_outliers
+from eixo.stats.outliers import LEVEL, Outliers
 from eixo.stats.retention.rules import Retention
+from eixo.stats.survey import WORST_KEPT, own_outliers, sampled
 from eixo.stats.working_count import working_count
 from eixo.tables.table import Kind
 
@@ -43,11 +47,26 @@ BUDGET, DRAWS, RESAMPLED_ROWS, SOLVES_TO_IMPUTE = 1.5e6, (500, 200), 5000, 150
 class Analyses:
     """Each runs when first asked for. One that is left out gives the `Aside` that says why."""
 
-    fit: Fit
+    source: Fit
     parts: Sequence[Part]  # what the user asked for, which is never sampled or left out
 
     def asked(self, kind: type[Asked]) -> Asked | None:
         return next((part for part in self.parts if isinstance(part, kind)), None)
+
+    @cached_property
+    def fit(self) -> Fit:
+        """With its rows. A stream has only a sample and its worst outliers, found in one pass."""
+        if self.source.streamed is None:
+            return self.source
+        fit = self.outliers.fit if isinstance(self.outliers, Outliers) else sampled(self.source)
+        data = fit.require_data(_("scores"))
+        if data.part_of == data.table.n_rows:
+            return replace(self.source, data=replace(data, part_of=None), streamed=None)
+        return replace(self.source, data=data)
+
+    @property
+    def is_sample(self) -> bool:
+        return self.fit.streamed is not None
 
     @property
     def color(self) -> Any:
@@ -55,7 +74,7 @@ class Analyses:
 
     @cached_property
     def rules(self) -> Recommended:
-        return self.asked(Recommended) or Recommended(Retention(self.fit))
+        return self.asked(Recommended) or Recommended(Retention(self.source))
 
     @property
     def retention(self) -> Retention:
@@ -95,14 +114,14 @@ class Analyses:
 
     @cached_property
     def gap_map(self) -> gaps.GapMap | None:
-        return gaps.gap_map(self.fit) if gaps.has_gaps(self.fit) else None
+        return gaps.gap_map(self.fit) if gaps.has_gaps(self.fit) and not self.is_sample else None
 
     @cached_property
     def outliers(self) -> Outliers | Aside | None:
         level = usual.level if (usual := self.asked(UsualOutliers)) else None
-        if self.fit.data is None:
+        if not (fit := self.source).has_rows:
             return None
-        if level is None and not (self.fit.complete or self.fit.robust):
+        if level is None and not (fit.complete or fit.robust):
             return Aside(
                 _(
                     "Outliers are left out: their limits need every eigenvalue, and only the first "
@@ -110,7 +129,7 @@ class Analyses:
                     option=Option("n_components"),
                 )
             )
-        return _unless_refused(lambda: find_outliers(self.fit, level=level or LEVEL))
+        return _unless_refused(lambda: own_outliers(fit, level=level or LEVEL))
 
     @cached_property
     def intervals(self) -> Intervals | Aside | None:
@@ -118,12 +137,13 @@ class Analyses:
             return asked
         fit, imputed = self.leading, imputed_with(self.fit) is not None
         n_rows, p = fit.n_rows or 0, len(fit.variables)
-        choices = [(n_rows, draws) for draws in DRAWS]
-        choices += [] if imputed else [(min(n_rows, RESAMPLED_ROWS), draws) for draws in DRAWS]
+        sizes = [] if self.is_sample else [n_rows]
+        sizes += [] if imputed else [min(n_rows, RESAMPLED_ROWS)]
         budget = BUDGET / (SOLVES_TO_IMPUTE if imputed else 1)
-        for rows, draws in choices:
+        for rows, draws in product(sizes, DRAWS):
             if draws * effort_of_draw(p, rows) <= budget:
-                return self._resampled(fit if rows == n_rows else refitted(fit, rows), draws)
+                whole = rows == n_rows and not self.is_sample
+                return self._resampled(fit if whole else refitted(fit, self.drawn, rows), draws)
         return Aside(
             _(
                 "Intervals are left out, as they would be slow on this table. {option} gives them "
@@ -142,13 +162,16 @@ class Analyses:
     @cached_property
     def drawn(self) -> IndexArray:
         """The rows to explore: all, or a random sample."""
-        return sample(0 if self.fit.data is None else self.fit.data.table.n_rows, MOST_DOTS)
+        n_rows = 0 if self.fit.data is None else self.fit.data.table.n_rows
+        if self.is_sample:
+            return np.setdiff1d(np.arange(n_rows), self.flagged)
+        return sample(n_rows, MOST_DOTS)
 
     @cached_property
     def flagged(self) -> IndexArray:
         """The rows to explore whether they were drawn or not."""
-        found = self.outliers
-        return found.worst_first()[:MOST_FLAGGED] if isinstance(found, Outliers) else NOTHING
+        found, most = self.outliers, WORST_KEPT if self.is_sample else MOST_FLAGGED
+        return found.worst_first()[:most] if isinstance(found, Outliers) else NOTHING
 
     @cached_property
     def colours(self) -> list[Any]:
@@ -166,10 +189,11 @@ class Analyses:
 
     @cached_property
     def groups(self) -> tuple[Any, Grouping] | None:
-        """The first of `colours` that has categories, and those categories."""
+        """The first of `colours` that has categories and was not analysed, and those."""
         for color in self.colours:
             assert self.fit.data is not None
-            if isinstance(column := colouring.read(self.fit.data, color), Grouping):
+            column = colouring.read(self.fit.data, color)
+            if isinstance(column, Grouping) and column.name not in self.fit.variables:
                 return color, column
         return None
 
@@ -182,7 +206,8 @@ class Analyses:
         _color, groups = self.groups
         others = (column for column in data.supplements if column.name != groups.name)
         named = replace(groups, name=_("Group")) if groups.name is None else groups
-        return replace(fit, data=replace(data, supplements=(named, *others)))
+        fit = replace(fit, data=replace(data, supplements=(named, *others)))
+        return with_rows(fit, self.drawn) if self.is_sample else fit
 
     def _resampled(self, fit: Fit, draws: int) -> Intervals | Aside:
         count, seed = min(self.described, fit.n_components), self.retention.seed

@@ -38,7 +38,7 @@ def explorer(study: Analyses) -> Explorer:
     data = whole.require_data(_("scores"))
     extra = np.union1d(study.flagged, data.supplementary_rows[: len(study.drawn)])
     rows = np.union1d(study.drawn, extra)
-    sampled = len(rows) < data.table.n_rows
+    sampled = study.is_sample or len(rows) < data.table.n_rows
     fit = with_rows(whole, study.drawn, extra) if sampled else whole
     components = principal(fit, None, fit.n_components)
     cloud = planes.cloud_of(components, components.std, planes.RowOptions(False, False))
@@ -71,7 +71,7 @@ def _planes(fit: Fit, caption: list[str]) -> Iterator[tuple[str, object]]:
     for first, second in combinations(range(fit.n_components), 2):
         components = principal(fit, (first + 1, second + 1), 2)
         for scaling in Scaling:
-            plane = planes.biplot(components, scaling, planes.RowOptions(color=False))
+            plane = planes.biplot(components, scaling, planes.RowOptions())
             assert plane.cloud is not None
             said = [*planes.scaling_caption(scaling, plane.stretch), *plane.arrows.caption]
             said += [*plane.supplementary_arrows.caption, *plane.categories.caption, *caption]
@@ -139,7 +139,7 @@ def _packed(values: AnyArray, dtype: str) -> str:
 
 def _sample(study: Analyses) -> str:
     assert study.fit.data is not None
-    total = max(study.fit.data.table.n_rows, study.fit.n_rows or 0)
+    total = study.fit.data.part_of or study.fit.data.table.n_rows
     sentences = [
         _(
             "This is a random sample of {count:,} of the {total:,} rows. The search finds only the "
@@ -153,7 +153,7 @@ def _sample(study: Analyses) -> str:
             _(
                 "Flagged rows are added to it, the worst first: {count:,} of {total:,}.",
                 count=len(study.flagged),
-                total=int(study.outliers.flagged.sum()),
+                total=study.outliers.counts[0],
             )
         )
     return " ".join(sentences)

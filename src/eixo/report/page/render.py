@@ -65,17 +65,15 @@ def _templates() -> Environment:
     templates.filters |= {
         "kind": lambda block: type(block).__name__,
         "printable": printable,
-        "prose": _prose,
+        "flags": _flags,
     }
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     return templates
 
 
-def _prose(text: str) -> Markup:
+def _flags(text: str) -> Markup:
     """With options such as --no-scale set as code, so that no line breaks within one."""
-    return Markup(
-        re.sub(r"(?<=[ (])--[a-z][a-z-]*", r"<code>\g<0></code>", str(escape(printable(text))))
-    )
+    return Markup(re.sub(r"(?<=[ (])--[a-z][a-z-]*", r"<code>\g<0></code>", str(escape(text))))
 
 
 def _inlined(name: str) -> Markup:

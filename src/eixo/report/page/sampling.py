@@ -36,13 +36,13 @@ def with_rows(fit: Fit, drawn: IndexArray, extra: IndexArray | None = None) -> F
         supplementary_rows=np.flatnonzero(np.isin(rows, data.supplementary_rows)),
         supplements=tuple(_some(column, rows) for column in data.supplements),
     )
-    return replace(fit, data=some)
+    return replace(fit, data=some, streamed=None)
 
 
-def refitted(fit: Fit, count: int) -> Fit:
-    """The analysis of a random `count` of the fitted rows, its axes signed like the table's."""
+def refitted(fit: Fit, drawn: IndexArray, count: int) -> Fit:
+    """The analysis of `count` fitted rows among those `drawn`, signed like the table's."""
     data = fit.require_data(_("scores"))
-    fitted = positions(data.fitted, data.table.n_rows)
+    fitted = drawn[np.isin(drawn, positions(data.fitted, data.table.n_rows))]
     some = with_rows(fit, fitted[sample(len(fitted), count)])
     problem = replace(problem_of(some, _("scores")), wanted=fit.n_components)
     found = solve(problem)

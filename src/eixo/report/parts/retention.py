@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from eixo.messages import _
+from eixo.messages import _, note
 from eixo.report.document import Bullets, Grid, Section
 from eixo.report.part import Part
 from eixo.report.sheet import Sheet
@@ -45,14 +45,16 @@ class Recommended(Part):
         yield Sheet.of("retention", columns)
 
     def verdicts(self) -> dict[str, Verdict]:
-        """Unasked, the two rules that go over the cells many times spare a wide table."""
+        """Unasked, the two rules that go over the cells many times spare a large table."""
         retention, fit = self.retention, self.retention.fit
         effort = effort_of_draw(len(fit.variables), min(fit.n_rows or 0, MOST_ROWS))
-        slow = COSTLY_RULES if fit.data is not None and effort > MOST_UNASKED_EFFORT else ()
-        return {
-            rule: declined(too_slow(rule)) if rule in slow else retention.verdict(rule)
-            for rule in retention.rules
-        }
+        spared = {}
+        if fit.streamed is not None:
+            reason = note("It needs all the rows at once, and they were read a part at a time.")
+            spared = dict.fromkeys(COSTLY_RULES, declined(reason))
+        elif fit.data is not None and effort > MOST_UNASKED_EFFORT:
+            spared = {rule: declined(too_slow(rule)) for rule in COSTLY_RULES}
+        return {rule: spared.get(rule) or retention.verdict(rule) for rule in retention.rules}
 
     def rules_section(self) -> Section:
         rows = [

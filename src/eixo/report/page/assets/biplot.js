@@ -68,7 +68,7 @@ class Biplot {
     return found;
   }
 
-  draw({ colouring, arrows, matches }) {
+  draw({ colouring, arrows, matches, chosen }) {
     const { canvas, pen, plane, data: { palette, names } } = this, ratio = devicePixelRatio;
     [canvas.width, canvas.height] = [canvas.clientWidth * ratio, canvas.clientHeight * ratio].map(Math.round);
     pen.scale(ratio, ratio);
@@ -81,13 +81,13 @@ class Biplot {
       if (arrows) this.drawArrows();
       for (const row of matches) this.ring(at(row), palette.vermilion);
       const found = matches.length <= MOST_MATCHES_NAMED ? matches : matches.slice(0, 1);
-      for (const row of found) this.label(names[row], at(row), palette.ink, "bold 12", 9);
+      for (const row of found.filter((row) => row !== chosen)) this.label(names[row], at(row), palette.ink, "bold 12", 9);
       for (const [name, tip] of arrows ? plane.arrows : []) this.label(name, place(...tip), palette.variables, "12");
       for (const [name, tip] of arrows ? [...plane.extra, ...plane.means] : []) {
         this.label(name, place(...tip), palette.supplementary, "italic 12");
       }
       const unnamed = new Set(this.visible.length <= MOST_ALL_NAMED ? this.visible : plane.named);
-      for (const row of found) unnamed.delete(row);
+      for (const row of [...found, chosen]) unnamed.delete(row);
       for (const row of unnamed) this.label(names[row], at(row), palette.row_names, "11");
     });
     this.picture = pen.getImageData(0, 0, canvas.width, canvas.height);

@@ -32,7 +32,7 @@ function explore(root) {
 
   function draw() {
     if (!canvas.clientWidth) return;
-    plot.draw({ colouring: colouring(), arrows: control("arrows").checked, matches });
+    plot.draw({ colouring: colouring(), arrows: control("arrows").checked, matches, chosen });
     const outside = names.length - plot.visible.length;
     part(".caption").textContent = `${plot.plane.caption} ${outside ? counted(words.outside, outside) : ""}`;
     shown = undefined;

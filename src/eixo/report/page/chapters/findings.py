@@ -39,7 +39,7 @@ def headline(study: Analyses) -> Iterator[tuple[str, str]]:
 def findings(study: Analyses) -> Chapter:
     fit, count = study.fit, min(study.count, MOST_DESCRIBED)
     variables = _("The variables are {names!q}.", names=list(fit.variables))
-    said = sentences(study.with_groups)[:count]
+    said = sentences(study.leading if study.is_sample else study.with_groups)[:count]
     body: list[Block] = [
         Heading(_("What the data holds")),
         " ".join([size_of(fit), method_of(fit), variables]),
@@ -93,6 +93,13 @@ def _cautions(study: Analyses) -> Iterator[str]:
     yield from map(
         str, all_notes(with_components(study.leading, study.described))[len(fit.notes) :]
     )
+    if study.is_sample:
+        yield _(
+            "The table was read a part at a time. The components and the count of outliers come "
+            "from all of it. The rows named, the groups and the figures of rows come from a random "
+            "{count:,} rows and the worst outliers.",
+            count=len(study.drawn),
+        )
     if _held(study) < LITTLE:
         yield _(
             "The summary is partial: {rest:.0%} of the variance lies in the later components, so "
@@ -102,8 +109,9 @@ def _cautions(study: Analyses) -> Iterator[str]:
     if study.bootstrap is not None:
         yield from map(str, study.bootstrap.notes)
     if isinstance(outliers := study.outliers, Outliers) and len(worst := outliers.worst_first()):
-        expected = outliers.limits.false_alarm_rate * len(outliers.t2)
+        flagged, judged = outliers.counts
+        expected = outliers.limits.false_alarm_rate * judged
         excess = max(outliers.t2_excess[worst[0]], outliers.q_excess[worst[0]])
-        if len(worst) > MANY_FLAGGED * expected + 1 or excess > FAR_PAST:
+        if flagged > MANY_FLAGGED * expected + 1 or excess > FAR_PAST:
             look = _("Look first at {names!q}.", names=outliers.labels.texts(worst[:3]))
             yield f"{Outlying(outliers).count_sentence()} {look}"

@@ -88,7 +88,7 @@ def _treatment(fit: Fit) -> Iterator[str]:
             data.filled.n_components,
             cells=len(data.filled.rows),
         )
-    elif len(data.incomplete):
+    elif len(data.incomplete) or (fit.streamed is not None and fit.streamed.has_gaps):
         yield _("Observations with missing values were left out of the fit.")
     if names := [column.name for column in data.supplements]:
         yield ngettext(
@@ -111,8 +111,8 @@ def _count(study: Analyses) -> Iterator[str]:
         yield _("No component held clearly more variance than chance would give it.")
         return
     yield ngettext(
-        "The first component was retained, explaining {share:.1%} of the total variance.",
-        "The first {count:,} components were retained, explaining {share:.1%} of the total variance.",
+        "The first component was retained, explaining {share:.1%} of the variance.",
+        "The first {count:,} components were retained, explaining {share:.1%} of the variance.",
         study.count,
         share=float(proportions(fit)[: study.count].sum()),
     )

@@ -1,12 +1,12 @@
 """The rows on the components: biplots, the explorer, groups and outliers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from eixo.messages import _, number
 from eixo.model.frames import component_names
-from eixo.model.supplements import Grouping
 from eixo.plots.geometry import planes
 from eixo.plots.geometry.colouring import MOST_GROUPS
 from eixo.plots.geometry.distances import distances
@@ -48,6 +48,7 @@ def biplots(study: Analyses) -> Chapter | None:
         Figure(title, draw_plane(plane, scaling.value, width))
         for title, plane, scaling, width in zip(titles, laid_out, Scaling, widths, strict=True)
     ]
+    both[1] = replace(both[1], drawing=replace(both[1].drawing, key=()))  # one key serves both
     guide = _(
         "Points are rows and arrows are variables. A row that lies far along an arrow tends to "
         "have a high value of it. Compare rows in the distance biplot, and variables in the "
@@ -69,9 +70,9 @@ def exploring(study: Analyses) -> Chapter | None:
 def groups(study: Analyses) -> Chapter | None:
     if study.groups is None:
         return None
-    color, column = study.groups
+    color, _column = study.groups
     plane = planes.scores(study.plane, RowOptions(color, labels=False))
-    body = [Figure(_("Scores by group"), draw_plane(plane, "groups", 680)), *_means(study, column)]
+    body = [Figure(_("Scores by group"), draw_plane(plane, "groups", 680)), *_means(study)]
     guide = _(
         "The groups took no part in the fit, so any separation between them comes from the "
         "variables. η² is the share of a component's variance that lies between the groups."
@@ -103,12 +104,10 @@ def outliers(study: Analyses) -> Chapter | None:
     return Chapter("outliers", _("Outliers"), guide, body)
 
 
-def _means(study: Analyses, column: Grouping) -> Iterator[Block]:
-    fit, count = study.leading, study.described
-    assert fit.data is not None
-    if not (column.codes[fit.data.fitted] >= 0).any():
+def _means(study: Analyses) -> Iterator[Block]:
+    fit, count = study.with_groups, study.described
+    if not (found := supplementary.grouped(fit)[0]).levels:
         return
-    found = supplementary.grouped(study.with_groups)[0]
     shown, names = np.sort(largest(found.counts.astype(float), MOST_GROUPS)), component_names(count)
     means = found.coordinates[shown, :count]
     decimals = int(np.clip(2 - np.floor(np.log10(fit.eigenvalues[0]) / 2), 0, 12))
