@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 from collections.abc import Hashable
 from numbers import Integral
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 from eixo.arrays import FloatArray
 from eixo.messages import InputError, MissingFileError, _
 from eixo.model.fit import Fit
+from eixo.model.left_out import outline
 from eixo.model.transforms import TRANSFORMS
 from eixo.outputs import PathLike, write_file
 from eixo.stats.working_count import working_count
@@ -19,7 +21,10 @@ from eixo.tables.table import Names
 
 FORMAT, VERSION = "eixo model", 1
 HEADER = "model.json"
-ARRAYS = ("center", "std", "factor", "spectrum", "loadings", "dispersion", "column_weights")
+ARRAYS = (
+    *("center", "std", "factor", "spectrum", "loadings"),
+    *("outline", "dispersion", "column_weights"),
+)
 SETTINGS: dict[str, Any] = {
     "scaled": bool,
     "robust": bool,
@@ -38,6 +43,7 @@ def save(fit: Fit, path: PathLike) -> Path:
 
 def write_model(fit: Fit, path: Path) -> None:
     """Notes are left out, as they name rows."""
+    fit = fit if fit.complete else replace(fit, outline=outline(fit))
     header: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
@@ -123,6 +129,7 @@ def _require_consistent(fit: Fit) -> None:
     _require(fit.dispersion is None or fit.dispersion.shape == (p, p))
     _require(fit.spectrum.ndim == 1 and 1 <= (fit.chosen_count or 0) <= k <= len(fit.spectrum) <= p)
     _require(min(fit.spectrum.min(), fit.total_variance) > 0 and (fit.std >= 0).all())
+    _require(fit.outline is None or (fit.outline.ndim == 1 and (fit.outline > 0).all()))
     _require(fit.ddof in (0, 1) and fit.transform in (None, *TRANSFORMS))
     _require(isinstance(fit.label, str | int | None))
     _require(

@@ -75,6 +75,7 @@ class Fit:
     robust: bool = False
     chosen_count: int | None = None  # of components, where the user or a saved model gave one
     complete: bool = True  # `spectrum` goes on to the numerical rank
+    outline: FloatArray | None = None  # of a partial spectrum, saved while the rows were at hand
     dispersion: FloatArray | None = None  # the covariance matrix of Z, where it was formed
     transform: str | None = None
     column_weights: FloatArray | None = None

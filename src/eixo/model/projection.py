@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eixo.arrays import ALL, AnyArray, Blocks, FloatArray, IndexArray, Selection
+from eixo.arrays import ALL, AnyArray, Blocks, FloatArray, IndexArray, Selection, subset
 from eixo.messages import Option, _
 from eixo.model.fit import Fit, remember
 from eixo.model.transforms import untransformed
 from eixo.solvers.matrix import correlation_of
 from eixo.solvers.memory import require_memory
 from eixo.solvers.passes import BLOCK_CELLS, centred_product, row_blocks
+from eixo.solvers.sparse_passes import centred_row_squares
 from eixo.solvers.threads import cut, in_parallel
+from eixo.sparse import Sparse
 
 # Keeps a singular correlation matrix invertible, and is too small to move an estimate.
 RIDGE = 1e-10
@@ -72,12 +74,26 @@ def standardised(fit: Fit, rows: Selection | None = None) -> FloatArray:
 
 def squared_distances(fit: Fit, values: Blocks, components: int = 0) -> FloatArray:
     """Of each row of Z from the centre or, with `components`, from the space of so many."""
-    distances, axes = np.empty(values.shape[0]), fit.loadings[:, :components]
+    axes = fit.loadings[:, :components]
+    if not isinstance(values, Sparse):
+        return _distances_by_block(fit, values, axes)
+    center = fit.require_center(_("scores"))
+    lengths, sizes = centred_row_squares(values, center, fit.factor)
+    within = centred_product(values, center, fit.factor[:, None] * axes)
+    distances: FloatArray = lengths - np.einsum("ik,ik->i", within, within)
+    # A difference loses the digits of a small distance, and a row with a gap has none yet.
+    if len(unsure := np.flatnonzero(~(distances > 1e-6 * sizes))):
+        distances[unsure] = _distances_by_block(fit, subset(values, unsure), axes)
+    return distances
+
+
+def _distances_by_block(fit: Fit, values: Blocks, axes: FloatArray) -> FloatArray:
+    distances = np.empty(values.shape[0])
 
     def measure(blocks: Iterator[slice]) -> None:
         for rows in blocks:
             block = Standardised(fit, values).read(rows)
-            if components:
+            if axes.shape[1]:
                 block -= block @ axes @ axes.T
             distances[rows] = np.einsum("ij,ij->i", block, block)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from eixo.arrays import AnyArray, BoolArray, FloatArray, IndexArray, Selection, subset
 from eixo.messages import InputError, Option, _
-from eixo.model.components import with_components
 from eixo.model.fit import Fit
+from eixo.model.left_out import outline
 from eixo.model.new_rows import NewRows
 from eixo.model.projection import Standardised, scores_of, squared_distances
 from eixo.model.row_labels import RowLabels
@@ -83,8 +83,7 @@ def find_outliers(
     fit: Fit, n_components: int | None = None, level: float = LEVEL, new: NewRows | None = None
 ) -> Outliers:
     require_level(level)
-    whole = fit if fit.complete or fit.data is None else with_components(fit, None)
-    fit = working_fit(fit, n_components)
+    given, fit = fit, working_fit(fit, n_components)
     fit.require_center(_("outliers"))
     if new is None:
         data = fit.require_data(_("outliers among the fitted rows"))
@@ -95,7 +94,8 @@ def find_outliers(
     if new is None:
         fitted[data.fitted] = True
 
-    limits = _limits(whole, fit.n_components, level)
+    fullest = given if given.n_components >= fit.n_components else fit
+    limits = _limits(fullest, fit.n_components, level)
     t2 = scores_of(fit, values, incomplete) ** 2 @ (1 / fit.eigenvalues)
     spans_everything = fit.n_components == len(fit.variables)
     q = 0 * t2 if spans_everything else squared_distances(fit, values, fit.n_components)
@@ -162,7 +162,7 @@ def _q_limit(fit: Fit, k: int, level: float) -> float:
     """Jackson and Mudholkar's: the power h of Q is close to normal."""
     from scipy.special import ndtri
 
-    rest = fit.spectrum[k:]
+    rest = outline(fit)[k:]
     if len(rest) == 0:
         return 0.0
     t1 = float(rest.sum())
