@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from distributed import Client
 from numpy.testing import assert_allclose
+from sklearn.decomposition import PCA
 
 import eixo
 from eixo.cli import cluster as cluster_options
@@ -92,6 +93,28 @@ def test_many_variables_are_solved_by_iteration(monkeypatch, wanted):
     assert count == (3 if wanted == 3 else np.searchsorted(np.cumsum(eigenvalues), 300) + 1)
     assert_allclose(result.eigenvalues, eigenvalues[:count], rtol=1e-10)
     assert_allclose(result.loadings, loadings[:, :count], atol=1e-8)
+
+
+@pytest.mark.usefixtures("client")
+@pytest.mark.parametrize("as_frame", [False, True])
+def test_the_estimator(as_frame):
+    table = np.c_[correlated(300, 4), np.full(300, 0.1)]
+    lazy = da.from_array(table, chunks=((100, 0, 1, 199), (2, 3)))
+    lazy = dd.from_dask_array(lazy.rechunk({1: -1}), columns=list("abcde")) if as_frame else lazy
+    ours, theirs = eixo.PCA(2, whiten=True), PCA(2, whiten=True, svd_solver="full").fit(table)
+    scores = ours.fit_transform(lazy)
+    assert isinstance(scores, da.Array)
+    assert_allclose(scores.compute(), theirs.transform(table), atol=1e-10)
+    assert_allclose(ours.explained_variance_, theirs.explained_variance_, rtol=1e-10)
+    assert ours.score(lazy) == pytest.approx(theirs.score(table))
+    assert_allclose(
+        ours.inverse_transform(scores).compute(), theirs.inverse_transform(theirs.transform(table))
+    )
+    assert (ours.n_samples_, ours.result_.n_rows, hasattr(ours, "feature_names_in_")) == (
+        300,
+        300,
+        as_frame,
+    )
 
 
 def test_a_worker_killed_during_the_fit_changes_nothing(client, tmp_path):

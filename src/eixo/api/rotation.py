@@ -19,6 +19,8 @@ from eixo.tables.sources import as_new_table
 if TYPE_CHECKING:
     import pandas as pd
 
+    from eixo.api.plotting import ComponentPlots
+
 
 @dataclass(frozen=True, repr=False)
 class Rotation(Shown):
@@ -60,6 +62,13 @@ class Rotation(Shown):
         """Of variance 1. Times the transposed loadings, they approximate the standardised table."""
         turn = replace(self._rotation, fit=without_rows(self._rotation.fit)).turn
         return View(self._rotation.fit)._by_row(lambda fit: turn(scores(fit)), self._rotation.names)
+
+    @property
+    def plot(self) -> ComponentPlots:
+        """`.loadings()`, `.circle()` and `.scores()`."""
+        from eixo.api.plotting import ComponentPlots
+
+        return ComponentPlots(self._rotation)
 
     def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
         """The rotated scores of new rows."""

@@ -21,6 +21,8 @@ from eixo.tables.table import Table
 
 # The estimator shows only the kept components, so it takes a short cut to save far less time.
 PATIENCE = 1e-3
+# Few callers ask for `result_`, so past this size the rows are watched, which is cheaper.
+COPIED_CELLS = 2**14
 
 
 @dataclass(frozen=True)
@@ -116,8 +118,8 @@ def named_table(array: Any, names: AnyArray | None, index: Any = None) -> Table:
     return table
 
 
-def study_of(table: Table, request: Request, weights: FloatArray | None) -> tuple[Study, Settings]:
-    settings = Settings(
+def settings_of(table: Table, request: Request, weights: FloatArray | None) -> Settings:
+    return Settings(
         request.wanted,
         request.scale,
         columns=tuple(table.names) if table.has_names else None,
@@ -125,6 +127,10 @@ def study_of(table: Table, request: Request, weights: FloatArray | None) -> tupl
         missing="error",
         device=request.device,
     )
+
+
+def study_of(table: Table, request: Request, weights: FloatArray | None) -> tuple[Study, Settings]:
+    settings = settings_of(table, request, weights)
     return choose_columns(table, settings), settings
 
 

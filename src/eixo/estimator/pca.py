@@ -1,6 +1,8 @@
 """`eixo.PCA`."""
 
+from copy import deepcopy
 from dataclasses import replace
+from functools import cache
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -17,12 +19,14 @@ from eixo.estimator import inputs
 from eixo.estimator.batches import Seen, fit_seen
 from eixo.estimator.fitting import Fitted, Request, fit_rows, named_table
 from eixo.estimator.inputs import by_blocks, checked, home_of, refuse_not_finite, to_host
+from eixo.estimator.lazy import by_lazy_blocks, fit_lazy, stand_in
 from eixo.estimator.likelihood import Gaussian
 from eixo.messages import InputError, _
 from eixo.model.fit import Fit
 from eixo.solvers.passes import BLOCK_CELLS, centred_product
 from eixo.solvers.problem import NotFiniteError
 from eixo.sparse import Sparse
+from eixo.tables.sources import is_dask
 
 # A larger covariance matrix would make up most of a pickle, and no method of the estimator uses it.
 LARGEST_PICKLED_MATRIX = 2**18
@@ -103,7 +107,8 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
         """The same numbers as `fit` and then `transform`."""
-        return self._scores(self._fit_array(X, sample_weight))
+        array = self._fit_array(X, sample_weight)
+        return self._lazily("transform", array) if is_dask(array) else self._scores(array)
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Add a batch of any size. The result is that of `fit` on all the rows so far."""
@@ -123,12 +128,16 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         """The scores of the rows, in an array of the same kind, place and precision."""
         self._require_fitted()
+        if is_dask(X):
+            return self._lazily("transform", X)
         inputs.require_same_home(X, self.components_, f"{type(self).__name__}.transform()")
         return self._scores(checked(self, X, reset=False))
 
     def inverse_transform(self, X: Any) -> Any:
         """The rows, in their own units, that have these scores."""
         self._require_fitted()
+        if is_dask(X):
+            return self._lazily("inverse_transform", X)
         if home_of(X) is HOST:
             X = check_array(to_host(X), dtype=(np.float64, np.float32), input_name="X")
         back = self._host("components_") * self._divisors()
@@ -140,6 +149,8 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
     def score_samples(self, X: Any) -> Any:
         """The log-likelihood of each row under probabilistic PCA."""
         self._require_fitted()
+        if is_dask(X):
+            return self._lazily("score_samples", X)
         array, model, mean = checked(self, X, reset=False), self._model(), self._host("mean_")
 
         def log_density(block: Any, device: Host) -> Any:
@@ -173,7 +184,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         if (fit := state.get("_analysis")) is not None:
             small = len(fit.variables) ** 2 <= LARGEST_PICKLED_MATRIX
             state["_analysis"] = replace(
-                fit, data=None, dispersion=fit.dispersion if small else None
+                fit, data=None, streamed=None, dispersion=fit.dispersion if small else None
             )
         return state
 
@@ -181,6 +192,12 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.array_api_support = True
         return tags
+
+    @classmethod
+    @cache
+    def _get_param_names(cls) -> list[str]:
+        """scikit-learn reads the signature anew for each fit, which takes as long as a small one."""
+        return list(super()._get_param_names())
 
     def _request(self) -> Request:
         self._validate_params()
@@ -190,6 +207,11 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         return Request(given, bool(self.scale), self.device)
 
     def _fit_array(self, data: Any, sample_weight: Any) -> Any:
+        if is_dask(data) and sample_weight is None and self.device is None:
+            request, example = self._request(), checked(self, stand_in(data), reset=True)
+            fitted = fit_lazy(data, request)
+            self._take(fitted, int(fitted.n_rows), example)
+            return data
         request, array = self._request(), checked(self, data, reset=True, fewest_rows=2)
         weights = inputs.checked_weights(sample_weight, array.shape[0])
         index = data.index if hasattr(data, "iloc") else None
@@ -244,6 +266,11 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         if not home.xp.all(home.xp.isfinite(scores[:, : min(1, self.n_components_)])):
             refuse_not_finite(self, array)
         return scores
+
+    def _lazily(self, method: str, collection: Any) -> Any:
+        """On a copy, so that a later fit cannot change what is computed."""
+        frozen = deepcopy(self).set_output(transform="default")
+        return by_lazy_blocks(collection, getattr(frozen, method))
 
     def _model(self) -> Gaussian:
         self._require_fitted()

@@ -47,7 +47,7 @@ def as_new_table(data: Any, streamed: bool = False, /, **read_options: Any) -> T
 
 
 def _in_memory(data: Any) -> Table:
-    if _is(data, "dask.array", "Array") or _is(data, "dask.dataframe", "DataFrame"):
+    if is_dask(data):
         from eixo.tables.streams.cluster import DaskStream
 
         return DaskStream(data).as_head()
@@ -62,6 +62,10 @@ def _in_memory(data: Any) -> Table:
     if is_device_array(data):
         return device_table(data) if data.ndim == 2 else _of_array(Device.of(data).fetch(data))
     return _of_array(data)
+
+
+def is_dask(data: object) -> bool:
+    return _is(data, "dask.array", "Array") or _is(data, "dask.dataframe", "DataFrame")
 
 
 def _is(data: object, module: str, *classes: str) -> bool:

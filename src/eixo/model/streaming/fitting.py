@@ -1,21 +1,22 @@
 """Fit a stream: each chunk gives a small record, and the records add up."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from eixo.arrays import NOTHING
 from eixo.messages import InputError, Option, _
 from eixo.model.build import as_fit, fit_table
 from eixo.model.columns import assign_roles
 from eixo.model.fit import Fit
 from eixo.model.gaps import too_few_complete
-from eixo.model.row_labels import as_text
 from eixo.model.settings import Settings
 from eixo.model.streaming.recipe import Recipe
 from eixo.model.streaming.solving import Census, solve_stream, take_census
 from eixo.model.streaming.streamed import Streamed
 from eixo.model.study import Study, empty_note, notes_on_choices, require_two_rows
 from eixo.model.weights import column_weights
+from eixo.solvers.problem import Solution
 from eixo.tables.streams.chunk import NeedsWholeError
 from eixo.tables.streams.stream import Stream
 from eixo.tables.table import Names, Table
@@ -27,7 +28,7 @@ def fit_stream(head: Table, settings: Settings) -> Fit:
     stream.first_row = head.first_row
     try:
         if (option := _needing_whole(head, settings)) is None:
-            return _fit(head, stream, settings)
+            return _fit(head, settings)
         purpose = str(option)
     except NeedsWholeError:
         purpose = _(
@@ -43,6 +44,8 @@ def _needing_whole(head: Table, settings: Settings) -> Option | None:
         return Option("robust", True)
     if settings.missing == "impute":
         return Option("missing", "impute")
+    if settings.device is not None:
+        return Option("device")
     for name in ("weights", "labels"):  # one value for each row, which no chunk can place
         if not isinstance(getattr(settings, name), str | int | None):
             return Option(name)
@@ -55,58 +58,61 @@ def _needing_whole(head: Table, settings: Settings) -> Option | None:
     return None
 
 
-def _fit(head: Table, stream: Stream, settings: Settings) -> Fit:
+@dataclass(frozen=True)
+class Solved:
+    """The study has the columns' part in it. Its rows are the stream's, so it holds none."""
+
+    stream: Stream
+    recipe: Recipe
+    census: Census
+    study: Study
+    solution: Solution
+
+    def with_stream(self, fit: Fit) -> Fit:
+        census, varies = self.census, self.solution.columns.varies
+        kept = np.flatnonzero(varies) if fit.scaled else self.recipe.variables
+        recipe = replace(self.recipe, variables=kept, mean_weight=census.weight / census.n_fitted)
+        n_read, has_gaps = census.omissions.n_rows, census.n_usable > census.n_fitted
+        return replace(fit, data=None, streamed=Streamed(self.stream, recipe, n_read, has_gaps))
+
+
+def solve_head(head: Table, settings: Settings) -> Solved:
+    stream = head.stream
+    assert stream is not None
     with stream.head.saying_where():
         roles = assign_roles(head, settings)
-    every = np.arange(len(roles.active))
-    recipe = Recipe(
-        roles.active,
-        every,
-        every,
-        roles.label,
-        roles.weight,
-        roles.supplementary,
-        frozenset(map(as_text, settings.supplementary_rows)),
-        settings.transform,
-        settings.missing == "error",
-    )
-    inputs, weighting = (
-        head.names_at(roles.active),
-        column_weights(head, roles.active, settings.column_weights),
-    )
-    census, notes = (
-        take_census(stream, recipe, settings),
-        [*roles.notes, *notes_on_choices(settings)],
-    )
+    inputs, recipe = head.names_at(roles.active), Recipe.of(roles, settings)
+    weighting = column_weights(head, roles.active, settings.column_weights)
+    notes = [*roles.notes, *notes_on_choices(settings)]
+
+    census = take_census(stream, recipe, settings)
     require_two_rows(census.n_usable)
+    stream.cells = census.omissions.n_rows * len(head.names)
     empty = census.gaps == census.n_usable
     if empty.any() and not empty.all():
         notes.append(empty_note(inputs, np.flatnonzero(empty)))
-        recipe = replace(recipe, analysed=np.flatnonzero(~empty), variables=every[: np.sum(~empty)])
+        filled = np.flatnonzero(~empty)
+        recipe = replace(recipe, analysed=filled, variables=np.arange(len(filled)))
+        weighting = None if weighting is None else weighting[filled]
         census = take_census(stream, recipe, settings)
     variables = head.names_at(roles.active[recipe.analysed])
     _require_enough(census, recipe, variables)
-    notes += census.omissions.notes_on_fit(variables, stream.first_row)
 
-    # The study has the columns' part in it; its rows are the stream's, so it needs none.
-    no_rows, _none = recipe.read(stream.as_table(stream.head.take(np.arange(0))))
-    weighting = None if weighting is None else weighting[recipe.analysed]
     said = {note.template for note in head.notes}
-    notes = [*head.notes, *(note for note in census.notes if note.template not in said), *notes]
-    study = Study(no_rows, inputs, variables, None, weighting, tuple(notes))
-    solution = solve_stream(stream, recipe, census, study, settings)
-    fit = as_fit(study, solution, settings, census.n_fitted, census.effective_rows)
-
-    kept = np.flatnonzero(solution.columns.varies) if settings.scale else recipe.variables
-    recipe = replace(recipe, variables=kept, mean_weight=census.weight / census.n_fitted)
-    stream.cells = census.omissions.n_rows * len(head.names)
-    return replace(
-        fit,
-        data=None,
-        streamed=Streamed(
-            stream, recipe, census.omissions.n_rows, census.n_usable > census.n_fitted
-        ),
+    read_later = (note for note in census.notes if note.template not in said)
+    left_out = census.omissions.notes_on_fit(variables, stream.first_row)
+    no_rows, _none = recipe.read(stream.as_table(stream.head.take(NOTHING)))
+    every_note = (*head.notes, *read_later, *notes, *left_out)
+    study = Study(no_rows, inputs, variables, None, weighting, every_note)
+    return Solved(
+        stream, recipe, census, study, solve_stream(stream, recipe, census, study, settings)
     )
+
+
+def _fit(head: Table, settings: Settings) -> Fit:
+    solved = solve_head(head, settings)
+    counts = solved.census.n_fitted, solved.census.effective_rows
+    return solved.with_stream(as_fit(solved.study, solved.solution, settings, *counts))
 
 
 def _require_enough(census: Census, recipe: Recipe, variables: Names) -> None:

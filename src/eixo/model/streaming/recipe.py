@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import IndexArray, compact, subset
-from eixo.model.columns import require_numeric
+from eixo.model.columns import Roles, require_numeric
 from eixo.model.fit import Data
 from eixo.model.gaps import find_gaps, refuse_any
 from eixo.model.omissions import Omissions
-from eixo.model.row_labels import RowLabels
+from eixo.model.row_labels import RowLabels, as_text
+from eixo.model.settings import Settings
 from eixo.model.supplements import read_supplements
 from eixo.model.transforms import transformed
 from eixo.model.weights import raw_weights
@@ -30,6 +31,21 @@ class Recipe:
     transform: str | None
     refuses_gaps: bool
     mean_weight: float = 1  # of the fitted rows, once it is known
+
+    @classmethod
+    def of(cls, roles: Roles, settings: Settings) -> "Recipe":
+        every = np.arange(len(roles.active))
+        return cls(
+            roles.active,
+            every,
+            every,
+            roles.label,
+            roles.weight,
+            roles.supplementary,
+            frozenset(map(as_text, settings.supplementary_rows)),
+            settings.transform,
+            refuses_gaps=settings.missing == "error",
+        )
 
     def read(self, table: Table) -> tuple[Data, Omissions]:
         require_numeric(table, self.inputs)
