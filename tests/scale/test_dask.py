@@ -106,7 +106,7 @@ def test_the_estimator(as_frame):
     assert isinstance(scores, da.Array)
     assert_allclose(scores.compute(), theirs.transform(table), atol=1e-10)
     assert_allclose(ours.explained_variance_, theirs.explained_variance_, rtol=1e-10)
-    assert ours.score(lazy) == pytest.approx(theirs.score(table))
+    assert ours.score(lazy) == pytest.approx(PCA(2).fit(table).score(table))
     assert_allclose(
         ours.inverse_transform(scores).compute(), theirs.inverse_transform(theirs.transform(table))
     )
