@@ -127,7 +127,7 @@ def test_a_partial_spectrum_is_not_completed(tmp_path, monkeypatch):
     assert len(result.variance) < 100
     monkeypatch.setattr("eixo.model.components.solve", None)
     text = text_of(result.report(tmp_path / "r.html"))
-    assert "Outliers are left out" in text
+    assert "past a limit" in text
     assert "Intervals are left out" in text
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from dataclasses import fields
 from typing import Any
 
 import click
 
+from eixo.cli.options import take
 from eixo.messages import _
 from eixo.tables.table import Table
 
@@ -16,8 +16,7 @@ def open_table(path: str, options: dict[str, Any], on_cluster: bool = False) -> 
     from eixo.tables.files.records import ReadOptions
     from eixo.tables.streams.paths import open_path
 
-    reading = ReadOptions.of({field.name: options.pop(field.name) for field in fields(ReadOptions)})
-    table = open_path(path, reading, on_cluster)
+    table = open_path(path, take(ReadOptions, options), on_cluster)
     table.first_row = 1
     return table
 

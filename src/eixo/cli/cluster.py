@@ -8,22 +8,22 @@ from typing import Any
 
 import click
 
-from eixo.cli.reading import Command
+from eixo.cli.options import topic
 from eixo.messages import EixoError, Option, _
 
 PATIENCE = 5  # seconds for a scheduler to answer
 
 
-def cluster_options(command: Command) -> Command:
-    command = click.option(
+cluster_options = topic(
+    "On a cluster",
+    click.option("--scheduler", metavar="ADDRESS", help="Fit on the Dask cluster at this address."),
+    click.option(
         "--workers",
         type=click.IntRange(min=1, max=1024),
         metavar="N",
         help="Fit on a local Dask cluster of N processes.",
-    )(command)
-    return click.option(
-        "--scheduler", metavar="ADDRESS", help="Fit on the Dask cluster at this address."
-    )(command)
+    ),
+)
 
 
 @contextmanager

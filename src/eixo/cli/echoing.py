@@ -9,7 +9,7 @@ from eixo.api.calls import portable
 from eixo.messages import current_language
 from eixo.messages.languages import ENGLISH
 
-PATHS = ("file", "report_path", "out", "save", "scores")
+PATHS = ("file", "report", "out", "save", "scores")
 PRIVATE = ("scheduler",)  # an address on the author's network changes no number
 
 

@@ -6,70 +6,65 @@ import click
 
 from eixo.api.analysis import analyse
 from eixo.cli.arguments import column_names, count_share_or_rule, named_weights, split_names
-from eixo.cli.reading import Command
+from eixo.cli.options import topic
 from eixo.messages import InputError, Option, _
 from eixo.model.fit import Fit
 from eixo.model.settings import MISSING
 from eixo.model.transforms import TRANSFORMS
 from eixo.tables.table import Kind, Table
 
+_NAMES: dict[str, Any] = {"multiple": True, "metavar": "NAMES"}
 
-def fitting_options(command: Command) -> Command:
-    names: dict[str, Any] = {"multiple": True, "metavar": "NAMES"}
-    options = [
-        click.option(
-            "--n-components",
-            "-k",
-            metavar="K",
-            help="Keep a count, a share of the variance (0.9) or what a rule says (parallel).",
-        ),
-        click.option(
-            "--scale/--no-scale",
-            default=True,
-            help="Analyse correlations (the default) or covariances.",
-        ),
-        click.option(
-            "--ddof",
-            type=click.IntRange(0, 1),
-            default=1,
-            metavar="0|1",
-            help="Divide variances by n - ddof. The default is 1.",
-        ),
-        click.option("--columns", help="Analyse these columns alone.", **names),
-        click.option("--exclude", help="Leave out these columns.", **names),
-        click.option("--labels", metavar="NAME", help="The column that names the rows."),
-        click.option(
-            "--supplementary", help="Columns to relate to the components, not to fit.", **names
-        ),
-        click.option("--supplementary-rows", help="Rows to score, not to fit.", **names),
-        click.option("--weights", metavar="NAME", help="The column of row weights."),
-        click.option(
-            "--column-weights",
-            multiple=True,
-            metavar="NAME=WEIGHT",
-            help="The weight of a column; the others have 1.",
-        ),
-        click.option(
-            "--transform", type=click.Choice(list(TRANSFORMS)), help="Apply before centring."
-        ),
-        click.option(
-            "--missing",
-            type=click.Choice(MISSING),
-            default="complete",
-            help="Fit on complete rows (the default), fill the gaps, or refuse them.",
-        ),
-        click.option("--robust", is_flag=True, help="Keep outlying rows out of the fit."),
-        click.option("--device", metavar="NAME", help="Compute on a GPU, such as cuda."),
-        click.option(
-            "--n-rows",
-            type=click.IntRange(min=2),
-            metavar="N",
-            help="For a file that is a matrix: the number of rows behind it.",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+fitting_options = topic(
+    "The fit",
+    click.option(
+        "--n-components",
+        "-k",
+        metavar="K",
+        help="Keep a count, a share of the variance (0.9) or what a rule says (parallel).",
+    ),
+    click.option(
+        "--scale/--no-scale",
+        default=True,
+        help="Analyse correlations (the default) or covariances.",
+    ),
+    click.option(
+        "--ddof",
+        type=click.IntRange(0, 1),
+        default=1,
+        metavar="0|1",
+        help="Divide variances by n - ddof. The default is 1.",
+    ),
+    click.option("--columns", help="Analyse these columns alone.", **_NAMES),
+    click.option("--exclude", help="Leave out these columns.", **_NAMES),
+    click.option("--labels", metavar="NAME", help="The column that names the rows."),
+    click.option(
+        "--supplementary", help="Columns to relate to the components, not to fit.", **_NAMES
+    ),
+    click.option("--supplementary-rows", help="Rows to score, not to fit.", **_NAMES),
+    click.option("--weights", metavar="NAME", help="The column of row weights."),
+    click.option(
+        "--column-weights",
+        multiple=True,
+        metavar="NAME=WEIGHT",
+        help="The weight of a column; the others have 1.",
+    ),
+    click.option("--transform", type=click.Choice(list(TRANSFORMS)), help="Apply before centring."),
+    click.option(
+        "--missing",
+        type=click.Choice(MISSING),
+        default="complete",
+        help="Fit on complete rows (the default), fill the gaps, or refuse them.",
+    ),
+    click.option("--robust", is_flag=True, help="Keep outlying rows out of the fit."),
+    click.option("--device", metavar="NAME", help="Compute on a GPU, such as cuda."),
+    click.option(
+        "--n-rows",
+        type=click.IntRange(min=2),
+        metavar="N",
+        help="For a file that is a matrix: the number of rows behind it.",
+    ),
+)
 
 
 def fit_from_options(table: Table, options: dict[str, Any]) -> Fit:

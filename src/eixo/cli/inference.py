@@ -1,12 +1,12 @@
 """The options of `eixo analyze` that ask how many components, how sure, and what they mean."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import click
 
-from eixo.cli.reading import Command
+from eixo.cli.options import take, topic
 from eixo.messages import _
 from eixo.model.fit import Fit
 from eixo.model.streaming.streamed import in_memory_if_room
@@ -16,49 +16,46 @@ from eixo.stats.chance import FEWEST_DRAWS, SEED
 from eixo.stats.retention.rules import retention
 from eixo.tables.table import Table
 
+_DRAWS: dict[str, Any] = {"type": click.IntRange(min=FEWEST_DRAWS), "metavar": "[N]"}
 
-def inference_options(command: Command) -> Command:
-    draws: dict[str, Any] = {"type": click.IntRange(min=FEWEST_DRAWS), "metavar": "[N]"}
-    options = [
-        click.option("--retention", is_flag=True, help="Compare the retention rules."),
-        click.option("--describe", is_flag=True, help="Say what each kept component means."),
-        click.option("--adequacy", is_flag=True, help="Show KMO and Bartlett's test."),
-        click.option(
-            "--bootstrap",
-            is_flag=False,
-            flag_value=1000,
-            help="Give intervals, from 1,000 resamples or N.",
-            **draws,
-        ),
-        click.option(
-            "--permutations",
-            is_flag=False,
-            flag_value=999,
-            help="Test the structure and each axis, with 999 shuffles or N.",
-            **draws,
-        ),
-        click.option(
-            "--target",
-            metavar="NAME",
-            help="Find the count that best predicts this column, which is not analysed.",
-        ),
-        click.option(
-            "--folds",
-            type=click.IntRange(min=2),
-            metavar="N",
-            help="The folds for --target. The default is 10.",
-        ),
-        click.option(
-            "--seed",
-            type=click.IntRange(min=0),
-            default=SEED,
-            metavar="N",
-            help="The seed of random draws and folds. The default is 0.",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+inference_options = topic(
+    "How many components, and how sure",
+    click.option("--retention", is_flag=True, help="Compare the retention rules."),
+    click.option("--describe", is_flag=True, help="Say what each kept component means."),
+    click.option("--adequacy", is_flag=True, help="Show KMO and Bartlett's test."),
+    click.option(
+        "--bootstrap",
+        is_flag=False,
+        flag_value=1000,
+        help="Give intervals, from 1,000 resamples or N.",
+        **_DRAWS,
+    ),
+    click.option(
+        "--permutations",
+        is_flag=False,
+        flag_value=999,
+        help="Test the structure and each axis, with 999 shuffles or N.",
+        **_DRAWS,
+    ),
+    click.option(
+        "--target",
+        metavar="NAME",
+        help="Find the count that best predicts this column, which is not analysed.",
+    ),
+    click.option(
+        "--folds",
+        type=click.IntRange(min=2),
+        metavar="N",
+        help="The folds for --target. The default is 10.",
+    ),
+    click.option(
+        "--seed",
+        type=click.IntRange(min=0),
+        default=SEED,
+        metavar="N",
+        help="The seed of random draws and folds. The default is 0.",
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,7 @@ class Inference:
     @classmethod
     def take_from(cls, options: dict[str, Any], table: Table) -> "Inference":
         """What is left in `options` is for the fit, which gets the seed and loses the target."""
-        asked = cls(**{field.name: options.pop(field.name) for field in fields(cls)})
+        asked = take(cls, options)
         if asked.folds is not None and asked.target is None:
             raise click.UsageError(_("--folds needs a column to predict: give --target."))
         options["seed"] = asked.seed

@@ -16,7 +16,15 @@ from eixo.messages.languages import LANGUAGES, as_language
 Reword = Callable[[str], str]
 Declared = TypeVar("Declared", bound=click.Command | click.Parameter)
 
-_TEXTS = ("help", "short_help", "epilog", "options_metavar", "subcommand_metavar", "metavar")
+_TEXTS = (
+    "help",
+    "topic",
+    "short_help",
+    "epilog",
+    "options_metavar",
+    "subcommand_metavar",
+    "metavar",
+)
 _CLICK_MODULES = (
     click.core,
     click.decorators,

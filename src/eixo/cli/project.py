@@ -8,12 +8,14 @@ from typing import Any
 import click
 
 from eixo.cli.arguments import open_table
+from eixo.cli.options import TopicalCommand
 from eixo.cli.reading import reading_options
 from eixo.cli.study import level_option
 from eixo.messages import Option, printable
 
 
 @click.command(
+    cls=TopicalCommand,
     short_help="Score new rows with a saved model.",
     help=(
         "Score the rows of FILE with the model that 'eixo analyze' saved in MODEL, and print them "

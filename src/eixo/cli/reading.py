@@ -1,48 +1,41 @@
-"""The options of every command that reads a file."""
+"""The options of every command that reads a file: one for each field of `ReadOptions`."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+from eixo.cli.options import Declaration, topic
+
+_LINE: dict[str, Any] = {"type": click.IntRange(min=1), "metavar": "LINE"}
 
 
-def reading_options(command: Command) -> Command:
-    """Add one option for each field of `ReadOptions`, under the field's name."""
-    for option in reversed(_options()):
-        command = option(command)
-    return command
-
-
-def _options() -> list[Callable[[Any], Any]]:
-    line = {"type": click.IntRange(min=1), "metavar": "LINE"}
-    return [
-        _option("--separator", "Between cells: a character, tab or space.", metavar="CHAR"),
-        _option("--decimal", "The decimal mark: a point or a comma.", metavar="MARK"),
-        _option("--encoding", "Of the text, such as utf-8 or cp1252.", metavar="NAME"),
-        _option("--sheet", "The sheet or R object, by name or number.", metavar="NAME"),
-        _option("--header", "The line of the column names: 4, 3-5 or none.", metavar="LINE"),
-        _option("--first-line", "The first line of data.", **line),
-        _option("--last-line", "The last line of data.", **line),
-        _option("--na", "Text that means missing. Repeatable.", multiple=True, metavar="TEXT"),
-        _option("--text", "A column to keep as text. Repeatable.", multiple=True, metavar="NAME"),
-        _option("--dash", "What a lone '-' means.", type=click.Choice(["zero", "missing"])),
-        _option("--totals", "Total rows and columns.", type=click.Choice(["keep", "drop"])),
-        _option("--years", "What years and dates are.", type=click.Choice(["labels", "numbers"])),
-        _option(
-            "--matrix/--no-matrix",
-            "Whether the file is a covariance or correlation matrix.",
-            default=None,
-        ),
-        _option(
-            "--value-labels/--no-value-labels",
-            "Whether labelled SPSS and Stata codes are categories.",
-            default=None,
-        ),
-        _option("--transpose", "The variables are in the rows.", is_flag=True),
-    ]
-
-
-def _option(flag: str, purpose: str, **settings: Any) -> Callable[[Any], Any]:
+def _option(flag: str, purpose: str, **settings: Any) -> Declaration:
     return click.option(flag, help=purpose, **settings)
+
+
+reading_options = topic(
+    "Reading the file",
+    _option("--separator", "Between cells: a character, tab or space.", metavar="CHAR"),
+    _option("--decimal", "The decimal mark: a point or a comma.", metavar="MARK"),
+    _option("--encoding", "Of the text, such as utf-8 or cp1252.", metavar="NAME"),
+    _option("--sheet", "The sheet or R object, by name or number.", metavar="NAME"),
+    _option("--header", "The line of the column names: 4, 3-5 or none.", metavar="LINE"),
+    _option("--first-line", "The first line of data.", **_LINE),
+    _option("--last-line", "The last line of data.", **_LINE),
+    _option("--na", "Text that means missing. Repeatable.", multiple=True, metavar="TEXT"),
+    _option("--text", "A column to keep as text. Repeatable.", multiple=True, metavar="NAME"),
+    _option("--dash", "What a lone '-' means.", type=click.Choice(["zero", "missing"])),
+    _option("--totals", "Total rows and columns.", type=click.Choice(["keep", "drop"])),
+    _option("--years", "What years and dates are.", type=click.Choice(["labels", "numbers"])),
+    _option(
+        "--matrix/--no-matrix",
+        "Whether the file is a covariance or correlation matrix.",
+        default=None,
+    ),
+    _option(
+        "--value-labels/--no-value-labels",
+        "Whether labelled SPSS and Stata codes are categories.",
+        default=None,
+    ),
+    _option("--transpose", "The variables are in the rows.", is_flag=True),
+)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from eixo.cli.reading import Command
+from eixo.cli.options import topic
 from eixo.messages import Option, _
 from eixo.model.fit import Fit
 from eixo.report.part import Part
@@ -22,29 +22,23 @@ class _EitherMark(click.FloatRange):
         return super().convert(with_point, param, ctx)
 
 
-def level_option(command: Command) -> Command:
-    return click.option(
-        "--level",
-        type=_EitherMark(0, 1, min_open=True, max_open=True),
-        metavar="LEVEL",
-        help="Of the limits of T² and Q. The default is 0.99.",
-    )(command)
-
-
-def study_options(command: Command) -> Command:
-    options = [
-        click.option("--outliers", is_flag=True, help="Flag rows by Hotelling's T² and by Q."),
-        level_option,
-        click.option("--rotate", type=click.Choice(METHODS), help="Rotate the components."),
-        click.option(
-            "--normalize/--no-normalize",
-            default=None,
-            help="Kaiser's normalisation in the rotation. It is on by default.",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+level_option = click.option(
+    "--level",
+    type=_EitherMark(0, 1, min_open=True, max_open=True),
+    metavar="LEVEL",
+    help="Of the limits of T² and Q. The default is 0.99.",
+)
+study_options = topic(
+    "Outliers and rotation",
+    click.option("--outliers", is_flag=True, help="Flag rows by Hotelling's T² and by Q."),
+    level_option,
+    click.option("--rotate", type=click.Choice(METHODS), help="Rotate the components."),
+    click.option(
+        "--normalize/--no-normalize",
+        default=None,
+        help="Kaiser's normalisation in the rotation. It is on by default.",
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -54,18 +48,15 @@ class StudyRequest:
     rotate: str | None
     normalize: bool | None
 
-    @classmethod
-    def take_from(cls, options: dict[str, Any]) -> "StudyRequest":
-        request = cls(*(options.pop(name) for name in cls.__dataclass_fields__))
-        if request.normalize is not None and request.rotate is None:
+    def __post_init__(self) -> None:
+        if self.normalize is not None and self.rotate is None:
             raise click.UsageError(
                 _(
                     "{option} needs {other}.",
-                    option=Option("normalize", request.normalize),
+                    option=Option("normalize", self.normalize),
                     other=Option("rotate"),
                 )
             )
-        return request
 
     @property
     def outlier_level(self) -> float | None:

@@ -121,14 +121,6 @@ class Analyses:
         level = usual.level if (usual := self.asked(UsualOutliers)) else None
         if not (fit := self.source).has_rows:
             return None
-        if level is None and not (fit.complete or fit.robust):
-            return Aside(
-                _(
-                    "Outliers are left out: their limits need every eigenvalue, and only the first "
-                    "were computed. Fit without {option} to have them.",
-                    option=Option("n_components"),
-                )
-            )
         return _unless_refused(lambda: own_outliers(fit, level=level or LEVEL))
 
     @cached_property
