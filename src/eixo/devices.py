@@ -70,7 +70,16 @@ class Device(Host):
         return self.xp.astype(array, getattr(self.xp, np.dtype(dtype).name), copy=False)
 
     def fetch(self, array: Any) -> AnyArray:
-        return array if isinstance(array, np.ndarray) else np.from_dlpack(array, device="cpu")
+        if isinstance(array, np.ndarray):
+            return array
+        if hasattr(array, "get"):  # CuPy, whose older releases export only to their own device
+            return np.asarray(array.get())
+        return np.from_dlpack(self.plain(array), device="cpu")
+
+    def plain(self, array: Any) -> Any:
+        """Without a gradient, and in a type that NumPy has: float32 holds a bfloat16 exactly."""
+        array = array.detach() if hasattr(array, "detach") else array
+        return self.put(array, np.float32) if "bfloat16" in str(array.dtype) else array
 
     def read(self, values: Blocks, rows: Selection = ALL, columns: Selection = ALL) -> Any:
         source = values.source if isinstance(values, OnDevice) else values

@@ -1,11 +1,11 @@
 """Refuse a job that cannot fit in memory before it allocates."""
 
-from eixo.messages import InputError, _
+from eixo.messages import InputError, Note, _
 
 ALWAYS_FITS = 2**28
 
 
-def require_memory(cells: int, way_on: str) -> None:
+def require_memory(cells: int, way_on: str | Note) -> None:
     """Stop unless there is room for `cells` float64 values; `way_on` says what else to do."""
     needed = 8 * cells
     if needed <= ALWAYS_FITS:

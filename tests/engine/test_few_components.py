@@ -125,7 +125,7 @@ def test_the_iteration_refuses_what_it_cannot_vouch_for(shape):
 
 @shapes
 def test_then_a_direct_route_takes_over(shape, monkeypatch):
-    monkeypatch.setattr(routes.costs, "likely_passes", lambda problem: 0)
+    monkeypatch.setattr(routes.costs, "likely_passes", lambda *given: 0)
     flat = table_of("flat", shape)[0]
     steep = [3, 2, 1e-13]
     for table, expected in [(flat, by_svd(flat, False)[0]), (with_spectrum(shape, steep), steep)]:
@@ -153,7 +153,7 @@ SINGLE_TABLES = {
 @pytest.mark.parametrize("scale", [True, False])
 @pytest.mark.parametrize("kind", SINGLE_TABLES)
 def test_float32_keeps_its_promise(kind, scale, passes_expected, shape, monkeypatch):
-    monkeypatch.setattr(routes.costs, "likely_passes", lambda problem: passes_expected)
+    monkeypatch.setattr(routes.costs, "likely_passes", lambda *given: passes_expected)
     monkeypatch.setattr(routes.costs, "krylov_pass", lambda problem: 1e-9)
     table = SINGLE_TABLES[kind](shape).astype(np.float32)
     problem = problem_of(table, 12, scale)

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import eixo
 from eixo.model import left_out, study
-from eixo.solvers import costs
+from eixo.solvers import costs, moments
 from eixo.sparse import Sparse
 from tests.oracles import by_svd, correlated
 
@@ -145,3 +145,13 @@ def test_a_matrix_whose_dense_form_would_take_terabytes(tmp_path):
     assert peak < 1e9
     assert_allclose(result.eigenvalues, 2 * strengths**2 / (size - 1), rtol=1e-8)
     assert "PC3" in repr(result)
+
+
+def test_rounding_does_not_build_up_along_a_long_column(monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr(moments, "is_quicker_sparse", lambda values: True)
+    random = np.random.default_rng(0)
+    dose = 1.1 * (random.random(400_000) < 0.75)
+    table = np.c_[dose, dose + 0.0105 * (random.random(400_000) < 0.01)]
+    result = eixo.pca(sp.csr_array(table), scale=False)
+    assert_allclose(result.eigenvalues, by_svd(table, False)[0], rtol=1e-8)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 import numpy as np
+from scipy.sparse import csr_array, csr_matrix
 from sklearn import get_config
 from sklearn.utils.validation import check_array, validate_data
 
@@ -44,14 +45,14 @@ def to_host(array: Any) -> Any:
 def checked(estimator: Any, data: Any, *, reset: bool, fewest_rows: int = 1) -> Any:
     """A numeric array of two dimensions: dense, sparse or on a device. It may hold NaN."""
     if (
-        type(data) is np.ndarray
-        and not reset
-        and data.dtype.kind == "f"
-        and data.shape[1:] == (estimator.n_features_in_,)
-        and len(data)
+        _is_plain(data)
+        and data.shape[0] >= fewest_rows
         and not hasattr(estimator, "feature_names_in_")
     ):
-        return data
+        if reset:
+            estimator.n_features_in_ = data.shape[1]
+        if data.shape[1] == estimator.n_features_in_:
+            return data
     if is_device_array(data):
         if home_of(data) is not HOST and data.ndim == 2 and data.shape[0] >= fewest_rows:
             return validate_data(estimator, data, reset=reset, skip_check_array=True)
@@ -65,6 +66,12 @@ def checked(estimator: Any, data: Any, *, reset: bool, fewest_rows: int = 1) -> 
         ensure_all_finite=False,
         ensure_min_samples=fewest_rows,
     )
+
+
+def _is_plain(data: Any) -> bool:
+    """Then there is nothing to check, and checking costs more than a small job does."""
+    known = type(data) in (np.ndarray, csr_array, csr_matrix)
+    return known and data.ndim == 2 and data.dtype.char in "fd" and data.shape[1] > 0
 
 
 def _holds_numbers(data: Any) -> bool:

@@ -196,7 +196,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
     @classmethod
     @cache
     def _get_param_names(cls) -> list[str]:
-        """scikit-learn reads the signature anew for each fit, which takes as long as a small one."""
+        """scikit-learn reads the signature anew for each fit, which a small one would notice."""
         return list(super()._get_param_names())
 
     def _request(self) -> Request:

@@ -82,12 +82,12 @@ class Study:
         )
 
 
-def choose_columns(table: Table, settings: Settings) -> Study:
+def choose_columns(table: Table, settings: Settings, copied_cells: int | None = None) -> Study:
     require_two_rows(table.n_rows)
     roles = assign_roles(table, settings)
     labels = RowLabels.of(table, roles.label, settings.labels)
     names = table.names_at(roles.active)
-    values, watched = _secured(roles.values, table.borrowed)
+    values, watched = _secured(roles.values, table.borrowed, copied_cells or COPIED_CELLS)
     data = Data(
         table,
         labels,
@@ -107,9 +107,9 @@ def choose_columns(table: Table, settings: Settings) -> Study:
     )
 
 
-def _secured(values: Blocks, borrowed: bool) -> tuple[Blocks, Watched | Sealed | None]:
+def _secured(values: Blocks, borrowed: bool, copied: int) -> tuple[Blocks, Watched | Sealed | None]:
     """Values that the caller cannot change unnoticed."""
-    if values.shape[0] * values.shape[1] <= COPIED_CELLS and not isinstance(values, OnDevice):
+    if values.shape[0] * values.shape[1] <= copied and not isinstance(values, OnDevice):
         return Dense(np.array(values.read(), dtype=np.float64)), None
     if not borrowed:
         return values, None

@@ -6,6 +6,7 @@ import numpy as np
 
 from eixo.devices import HOST, OnDevice, device_of
 from eixo.solvers.problem import Problem
+from eixo.solvers.sparse_passes import row_spans
 from eixo.sparse import Sparse
 
 
@@ -18,14 +19,18 @@ class Rates:
     thin: float  # a cell and a vector, in both products of a Krylov pass
 
 
-PROCESSOR = Rates(read=5e-10, multiply_add=8e-12, thin=3e-11)
+PROCESSOR = Rates(read=5e-10, multiply_add=8e-12, thin=3.5e-11)
 # From the makers' figures for memory and arithmetic, not from timings.
 GPU = Rates(read=2e-11, multiply_add=1e-13, thin=2e-13)
 MOVE_TO_GPU = 1e-9  # a cell
-SPARSE_THIN = 2.5e-10  # a stored value and a vector, in a Krylov pass
+SPARSE_THIN = 3.5e-10  # a stored value and a vector, in a Krylov pass
 SPARSE_PAIR = 2e-9  # two stored values in a row, in a sparse cross-product
 # A share of the variance is guessed to take this many components, until the passes show better.
 COUNT_FOR_A_SHARE = 40
+# The last eigenvalue wanted, over the one a block further on, where a few factors stand out.
+KIND_GAP = 2.0
+# LAPACK finds a few eigenvectors in this share of the time for all.
+SOME_OF_EIGH = 0.5
 
 
 def likely_count(problem: Problem) -> int:
@@ -42,12 +47,14 @@ def block_width(problem: Problem) -> int:
         return 32
     if count > 64:
         return 16
-    return 8 if count > 10 or isinstance(problem.values, Sparse) else 4
+    return 8 if count > 5 or isinstance(problem.values, Sparse) else 4
 
 
-def likely_passes(problem: Problem) -> float:
-    """Where the wanted eigenvalues stand clear of the noise."""
-    return (4 if problem.single else 6) + 2 * likely_count(problem) / block_width(problem)
+def likely_passes(problem: Problem, gap_ratio: float = KIND_GAP) -> float:
+    """To fill the subspace, then to converge at Chebyshev's rate."""
+    rate = np.arccosh(2 * np.clip(gap_ratio, 1.002, 100) - 1)
+    filling = 1 + likely_count(problem) / block_width(problem)
+    return float(filling + (7 if problem.single else 12) / rate)
 
 
 def reading(problem: Problem) -> float:
@@ -63,7 +70,7 @@ def krylov_pass(problem: Problem) -> float:
     if isinstance(values, Sparse):
         products = (values.matrix.nnz + 2 * sum(values.shape)) * width * SPARSE_THIN
     else:
-        products = reading(problem) / 3 + _cells(problem) * width * _rates(problem).thin
+        products = reading(problem) / 2.5 + _cells(problem) * width * _rates(problem).thin
     return float(products + 3e-4 + _krylov_algebra(problem))
 
 
@@ -92,7 +99,8 @@ def cross_product(problem: Problem) -> float:
 
 def sparse_cross_product(values: Sparse) -> float:
     lengths = np.diff(values.by_row.indptr).astype(np.float64)
-    return float(SPARSE_PAIR * np.sum(lengths**2) + 1e-8 * values.matrix.nnz)
+    sums = len(row_spans(values.by_row)) * values.shape[1] ** 2
+    return float(SPARSE_PAIR * (np.sum(lengths**2) + sums) + 1e-8 * values.matrix.nnz)
 
 
 def is_quicker_sparse(values: Sparse) -> bool:

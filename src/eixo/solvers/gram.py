@@ -73,7 +73,7 @@ def _gram(problem: Problem) -> tuple[Columns, FloatArray]:
 def _transposed_product(problem: Problem, columns: Columns, mixes: FloatArray) -> FloatArray:
     values, device, dtype = problem.values, device_of(problem.values), problem.dtype
     if isinstance(values, Sparse):
-        near = near_centre(values, problem.weights, far=30)[0]
+        near = near_centre(values, problem.weights)[0]
         return np.asarray(near.matrix.T @ mixes * columns.factor[:, None])
     product = np.empty((values.shape[1], mixes.shape[1]))
     # The mixes add up to zero, so means drop out, unless they are large enough to leave rounding.

@@ -1,18 +1,20 @@
 """Just the wanted eigenpairs, and how far products in float32 can be trusted."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 
 import numpy as np
 
 from eixo.arrays import FloatArray
 from eixo.solvers import costs
-from eixo.solvers.krylov import EXACT, SlowConvergenceError, Tolerance, leading_eigenpairs
+from eixo.solvers.krylov import SlowConvergenceError, Tolerance, leading_eigenpairs
 from eixo.solvers.passes import row_blocks, thin_product
 from eixo.solvers.problem import Columns, Problem, count_wanted, falling_eigenpairs
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
+# Past the wanted ones, to show where the scree goes and whether the last is tied.
+SPARE_PAIRS = 8
 SINGLE = Tolerance(value=1e-5, angle=3e-3)
 SINGLE_PROMISE = 1e-4
 # Products in float32 move an eigenvalue by less than this share of the largest diagonal entry.
@@ -46,17 +48,30 @@ def counter(problem: Problem, total: float, found: FloatArray) -> Callable[[Floa
 
 def needed_eigenpairs(matrix: FloatArray, problem: Problem) -> tuple[FloatArray, FloatArray]:
     """All of a cross-product's eigenpairs or, if that is allowed and quicker, the wanted ones."""
-    if problem.partial:
+    if not problem.partial:
+        return falling_eigenpairs(matrix)
+    side = len(matrix)
+    passes = costs.SOME_OF_EIGH * costs.eigh(side) / costs.matrix_pass(problem)
+    if passes > 1.5 * costs.likely_passes(problem):
         with suppress(SlowConvergenceError), SINGLE_THREADED_BLAS.held():
             return leading_eigenpairs(
                 partial(thin_product, matrix),
-                len(matrix),
+                side,
                 counter(problem, float(matrix.trace()), np.empty(0)),
-                Tolerance(EXACT.value, angle=1e-8),
+                Tolerance(1e-12, angle=1e-10),
                 width=costs.block_width(problem),
-                most_passes=costs.eigh(len(matrix)) / costs.matrix_pass(problem),
+                most_passes=passes / 2,
             )
-    return falling_eigenpairs(matrix)
+    if not isinstance(problem.wanted, int) or problem.wanted > side // 8:
+        return falling_eigenpairs(matrix)
+    from scipy.linalg import eigh
+
+    first = max(side - problem.wanted - SPARE_PAIRS, 0)
+    with SINGLE_THREADED_BLAS.held() if side < 600 else nullcontext():
+        values, vectors = eigh(matrix, subset_by_index=(first, side - 1), check_finite=False)
+    if len(values) < side - first:  # LAPACK can lose count within a cluster
+        return falling_eigenpairs(matrix)
+    return values[::-1], vectors[:, ::-1]
 
 
 def count_trusted(

@@ -7,7 +7,7 @@ at a time, and each tile serves both of the products in Zᵀ Z V while it is in 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,11 @@ class Tiles(ABC):
     parts: list[slice]
     device: Host = HOST
 
+    @cached_property
+    def ones(self) -> Any:
+        """A product with these is the quickest way to sum narrow columns."""
+        return self.device.put(np.ones(max(part.stop - part.start for part in self.parts)))
+
     @abstractmethod
     def read(self, parts: Iterator[slice]) -> Iterator[tuple[slice, Any]]: ...
 
@@ -45,7 +50,7 @@ class Tiles(ABC):
 
 class SparseTiles(Tiles):
     def __init__(self, problem: Problem, values: Sparse) -> None:
-        values, origin, self.offset, squares = near_centre(values, problem.weights, far=30)
+        values, origin, self.offset, squares = near_centre(values, problem.weights)
         self.columns = problem.describe(origin + self.offset, squares, ALL)
         self._matrix = values.by_row if is_tall(problem) else values.by_column.T
         self._dtype, self.parts = problem.dtype, row_spans(self._matrix)
@@ -68,24 +73,27 @@ class DenseTiles(Tiles):
         height = row_blocks((max(shape), min(shape) // 2), 48, self.device)[0].stop
         self.parts = cut(max(shape), height - height % 48 or height)
 
-        # Sums about a point near the mean lose nothing when they are corrected at the end.
+        # Sums about a point near the mean lose nothing when they are corrected at the end. In
+        # float64, zero is often near enough, and then no tile is copied.
+        reach = 4 if problem.single else 300
         with np.errstate(all="ignore"):
-            head = problem.values.read(np.arange(0, shape[0], -(-shape[0] // 16)))
-            origin = head.mean(axis=0, dtype=np.float64)
-        self.offset, squares = self._means_and_squares(origin)
-        with np.errstate(all="ignore"):
+            head = HOST.put(problem.values.read(np.arange(0, shape[0], -(-shape[0] // 12))))
+            mean, spread = head.mean(axis=0), np.ptp(head, axis=0)
+            near_zero = not problem.single and np.all(np.abs(mean) <= reach * spread / 2)
+            origin = np.zeros_like(mean) if near_zero else mean
+            self.offset, squares = self._means_and_squares(origin)
+            std = np.sqrt(squares.clip(0) / problem.divisor)
             rounding = 4 * np.finfo(problem.dtype).eps * np.abs(origin)
-            far = np.abs(self.offset) > 4 * np.sqrt(squares.clip(0) / problem.divisor) + rounding
-        if far.any():
-            self.offset, squares = self._means_and_squares(self._host_origin + self.offset)
-        self.columns = columns = problem.describe(self._host_origin + self.offset, squares, ALL)
-        if has_mild_means(columns, problem.dtype):
-            self._origin, self.offset = None, columns.mean
+            if np.any(np.abs(self.offset) > reach * std + rounding):
+                self.offset, squares = self._means_and_squares(self._host_origin + self.offset)
+        self.columns = problem.describe(self._host_origin + self.offset, squares, ALL)
+        if has_mild_means(self.columns, problem.dtype):
+            self._origin, self.offset = None, self.columns.mean
 
     def _means_and_squares(self, origin: FloatArray) -> tuple[FloatArray, FloatArray]:
         problem, device = self._problem, self.device
         self._host_origin = origin.astype(problem.dtype).astype(np.float64)
-        self._origin = device.put(origin, problem.dtype)
+        self._origin = device.put(origin, problem.dtype) if origin.any() else None
         n_rows, n_columns = problem.values.shape
         weights = np.ones(n_rows) if problem.weights is None else problem.weights
 
@@ -98,7 +106,7 @@ class DenseTiles(Tiles):
                     if not np.isfinite(total[columns].sum()):
                         raise NotFiniteError
                     if problem.weights is not None:
-                        block *= device.put(np.sqrt(weights[rows, None]), problem.dtype)
+                        block = block * device.put(np.sqrt(weights[rows, None]), problem.dtype)
                     squares[columns] += column_squares(block, device)
             return sums
 
@@ -200,7 +208,7 @@ class CrossProduct:
         vectors = device.put(vectors, dtype)
         shift = None if shift is None else device.put(shift, dtype)
         sizes = None if sizes is None else device.put(sizes[:, None], dtype)
-        ones = device.put(np.ones(max(part.stop - part.start for part in tiles.parts)))
+        ones = tiles.ones
 
         def accumulate(parts: Iterator[slice]) -> tuple[FloatArray, FloatArray]:
             product = device.put(np.zeros((width, self.dimension))).T

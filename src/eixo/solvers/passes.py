@@ -20,6 +20,7 @@ WIDEST_TILE = 2048
 # OpenBLAS skips its repacking, which costs more than a thin product, up to this many operations.
 SMALL_PRODUCT = 10**6
 WIDEST_THIN = 24
+STRIP_CELLS = 90_000  # within the cache of one core
 
 
 def row_blocks(shape: tuple[int, int], fewest: int = 1, device: Host = HOST) -> list[slice]:
@@ -69,7 +70,8 @@ def in_strips(block: Any, width: int) -> Any:
     n_rows, n_columns = block.shape
     if not isinstance(block, np.ndarray) or width > WIDEST_THIN:
         return block[None, ...]
-    height = _strip_height(n_rows, SMALL_PRODUCT // max(n_columns * max(width, 8), 1))
+    cells = min(SMALL_PRODUCT // max(width, 1), STRIP_CELLS * 8 // block.itemsize)
+    height = _strip_height(n_rows, cells // max(n_columns, 1))
     return block.reshape(-1, height, n_columns)
 
 

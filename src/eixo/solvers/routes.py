@@ -6,9 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from eixo.arrays import Stored
 from eixo.devices import OnDevice
 from eixo.memory import require_memory
 from eixo.solvers import costs
+from eixo.solvers.glance import gap_ratio
 from eixo.solvers.iterative import by_krylov
 from eixo.solvers.krylov import SlowConvergenceError
 from eixo.solvers.leading import RoughError
@@ -16,7 +18,7 @@ from eixo.solvers.problem import MagnitudeError, NotFiniteError, Problem, Soluti
 from eixo.solvers.solve import Route, choose_route, way_to_less_memory
 
 # To save less than this, in seconds or as a share, it is not worth giving up the whole spectrum.
-PATIENCE, PATIENT_SHARE = 0.1, 0.15
+PATIENCE, PATIENT_SHARE = 0.1, 0.1
 SINGLE_EPSILON = float(np.finfo(np.float32).eps)
 
 
@@ -31,25 +33,32 @@ def fastest_route(problem: Problem, patience: float = PATIENCE) -> Route:
     problem = replace(problem, single=single)
 
     forming, solving = costs.cross_product(problem), costs.eigh(side)
-    # The table is expected to be kind, and the matrix not: a second look at it is cheap.
-    on_matrix = 3 * costs.likely_passes(problem) * costs.matrix_pass(problem)
-    few = isinstance(problem.wanted, int) or (problem.wanted or 1) < 1
-    partly = few and solving - on_matrix > max(patience, PATIENT_SHARE * forming)
-    direct = Route(
-        partial(_directly, whole, single=single, partly=partly),
-        f"{whole.why}, and only its leading eigenpairs are needed" if partly else whole.why,
-        checks_memory=True,
-    )
-    directly = forming + (on_matrix if partly else solving)
+    if not (isinstance(problem.wanted, int) or (problem.wanted or 1) < 1):
+        return Route(partial(_directly, whole, single=single, partly=False), whole.why, True)
+
     each_pass = costs.krylov_pass(problem)
-    iterating = costs.reading(problem) + costs.likely_passes(problem) * each_pass
-    if not few or iterating * (1 + PATIENT_SHARE) >= directly:
+    passes = _likely_passes(problem, (forming + solving) / each_pass)
+    leading = min(1.5 * passes * costs.matrix_pass(problem), costs.SOME_OF_EIGH * solving)
+    partly = solving - leading > max(patience, PATIENT_SHARE * forming)
+    why = f"{whole.why}, and only its leading eigenpairs are needed" if partly else whole.why
+    direct = Route(partial(_directly, whole, single=single, partly=partly), why, True)
+    directly = forming + (leading if partly else solving)
+    if (costs.reading(problem) + passes * each_pass) * (1 + PATIENT_SHARE) >= directly:
         return direct
     return Route(
         partial(_iteratively, direct, single=single, most_passes=directly / each_pass),
         "a few passes cost less than a cross-product",
         checks_memory=True,
     )
+
+
+def _likely_passes(problem: Problem, affordable: float) -> float:
+    """Only a close call is worth a look at the table."""
+    passes = costs.likely_passes(problem)
+    if isinstance(problem.values, Stored) or not passes < affordable < 20 * passes:
+        return passes
+    ratio = gap_ratio(problem, costs.likely_count(problem), costs.block_width(problem))
+    return costs.likely_passes(problem, ratio)
 
 
 def _directly(whole: Route, problem: Problem, *, single: bool, partly: bool) -> Solution:

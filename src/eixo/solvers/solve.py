@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eixo.messages import Option, _
+from eixo.messages import Note, Option, note
 from eixo.solvers.conventions import fix_signs, settle_ties
 from eixo.solvers.covariance import by_covariance
 from eixo.solvers.gram import by_gram
@@ -44,8 +44,8 @@ def solve(problem: Problem, route: Route | None = None) -> Solution:
     return conventional(route.run(problem), problem.wanted)
 
 
-def way_to_less_memory() -> str:
-    return _(
+def way_to_less_memory() -> Note:
+    return note(
         "Analyse fewer variables, with {columns}, or fewer rows; or keep fewer components, "
         "with {n_components}.",
         columns=Option("columns"),

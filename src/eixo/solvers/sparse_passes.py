@@ -13,6 +13,10 @@ from eixo.solvers.threads import in_parallel
 from eixo.sparse import Sparse, row_span, transposed
 
 SPAN_VALUES = 2**19
+# SciPy adds a column's values one by one, so rounding builds up along a span.
+SPAN_ROWS = 2**13
+# A mean this many standard deviations from zero is taken off before products with vectors.
+FAR_MEAN = 10
 
 
 def row_spans(matrix: Any) -> list[slice]:
@@ -20,13 +24,16 @@ def row_spans(matrix: Any) -> list[slice]:
     n_rows, n_columns = matrix.shape
     # Each span's product with the transpose has a line for every column, so it must be worth it.
     count = -(-matrix.nnz // max(SPAN_VALUES, 16 * n_columns))
-    count = max(count, min(4, matrix.nnz * 8 // SPAN_VALUES))
+    count = max(count, min(4, matrix.nnz * 8 // SPAN_VALUES))  # some for each thread
+    count = max(count, min(n_rows // SPAN_ROWS, matrix.nnz // max(n_columns, SPAN_ROWS)))
+    if count <= 1:
+        return [slice(0, n_rows)]
     inner = np.searchsorted(matrix.indptr, np.linspace(0, matrix.nnz, count + 1)[1:-1])
     return [slice(*ends) for ends in pairwise(np.unique([0, *inner, n_rows]).tolist())]
 
 
 def near_centre(
-    values: Sparse, weights: FloatArray | None, far: float
+    values: Sparse, weights: FloatArray | None, far: float = FAR_MEAN
 ) -> tuple[Sparse, FloatArray, FloatArray, FloatArray]:
     """The matrix less an origin; the origin; the means that are left; centred sums of squares.
 
@@ -89,17 +96,18 @@ def centred_sparse_product(
 ) -> FloatArray:
     """(values - center) @ matrix."""
     rows_first, matrix = values.by_row, np.ascontiguousarray(matrix, dtype)
-    origin = _close_centres(rows_first, center)
-    product = np.empty((values.shape[0], matrix.shape[1]), dtype)
+    origin, spans_of_rows = _close_centres(rows_first, center), row_spans(rows_first)
     remainder = (center - origin) @ matrix
+    product = np.empty((values.shape[0], matrix.shape[1]), dtype)
 
     def multiply(spans: Iterator[slice]) -> None:
         for rows in spans:
-            span = Sparse(row_span(rows_first, rows, dtype)).minus(origin).matrix
+            span = rows_first if len(spans_of_rows) == 1 else row_span(rows_first, rows, dtype)
+            span = Sparse(span).minus(origin).matrix
             with np.errstate(invalid="ignore"):
                 np.subtract(span @ matrix, remainder, out=product[rows])
 
-    in_parallel(multiply, row_spans(rows_first))
+    in_parallel(multiply, spans_of_rows)
     return product
 
 

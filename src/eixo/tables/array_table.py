@@ -36,12 +36,8 @@ def sparse_table(matrix: Any) -> Table:
 
 def device_table(array: Any) -> Table:
     """A PyTorch or CuPy array of two dimensions, left where it is."""
-    if hasattr(array, "detach"):
-        array = array.detach()  # a fit has no gradient
     device = Device.of(array)
-    if device.xp.isdtype(array.dtype, "real floating") and device.xp.finfo(array.dtype).bits < 32:
-        # NumPy has no bfloat16, and float32 holds every number of the short types exactly.
-        array = device.put(array, np.float32)
+    array = device.plain(array)
     dtype = device.fetch(array[:0, :0]).dtype
     require_real(dtype)
     if str(device.where) == "cpu":
