@@ -8,12 +8,13 @@ import numpy as np
 
 from eixo.arrays import NOTHING, Blocks, BoolArray, IndexArray, subset
 from eixo.messages import InputError, Note, Option, _, counted_note, ngettext, note
-from eixo.model.identifiers import find_identifiers, is_identifier_name
+from eixo.model.identifiers import find_identifiers, is_identifier_name, is_saved_index
 from eixo.model.settings import Settings
 from eixo.tables.table import Kind, Table
 
 SAMPLED_ROWS = 256
 _NUMBER_AS_TEXT = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?\s*%?\s*")
+_NUMBER_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*\s*(?:(±|\+/-).*|([^\d\s.,:/-]\D{0,7}[23]?))")
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ def choose_label(
         if table.kinds[column] in (Kind.TEXT, Kind.CATEGORY, Kind.DATE)
         or column in identifiers
         or (table.kinds[column] is Kind.NUMBER and is_identifier_name(table.names[column]))
+        or (table.kinds[column] is Kind.NUMBER and is_saved_index(table.names[column]))
     ]
     strays = {name for name in table.unreadable if not is_identifier_name(name)}
     usable = [column for column in usable if table.names[column] not in strays]
@@ -181,6 +183,14 @@ def _holds_numbers_as_text(table: Table, column: int) -> bool:
     return sum(bool(_NUMBER_AS_TEXT.fullmatch(cell)) for cell in cells) >= 0.7 * len(cells)
 
 
+def _holds_numbers_with_units(table: Table, column: int) -> bool:
+    """Cells such as "12.5 kg" or "3.1 ± 0.2". In a first column, "900 nm" is a label."""
+    if table.kinds[column] is not Kind.TEXT or column == 0:
+        return False
+    matches = [_NUMBER_WITH_UNIT.fullmatch(cell) for cell in _sample(table, column)]
+    return all(matches) and len({match.groups() for match in matches if match}) == 1
+
+
 def _left_out(
     table: Table, identifiers: IndexArray, others: list[int], label: int | None
 ) -> Iterator[Note]:
@@ -196,6 +206,17 @@ def _left_out(
     suspects = others if label is None else [label, *others]
     if written := [column for column in suspects if _holds_numbers_as_text(table, column)]:
         yield _written_as_text(table, written).as_warning()
+    with_units = [column for column in suspects if _holds_numbers_with_units(table, column)]
+    if with_units := [column for column in with_units if column not in written]:
+        yield counted_note(
+            "The column {names!q} has text beside its numbers, as in {cell!q}, and is not "
+            "analysed. To analyse it, leave only the numbers in its cells.",
+            "The columns {names!q} have text beside their numbers, as in {cell!q}, and are not "
+            "analysed. To analyse them, leave only the numbers in their cells.",
+            len(with_units),
+            names=[table.names[column] for column in with_units],
+            cell=_sample(table, with_units[0])[0],
+        ).as_warning()
     if booleans := [column for column in others if table.kinds[column] is Kind.BOOLEAN]:
         yield counted_note(
             "The true-or-false column {names!q} is not analysed; to take it as 1 and 0, name it "
@@ -206,7 +227,7 @@ def _left_out(
             names=[table.names[column] for column in booleans],
             option=Option("columns"),
         )
-    explained = {*written, *booleans}
+    explained = {*written, *with_units, *booleans}
     if rest := [table.names[column] for column in others if column not in explained]:
         yield counted_note(
             "The column {names!q} is not a measurement and is not analysed; {option} relates it to "

@@ -114,7 +114,8 @@ def too_few_complete(
         _(
             "Only {complete:,} of the {n_rows:,} rows have no missing cell, too few to stand for "
             "the table. Most gaps are in {columns}. Leave those columns out with {exclude}, choose "
-            "the columns with {choose}, or fill the gaps with {impute}.",
+            "the columns with {choose}, or fill the gaps with {impute}. Where a gap means none, as "
+            "in a table of species, write 0 in it instead.",
             complete=n_rows - n_incomplete,
             n_rows=n_rows,
             columns=[

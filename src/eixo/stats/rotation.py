@@ -145,6 +145,15 @@ def _promax(varimax: FloatArray) -> FloatArray:
     """Regress on the loadings raised to a power, which drives the small ones to zero."""
     sharpened = varimax * np.abs(varimax) ** (PROMAX_POWER - 1)
     matrix = np.linalg.lstsq(varimax, sharpened / np.linalg.norm(sharpened, axis=0))[0]
+    if np.linalg.matrix_rank(matrix) < len(matrix):
+        raise InputError(
+            _(
+                "The components differ too much in size for promax to keep them apart. Rotate "
+                "fewer, with {option}, or standardise the variables, with {scale}.",
+                option=Option("n_components"),
+                scale=Option("scale", True),
+            )
+        )
     return np.asarray(matrix * np.linalg.norm(np.linalg.inv(matrix), axis=1))
 
 

@@ -6,8 +6,13 @@ from dataclasses import replace
 
 import polars as pl
 
-from eixo.messages import counted_note
-from eixo.tables.files.records import Reading, ReadOptions, frame_of
+from eixo.messages import Option, counted_note
+from eixo.tables.files.records import Reading, ReadOptions, frame_of, literally_named
+
+_USUAL_CODES = frozenset[float](
+    (-9, -99, -999, -9999, -99999, -99.9, -999.9, 99, 999, 9999, 99999, 999.9, 9999.9)
+)
+_FEWEST_OTHERS = 5
 
 
 def without_nan(column: pl.Series) -> pl.Series:
@@ -18,7 +23,7 @@ def without_nan(column: pl.Series) -> pl.Series:
 def with_plain_numbers(reading: Reading) -> Reading:
     columns = [
         without_nan(column.cast(pl.Float64) if column.dtype.is_decimal() else column)
-        for column in reading.frame
+        for column in map(literally_named, reading.frame)
     ]
     return replace(reading, frame=frame_of(columns))
 
@@ -42,6 +47,38 @@ def with_missing_codes(reading: Reading, options: ReadOptions) -> Reading:
         return column.zip_with(~is_missing.fill_null(True), column.clear(len(column)))
 
     return replace(reading, frame=frame_of(list(map(blanked, reading.frame))))
+
+
+def noting_missing_codes(reading: Reading) -> Reading:
+    """Caution where -99 or 999 lies far beyond the rest of a column. It may yet be a value."""
+    found: dict[float, list[str]] = {}
+    for column in reading.numeric_columns():
+        for code in _USUAL_CODES.intersection((column.min(), column.max())):
+            if _lies_far_off(code, column):
+                found.setdefault(code, []).append(column.name)
+    return reading.noting(
+        *(
+            counted_note(
+                "In the column {names!q}, {code} lies far from the other values, and was read as a "
+                "number. If it stands for a missing value, give {option}.",
+                "In the columns {names!q}, {code} lies far from the other values, and was read as "
+                "a number. If it stands for a missing value, give {option}.",
+                len(names),
+                names=names,
+                code=f"{code:g}",
+                option=Option("na", f"{code:g}"),
+            ).as_warning()
+            for code, names in found.items()
+        )
+    )
+
+
+def _lies_far_off(code: float, column: pl.Series) -> bool:
+    others = column.filter(column != code).to_numpy().astype(float)
+    if len(others) < _FEWEST_OTHERS:
+        return False
+    low, high = float(others.min()), float(others.max())
+    return code < 0 <= low or max(code - high, low - code) > 2 * (high - low) > 0
 
 
 def without_empty_columns(reading: Reading) -> Reading:

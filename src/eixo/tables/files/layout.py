@@ -1,16 +1,22 @@
 """Where the titles end, the names stand and the data begin."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from eixo.messages import InputError, NoRowsError, Note, Option, _, counted_note, note
-from eixo.tables.files.names import Header, build_header, numbered_header
+from eixo.tables.files.names import Header, are_units, build_header, numbered_header
 from eixo.tables.files.numeric_names import continues_header, is_header_alone
 from eixo.tables.files.records import ReadOptions
 from eixo.tables.files.rows import Row, Shape
 
 _LOOK_AHEAD = 3
+_LIMIT_OF_DETECTION = re.compile(
+    r"(?:lod|loq|mdl|(?:detection|quantification|reporting) limits?|limits? of (?:detec|quantif)\w+"
+    r"|limites? de (?:detec|quantif)\w+)(?: \(.*\))?:?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,9 @@ def find_layout(rows: Sequence[Row], gaps: frozenset[str], options: ReadOptions)
     else:
         start = n_above if options.first_line else _find_start(rows, shape, True)
         tiers = _header_rows(rows[:start], shape)
+    if tiers and not options.first_line:  # laboratories give their limits under the names
+        limits = takewhile(lambda row: _LIMIT_OF_DETECTION.fullmatch(row.cells[0]), rows[start:])
+        start += len(list(limits))
     if start == len(rows):
         raise _no_rows(options)
 
@@ -85,6 +94,8 @@ def _may_be_data(row: Row, above: Sequence[Row], shape: Shape) -> bool:
         return False
     if not shape.words(row):
         return True
+    if above and are_units(row, above[-1], shape):
+        return False
     is_under_names = any(shape.words(other) == len(shape.numeric) for other in above)
     return is_under_names and shape.entries(row) > 0 and row.cells[0] != above[-1].cells[0]
 

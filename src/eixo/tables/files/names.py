@@ -8,12 +8,14 @@ from itertools import accumulate
 from unicodedata import normalize
 
 from eixo.messages import InputError, Note, Option, _, ngettext, note
+from eixo.tables.files.records import literal
 from eixo.tables.files.rows import Row, Shape
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[^\d\s]{0,6}[/%°º²³µ$€][^\s]{0,7}|[kmcn]?[gmls]|ppm|ppb|ha|min|h|ntu|units?",
     re.IGNORECASE,
 )
+_ROW_OF_UNITS = re.compile(r"(?:units?|unidades?|unités?):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,8 @@ class Header:
 
     @property
     def names(self) -> list[str]:
-        return [normalize("NFC", " ".join(" ".join(parts).split())) for parts in self.parts]
+        joined = (" ".join(" ".join(parts).split()) for parts in self.parts)
+        return [literal(normalize("NFC", name)) for name in joined]
 
 
 def numbered_names(count: int) -> list[str]:
@@ -39,7 +42,9 @@ def numbered_header(width: int) -> Header:
 def build_header(tiers: Sequence[Row], data: Sequence[Row], shape: Shape, join_all: bool) -> Header:
     """Take the lowest row of names, and the rows above it as far as they tell columns apart."""
     tiers = [_uncommented(row, shape.width) for row in tiers]
-    while not join_all and len(tiers) > 1 and _are_units(tiers[-1], tiers[-2], shape):
+    if not join_all and tiers[-1].cells[0].startswith('{"ImportId"'):
+        tiers = tiers[-3:][:1]  # Qualtrics writes the names, the questions, and its own codes
+    while not join_all and len(tiers) > 1 and are_units(tiers[-1], tiers[-2], shape):
         tiers = tiers[:-1]
     lowest = tiers[-1]
     data = [row for row in data if shape.is_full(row)] or data
@@ -105,10 +110,11 @@ def _or_left(left: str, cell: str) -> str:
     return cell or left
 
 
-def _are_units(row: Row, above: Row, shape: Shape) -> bool:
+def are_units(row: Row, above: Row, shape: Shape) -> bool:
     cells = [row.cell(at) for at in shape.numeric if row.cell(at)]
     units = sum(cell in shape.gaps or bool(_UNIT.fullmatch(cell)) for cell in cells)
-    return all(above.cell(at) for at in shape.numeric) and units > len(cells) / 2
+    is_said = 0 not in shape.numeric and _ROW_OF_UNITS.fullmatch(row.cells[0]) is not None
+    return all(above.cell(at) for at in shape.numeric) and (is_said or units > len(cells) / 2)
 
 
 def _uncommented(row: Row, width: int) -> Row:

@@ -12,6 +12,7 @@ from eixo.tables.files.rows import Row, Shape, probed
 
 _ROWS_COMPARED = 50
 _LONG_SEQUENCE = 8  # in order by chance once in 20,000 times
+_TELLING, _SUSPICIOUS = 1e-3, 1e-2
 _DIGIT = re.compile("[0-9]")
 _CORNER = re.compile(
     r"id|name|nome|label|sample|amostra|site|local|species|esp[ée]cie|gene|time|date|data|uf"
@@ -50,11 +51,13 @@ def is_header_alone(row: Row, below: Sequence[Row], shape: Shape) -> bool:
         return False
     if _are_year_names(first, rest) or _stands_apart(first, rest):
         return True
-    if not _in_order(first) or _in_order(rest).mean() > 0.2 or len(first) < 3:
+    if len(first) < 3:
         return False
-    if len(first) >= _LONG_SEQUENCE:
+    is_sequence = _in_order(first) and _in_order(rest).mean() <= 0.2
+    if is_sequence and len(first) >= _LONG_SEQUENCE:
         return True
-    if _are_whole(first).all() and first[0] < first[1]:
+    is_rising = is_sequence and first[0] < first[1]
+    if _are_whole(first).all() and (is_rising or _chance_of_whole(rest) < _SUSPICIOUS):
         raise InputError(
             _(
                 "Line {line} ({cells!q}) may be column names or data. Give {names} or {data}.",
@@ -88,14 +91,20 @@ def _stands_apart(first: FloatArray, rest: FloatArray) -> bool:
     """Whether the row is unlike the others: whole among fractions, or far outside their range."""
     if len(rest) < 3 or not (_in_order(first) or _are_whole(first).all()):
         return False
-    fractions = 1 - _are_whole(rest).mean(axis=0)
-    if _are_whole(first).all() and np.prod(1 - 0.95 * fractions) < 1e-3:
+    if _are_whole(first).all() and _chance_of_whole(rest) < _TELLING:
         return True
+    if len(rest) >= _LONG_SEQUENCE and _are_whole(rest).all() and not _are_whole(first).any():
+        return True  # items 1.1, 1.2, 2.1 above their answers
     low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
     reach = 3 * (high - low)
     far = (first > high + reach) | (first < low - reach)
     is_orderly = _in_order(first) and not _in_order(rest).all()
     return bool(far.all() and (is_orderly or (len(first) > 2 and _are_whole(first).all())))
+
+
+def _chance_of_whole(rows: FloatArray) -> float:
+    """That another row like these would have whole numbers alone."""
+    return float(np.prod(1 - 0.95 * (1 - _are_whole(rows).mean(axis=0))))
 
 
 def _in_order(rows: FloatArray) -> BoolArray:

@@ -6,7 +6,12 @@ from pathlib import Path
 
 from eixo.messages import InputError, NoRowsError, Option, _
 from eixo.tables.files import columnar
-from eixo.tables.files.gaps import with_missing_codes, with_plain_numbers, without_empty_columns
+from eixo.tables.files.gaps import (
+    noting_missing_codes,
+    with_missing_codes,
+    with_plain_numbers,
+    without_empty_columns,
+)
 from eixo.tables.files.matrix import recognise_matrix
 from eixo.tables.files.periods import set_periods_apart
 from eixo.tables.files.records import Reading, ReadOptions
@@ -38,7 +43,7 @@ _OPTIONS = {
 def read_file(path: str | PathLike[str], options: ReadOptions) -> Reading:
     """Read a file, or standard input where the path is "-"."""
     reading = without_empty_columns(read_cells(Path(path), options))
-    reading = recognise_matrix(reading, options)
+    reading = recognise_matrix(noting_missing_codes(reading), options)
     return transposed(reading) if options.transpose and not reading.is_matrix else reading
 
 

@@ -139,9 +139,18 @@ class Reading:
         return replace(self, frame=frame, unreadable=unreadable)
 
 
+def literal(name: str) -> str:
+    """polars takes a name such as ^a$ for a pattern. A space after it is ignored in options."""
+    return f"{name} " if name.startswith("^") and name.endswith("$") else name
+
+
+def literally_named(column: pl.Series) -> pl.Series:
+    return column if column.name == literal(column.name) else column.alias(literal(column.name))
+
+
 def frame_of(columns: Iterable[pl.Series]) -> pl.DataFrame:
     """polars' constructor would rename the column whose name is empty."""
-    columns = list(columns)
+    columns = list(map(literally_named, columns))
     return columns[0].to_frame().hstack(columns[1:]) if columns else pl.DataFrame()
 
 

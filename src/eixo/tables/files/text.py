@@ -23,6 +23,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 _TAIL_BYTES = 2**15
 _PEEK_BYTES = 2**16
 _MARKUP = re.compile(r"\s*(<(!doctype|html|table|\?xml|meta|head)|\[?\s*\{\s*\")", re.IGNORECASE)
+_UNMARKED_UTF16 = re.compile(rb"([^\0]\0){6}|(?:\0[^\0]){6}")
 _CONTROL_CODE = re.compile("[\x00-\x08\x0e-\x19]")
 
 
@@ -80,6 +81,13 @@ def cut_at_footnotes(
 
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
     notes = []
+    if encoding is None and (unmarked := _UNMARKED_UTF16.match(data)):
+        raise InputError(
+            _(
+                "The file seems to be UTF-16 text without a byte-order mark. Give {option}.",
+                option=Option("encoding", "utf-16-le" if unmarked[1] else "utf-16-be"),
+            )
+        )
     if encoding is None and not data.isascii():
         from charset_normalizer import from_bytes
 

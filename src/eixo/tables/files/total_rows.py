@@ -1,7 +1,7 @@
 """Rows that sum up the others, and are no observations."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -9,20 +9,15 @@ import polars as pl
 from eixo.arrays import BoolArray, FloatArray
 from eixo.messages import Note, Option, counted_note
 from eixo.tables.files.records import Reading, ReadOptions
+from eixo.tables.files.statistic_rows import count_statistics, is_mean_of, names_a_statistic
 
 TOTAL = r"(?:grand |sub-?)?(?:total|totais|totals|totale|soma|suma?)(?: geral| general)?:?"
 ROUNDING = 2e-3  # published sums are of the figures before rounding
 
 _MENTIONS_TOTAL = r"(?i)\b(?:sub-?)?tota(?:l|ls|is|le)\b|^(?:soma|suma?):?$"
-_STATISTICS: dict[str, Callable[[pl.Series], object]] = {
-    r"mean|average|avg|m[ée]dia|moyenne": pl.Series.mean,
-    r"median[ae]?": pl.Series.median,
-    r"sd|dp|st(an)?d(ard)?[ .]*(dev\w*)?|desvio[ -]padr[ãa]o": pl.Series.std,
-    r"m[ií]n(imum|imo)?": pl.Series.min,
-    r"m[aá]x(imum|imo)?": pl.Series.max,
-}
 _MOST_COLUMNS_COMPARED = 200
 _MOST_ROWS_SEARCHED = 300
+_AVERAGED_ROWS = range(5, 5000)  # among more, a row of means changes next to nothing
 _CONVINCING_DIGITS = 10  # so many digits do not agree by chance
 
 
@@ -34,7 +29,7 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
     if options.totals == "keep" or not columns or n_rows < 3:
         return found
 
-    found[n_rows - _count_statistics(texts, columns) :] = True
+    found[n_rows - count_statistics(texts, columns) :] = True
     last = n_rows - 1 - int(found.sum())
     for labels in texts:
         named = labels.str.contains(_MENTIONS_TOTAL).fill_null(False).arg_true().to_list()
@@ -45,6 +40,8 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
             found[row] |= (is_plain and trusted) or _sums_a_block(columns, row, named)
     for row in (0, last):
         found[row] = found[row] or _sums_the_others(columns, row, found, bool(texts))
+        if n_rows in _AVERAGED_ROWS:
+            found[row] = found[row] or _averages_the_others(columns, row, found)
     if export is not None and n_rows <= _MOST_ROWS_SEARCHED:
         found |= _sums_of_runs(np.column_stack([c.fill_null(0).to_numpy() for c in columns]))
     return found
@@ -53,7 +50,7 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
 def may_sum_up(reading: Reading, row: int) -> bool:
     """Whether an edge row of some rows could be the sum, or a statistic, of a longer table."""
     labels = [column[row] or "" for column in _leading_texts(reading)]
-    if any(re.fullmatch(f"(?i)({name})[.:]?", label) for name in _STATISTICS for label in labels):
+    if any(map(names_a_statistic, labels)):
         return True
     columns = reading.numeric_columns()[:_MOST_COLUMNS_COMPARED]
     stated = _row(columns, row)
@@ -67,27 +64,10 @@ def _leading_texts(reading: Reading) -> list[pl.Series]:
     return [reading.frame.to_series(at) for at in positions[:3]]
 
 
-def _count_statistics(texts: Sequence[pl.Series], columns: Sequence[pl.Series]) -> int:
-    """How many of the last rows are means, medians and the like, by name and by value."""
-    rows: dict[int, Callable[[pl.Series], object]] = {}
-    first = len(columns[0])
-    while first > 2:
-        label = next((labels[first - 1] for labels in texts if labels[first - 1]), "")
-        name = next(
-            (p for p in (*_STATISTICS, TOTAL) if re.fullmatch(f"(?i)({p})[.:]?", label)), ""
-        )
-        if not name:
-            break
-        first -= 1
-        rows[first] = _STATISTICS.get(name, pl.Series.sum)
-    while rows:
-        first = min(rows)
-        stated = _row(columns, first)
-        computed = np.array([rows[first](column.head(first)) for column in columns], dtype=float)
-        if _share(np.isclose(stated, computed, rtol=0.01, atol=0.051), ~np.isnan(stated)) >= 0.8:
-            break
-        del rows[first]
-    return len(rows)
+def _averages_the_others(columns: Sequence[pl.Series], row: int, known: BoolArray) -> bool:
+    others = ~known
+    others[row] = False
+    return is_mean_of(_row(columns, row), [column.filter(others) for column in columns])
 
 
 def _sums_a_block(columns: Sequence[pl.Series], row: int, named: Sequence[int]) -> bool:

@@ -1,0 +1,154 @@
+"""Files as researchers save them: the default analysis is of the measurements, and only those."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import eixo
+from tests.oracles import by_svd, correlated
+from tests.references import quiet_pca
+
+X = correlated(30, 4).round(2)
+COUNTS = np.random.default_rng(0).poisson(60, (30, 4))
+ANSWERS = np.random.default_rng(0).integers(1, 6, (30, 4))
+SITES = [f"S{row}" for row in range(30)]
+SHUFFLED = np.random.default_rng(1).permutation(90)[:30]
+
+
+def lines(values, labels=SITES):
+    rows = values.tolist() if labels is None else np.column_stack([labels, values.astype(str)])
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def line(label, values):
+    return lines(np.round([values], 3), [label])
+
+
+def assert_is_of(result, numbers):
+    assert (result.n_rows, len(result.loadings)) == numbers.shape
+    assert_allclose(result.eigenvalues, by_svd(numbers, True)[0], rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Participant", "Paciente", "Plot", "Site number", "Nº", "#", "caseid", "SEQN", "Rep"),
+        *("CO_MUNICIPIO", "codmun", "Matrícula", "Class", "Month", "Timestamp", "index", "Cod."),
+    ],
+)
+def test_codes_are_not_measurements(saved, name):
+    assert_is_of(quiet_pca(saved(f"{name},a,b,c,d\n" + lines(X, SHUFFLED))), X)
+
+
+@pytest.mark.parametrize("name", ["N", "X", "Tree", "mun_cod", "Wavelength (nm)"])
+def test_doubtful_names_are_codes_when_in_order(saved, name):
+    assert_is_of(quiet_pca(saved(f"{name},a,b,c,d\n" + lines(X, np.sort(SHUFFLED)))), X)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "COD,BOD,TSS,COD (mg/L)",
+        "Cod,Haddock,Polar cod,Herring",
+        "N,CO,Cd ppb,NO",
+        "Acting,Plot,Patient,Block",
+        "Price,Index,Record,Wage",
+        "рост,вес,身長,%",
+    ],
+)
+def test_measurements_are_not_codes(saved, names):
+    assert_is_of(eixo.pca(saved(f"{names}\n" + lines(COUNTS, None))), COUNTS)
+
+
+def test_an_index_saved_twice(saved):
+    table = pd.DataFrame(X, SHUFFLED, list("abcd")).rename_axis("Unnamed: 0").reset_index()
+    assert_is_of(quiet_pca(saved(table.to_csv())), X)
+
+
+def test_new_rows_keep_an_unnamed_column_of_labels(saved):
+    table = pd.DataFrame(X, SHUFFLED, list("abcd"))
+    assert list(eixo.pca(table).project(saved(table.to_csv())).index) == list(SHUFFLED)
+
+
+MEAN, SD = X.mean(axis=0), X.std(axis=0, ddof=1)
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        line("Mean", MEAN) + line("SD", SD) + line("CV (%)", 100 * SD / MEAN),
+        "\n" + line("n", [30] * 4) + line("Mean", MEAN) + line("SE", SD / 30**0.5),
+        line("Média geral", MEAN),
+        line("OECD", MEAN),
+        line("", MEAN),
+    ],
+)
+def test_statistics_are_not_rows(saved, below):
+    assert_is_of(quiet_pca(saved("site,a,b,c,d\n" + lines(X) + below)), X)
+
+
+def test_what_only_resembles_a_statistic_is_a_row(saved):
+    small = X / 1000
+    assert_is_of(quiet_pca(saved("size,a,b,c,d\n" + lines(small, ["Big", "Average"] * 15))), small)
+    design = np.array([[a, b, c] for a in (10, 70) for b in (200, 800) for c in (0.125, 0.875)])
+    centred = np.vstack([design, design.mean(axis=0)])
+    assert eixo.pca(saved("a,b,c\n" + lines(centred, None))).n_rows == 9
+
+
+@pytest.mark.parametrize(
+    "under",
+    [
+        ",-,°C,µS/cm,mg/L\n",
+        "unit,,degC,uS cm-1,mg l-1\n",
+        "Unit,ppm,ppm,ppm,ppm\nLOD,0.1,0.5,0.2,0.01\n",
+        "Detection limit,0.1,0.5,0.2,0.01\n",
+        "Start,I like it,I use it,It is easy,It is fast\n"
+        + ",".join(['"{""ImportId"":""QID""}"'] * 5)
+        + "\n",
+    ],
+)
+def test_rows_under_the_names(read_text, under):
+    frame = read_text("site,a,b,c,d\n" + under + lines(X)).frame
+    assert frame.columns == ["site", "a", "b", "c", "d"]
+    assert_allclose(frame[:, 1:].to_numpy(), X)
+
+
+def test_numbered_items_are_names(saved):
+    assert_is_of(eixo.pca(saved("1.1,1.2,2.1,2.2\n" + lines(ANSWERS, None))), ANSWERS)
+
+
+@pytest.mark.parametrize("code", [-99, -9999, 99, 999])
+def test_a_likely_missing_code_is_pointed_out(saved, code):
+    coded = ANSWERS.copy()
+    coded[3, 1] = code
+    path = saved("site,a,b,c,d\n" + lines(coded))
+    with pytest.warns(eixo.EixoWarning, match=f"'b', {code} lies far.*na="):
+        eixo.pca(path)
+    assert_is_of(quiet_pca(path, na=code), np.delete(ANSWERS, 3, axis=0))
+
+
+def test_99_among_its_like_is_a_value(saved):
+    counts = COUNTS.copy()
+    counts[3, 1] = 99
+    assert_is_of(eixo.pca(saved("site,a,b,c,d\n" + lines(counts))), counts)
+
+
+@pytest.mark.parametrize("beside", [" kg", "cm", " ± 0.2"])
+def test_numbers_with_units_are_not_left_out_in_silence(saved, beside):
+    cells = np.column_stack([X[:, :3], np.char.add(X[:, 3].astype(str), beside)])
+    with pytest.warns(eixo.EixoWarning, match="'d' has text beside its numbers"):
+        eixo.pca(saved("a,b,c,d\n" + lines(cells, None)))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_a_mark_names_its_encoding(saved, encoding):
+    path = saved(("sítio,a,b,c,d\n" + lines(X)).encode(encoding))
+    with pytest.raises(eixo.EixoError, match=f'encoding="{encoding}"'):
+        eixo.pca(path)
+    assert_is_of(eixo.pca(path, encoding=encoding), X)
+
+
+def test_names_are_never_patterns(saved):
+    path = saved("^site$,^a$,*,^.*$,d\n" + lines(X) + line("Total", X.sum(axis=0)))
+    assert_is_of(quiet_pca(path, exclude="^a$"), X[:, 1:])
