@@ -13,6 +13,7 @@ import eixo
 from eixo.plots.drawing.labels import Labeller
 from eixo.plots.geometry.placement import Scene, place
 from tests.plots.canvas import (
+    arrow_tips,
     assert_apart,
     assert_nothing_cut_off,
     caption,
@@ -218,3 +219,12 @@ def test_nothing_is_cut_off():
         plot.pairs(["100m", "Discus"]),
     ):
         assert_nothing_cut_off(drawn)
+
+
+def test_an_ordination_of_species_has_no_stubs_for_arrows():
+    species, soil = case("varespec_hellinger").table, case("varechem").table
+    result = eixo.pca(
+        species.join(soil), supplementary=soil.columns, transform="hellinger", scale=False
+    )
+    lengths = np.hypot(*arrow_tips(result.plot.biplot(scaling=2)).T)
+    assert lengths.min() > 0.1 * lengths.max()

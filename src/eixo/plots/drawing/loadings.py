@@ -95,7 +95,8 @@ def _curves(ax: Axes, loadings: Loadings) -> None:
             ax.fill_between(
                 positions, lower, upper, color=colour, alpha=0.18, lw=0, label="_intervals"
             )
-    ax.set_xlim(positions[0], positions[-1])
+    if len(positions) > 1:
+        ax.set_xlim(positions[0], positions[-1])
     if (positions % 1 == 0).all():
         whole_ticks(ax.xaxis)
     name_axes(ax, loadings.series.unit, loadings.quantity)

@@ -16,6 +16,8 @@ from eixo.tables.table import Names
 
 MOST_ARROWS, ARROWS_OF_MORE = 30, 16
 LEAST_ANGLE = 8  # degrees
+LEAST_LENGTH = 0.12  # of the longest arrow; a shorter one is all head, and its name is clutter
+ALWAYS_LONG_ENOUGH = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,9 @@ def arrows(components: Components, tips: FloatArray, variables: Any = None) -> A
     if variables is True or (variables is None and len(names) <= MOST_ARROWS):
         shown = ranked
     elif variables is None:
+        lengths = np.hypot(*tips.T)
+        shortest = min(LEAST_LENGTH * lengths.max(), np.sort(lengths)[-ALWAYS_LONG_ENOUGH])
+        ranked = ranked[lengths[ranked] >= shortest]
         shown = spread(
             ranked[: max(len(names) // 2, MOST_ARROWS)], tips, LEAST_ANGLE, ARROWS_OF_MORE
         )

@@ -74,9 +74,9 @@ def biplot(
         options = replace(options, outline="none")
     plane = _rows(components, carried, options)
     active = arrows(components, components.loadings * carried, variables)
-    # A supplementary variable has units of its own: give it the spread of a typical active one.
-    typical = np.sqrt(components.fit.variances.mean())
-    extra = supplements.arrows(components, typical * carried / std)
+    # A supplementary variable has units of its own: give it the spread of the widest active one.
+    widest = np.sqrt(components.fit.variances.max())
+    extra = supplements.arrows(components, widest * carried / std)
     n_variables = len(components.fit.variables)
     circle = np.sqrt(2 / n_variables) if scaling is Scaling.DISTANCE else None
 
@@ -176,5 +176,5 @@ def scaling_caption(scaling: Scaling, stretch: float) -> tuple[str, ...]:
     return (
         _("Scaling 1: the distances between rows reflect their differences."),
         drawn,
-        _("An arrow that passes the circle contributes more than an equal share."),
+        _("A solid arrow that passes the circle contributes more than an equal share."),
     )
