@@ -74,7 +74,7 @@ def compare(workload, table, count, solver, target, rounds=3):
 
 def embeddings():
     table = factor_table(300_000, 768, dtype=np.float32)
-    compare("Embeddings: 300,000 × 768 float32, 10", table, 10, "auto", 1.5, rounds=5)
+    compare("Embeddings: 300,000 × 768 float32, 10", table, 10, "auto", 1.5)
 
 
 def wide():
@@ -83,7 +83,7 @@ def wide():
 
 def large():
     table = factor_table(20_000, 5_000, factors=100, decay=0.7)
-    compare("Large: 20,000 × 5,000, 20", table, 20, "arpack", 4)
+    compare("Large: 20,000 × 5,000, 20", table, 20, "arpack", 4, rounds=2)
 
 
 def sparse():

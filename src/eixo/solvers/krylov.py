@@ -10,6 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import EPSILON, BoolArray, FloatArray
+from eixo.memory import require_memory
+from eixo.messages import Option, note
 from eixo.solvers.problem import TRUSTED_SHARE, falling_eigenpairs
 
 Operator = Callable[[FloatArray], FloatArray]
@@ -142,6 +144,8 @@ class _Space:
     def grow(self) -> _Ritz:
         old, self.size = self.size, self.size + len(self._next)
         if self.size > len(self._rows):
+            way_on = note("Keep fewer components, with {option}.", option=Option("n_components"))
+            require_memory(3 * self._rows.size + 8 * self.size**2, way_on)
             self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
         self._rows[old : self.size] = self._next
         basis = self._rows[: self.size]

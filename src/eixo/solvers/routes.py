@@ -43,7 +43,8 @@ def fastest_route(problem: Problem, patience: float = PATIENCE) -> Route:
     why = f"{whole.why}, and only its leading eigenpairs are needed" if partly else whole.why
     direct = Route(partial(_directly, whole, single=single, partly=partly), why, True)
     directly = forming + (leading if partly else solving)
-    if (costs.reading(problem) + passes * each_pass) * (1 + PATIENT_SHARE) >= directly:
+    iterating = costs.reading(problem) + passes * each_pass
+    if directly - iterating <= max(patience / 2, PATIENT_SHARE * directly):
         return direct
     return Route(
         partial(_iteratively, direct, single=single, most_passes=directly / each_pass),
