@@ -131,7 +131,7 @@ def settings_of(table: Table, request: Request, weights: FloatArray | None) -> S
 
 def study_of(table: Table, request: Request, weights: FloatArray | None) -> tuple[Study, Settings]:
     settings = settings_of(table, request, weights)
-    return choose_columns(table, settings), settings
+    return choose_columns(table, settings, COPIED_CELLS), settings
 
 
 def fit_rows(table: Table, request: Request, weights: FloatArray | None) -> Fitted:
