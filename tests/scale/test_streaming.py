@@ -147,7 +147,17 @@ def test_empty_and_constant_columns_and_rows_by_number(tmp_path):
 def test_an_unnamed_total_is_found_by_reading_the_whole(tmp_path):
     table = survey(gaps=False)[["town", *VARIABLES]]
     whole = pd.concat([pd.DataFrame([{"town": "Brasil", **table[VARIABLES].sum()}]), table])
-    assert_same(eixo.pca(WRITERS["csv"](whole, tmp_path)), eixo.pca(table))
+    result = eixo.pca(path := WRITERS["csv"](whole, tmp_path))
+    assert_same(result, eixo.pca(table))
+    with pytest.raises(eixo.EixoError, match='may sum up the others.*totals="keep"'):
+        result.project(path)
+    assert len(result.project(path, totals="keep")) == 901
+
+
+def test_parts_that_cannot_be_cut_are_read_one_by_one(tmp_path):
+    survey()[:500].to_csv(tmp_path / "1.csv", index=False, encoding="utf-16")
+    survey()[500:].to_csv(tmp_path / "2.csv", index=False, lineterminator="\r")
+    assert_same(streamed(tmp_path), eixo.pca(survey()))
 
 
 @pytest.mark.parametrize(

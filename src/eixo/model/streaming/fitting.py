@@ -17,7 +17,7 @@ from eixo.model.streaming.streamed import Streamed
 from eixo.model.study import Study, empty_note, notes_on_choices, require_two_rows
 from eixo.model.weights import column_weights
 from eixo.solvers.problem import Solution
-from eixo.tables.streams.chunk import NeedsWholeError
+from eixo.tables.streams.chunk import MaybeTotalError
 from eixo.tables.streams.stream import Stream
 from eixo.tables.table import Names, Table
 
@@ -26,17 +26,16 @@ def fit_stream(head: Table, settings: Settings) -> Fit:
     stream = head.stream
     assert stream is not None
     stream.first_row = head.first_row
+    if (option := _needing_whole(head, settings)) is not None:
+        return fit_table(stream.whole(str(option)), settings)
     try:
-        if (option := _needing_whole(head, settings)) is None:
-            return _fit(head, settings)
-        purpose = str(option)
-    except NeedsWholeError:
-        purpose = _(
-            "judging whether the first or last row sums up the others ({keep} says that neither "
-            "does)",
-            keep=Option("totals", "keep"),
-        )
-    return fit_table(stream.whole(purpose), settings)
+        return _fit(head, settings)
+    except MaybeTotalError as doubt:
+        try:
+            whole = stream.whole()
+        except InputError:
+            raise doubt from None
+        return fit_table(whole, settings)
 
 
 def _needing_whole(head: Table, settings: Settings) -> Option | None:

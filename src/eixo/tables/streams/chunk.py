@@ -13,8 +13,8 @@ from eixo.tables.array_table import ArrayTable
 from eixo.tables.table import Kind, Names, Table
 
 
-class NeedsWholeError(Exception):
-    """The table has a layout that can be judged only with all its rows at hand."""
+class MaybeTotalError(InputError):
+    """Only the whole table can tell whether a row at its edge sums up the others."""
 
 
 @dataclass(frozen=True)
@@ -113,4 +113,4 @@ def distinct(notes: Sequence[Note]) -> tuple[Note, ...]:
 def in_file(file: str, error: InputError) -> InputError:
     if file in str(error):
         return error
-    return InputError(_("In {file!q}: {error}", file=file, error=error))
+    return type(error)(_("In {file!q}: {error}", file=file, error=error))

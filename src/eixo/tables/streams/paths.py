@@ -15,16 +15,16 @@ from eixo.tables.files.records import Reading, ReadOptions
 from eixo.tables.files.sources import refusing_damage, unpacker_of
 from eixo.tables.polars_table import PolarsTable
 from eixo.tables.streams import binary
-from eixo.tables.streams.chunk import NeedsWholeError, Source, in_file
+from eixo.tables.streams.chunk import Source, in_file
 from eixo.tables.streams.listing import list_parts
 from eixo.tables.streams.stream import FileStream
 from eixo.tables.streams.template import Template
-from eixo.tables.streams.text import Dialect, TextFile
+from eixo.tables.streams.text import Dialect, TextFile, can_be_cut
 from eixo.tables.table import Table
 
 STREAMED_BYTES = 2**26
 USUAL_PACKING = 4  # how much larger a compressed file is once unpacked
-HEAD_ROWS = 10_000
+HEAD_ROWS, PEEKED_BYTES = 10_000, 2**18
 FEWEST_STREAMED_BYTES = 2**20  # a smaller part is read in one go
 
 
@@ -33,14 +33,12 @@ def open_path(path: str | PathLike[str], options: ReadOptions, on_cluster: bool 
         path = Path(path).expanduser()
     path = Path(path)
     source = str(path.absolute())
-    with suppress(OSError):
+    with suppress(OSError):  # which the reader of whole files puts into words
         if (parts := list_parts(path)) is not None:
             return _open_parts(source, parts, options, on_cluster)
-        with suppress(NeedsWholeError):
-            if path.is_file() and (
-                on_cluster or path.stat().st_size * USUAL_PACKING >= STREAMED_BYTES
-            ):
-                return _open_large(source, options, on_cluster)
+        may_be_large = path.is_file() and path.stat().st_size * USUAL_PACKING >= STREAMED_BYTES
+        if may_be_large or (on_cluster and path.is_file()):
+            return _open_large(source, options, on_cluster) or _read_whole(path, options)
     return _read_whole(path, options)
 
 
@@ -61,19 +59,15 @@ def _read_whole(path: Path, options: ReadOptions) -> Table:
     return PolarsTable.of_file(read_file(path, options), str(path.absolute()))
 
 
-def _open_large(file: str, options: ReadOptions, on_cluster: bool) -> Table:
-    if _kind(file, options) is None:
-        raise NeedsWholeError
+def _open_large(file: str, options: ReadOptions, on_cluster: bool) -> Table | None:
+    """None where the file is better read whole."""
+    if (kind := _kind(file, options)) is None:
+        return None
     stream = _stream(file, [file], options)
-    n_columns = stream.head.cells.shape[1]
-    if stream.cells < 4 * n_columns**2:  # the cross-product of so wide a table saves no memory
-        if _kind(file, options) == "npy":
-            return _mapped(file)
-        raise NeedsWholeError
-    if not on_cluster and _is_small(stream):
-        raise NeedsWholeError
+    if stream.cells < 4 * stream.head.cells.shape[1] ** 2:  # its cross-product saves no memory
+        return _mapped(file) if kind == "npy" else None
     stream.on_cluster = on_cluster
-    return stream.as_head()
+    return None if _is_small(stream) and not on_cluster else stream.as_head()
 
 
 def _open_parts(source: str, files: list[str], options: ReadOptions, on_cluster: bool) -> Table:
@@ -183,7 +177,8 @@ def _kind(file: str, options: ReadOptions) -> str | None:
         return None
     check_options(kind, Path(file), options)
     if kind == "text":
-        return kind if Path(file).stat().st_size >= FEWEST_STREAMED_BYTES else None
+        is_long = Path(file).stat().st_size >= FEWEST_STREAMED_BYTES
+        return kind if is_long and can_be_cut(_start(file, True)) else None
     if kind == "npy":
         with suppress(InputError):
             array = binary.map_npy(file)
@@ -195,4 +190,4 @@ def _kind(file: str, options: ReadOptions) -> str | None:
 def _start(file: str, unpacked: bool) -> bytes:
     with refusing_damage(Path(file)), Path(file).open("rb") as raw:
         unpacker = unpacker_of(raw.peek(16)) if unpacked else None
-        return bytes((raw if unpacker is None else unpacker(raw)).read(64))
+        return bytes((raw if unpacker is None else unpacker(raw)).read(PEEKED_BYTES))

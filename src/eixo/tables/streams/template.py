@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from eixo.messages import InputError, _
+from eixo.messages import InputError, Option, _
 from eixo.tables.files.records import Reading, as_names, frame_of
 from eixo.tables.streams.chunk import Chunk, in_file
 
@@ -47,7 +47,9 @@ class Template:
                 unreadable[name] = InputError(
                     _(
                         "In {file!q}, the column {name!q} holds text such as {cell!q}, and in "
-                        "{first!q} it starts with numbers. Correct it, or leave it out.",
+                        "{first!q} it starts with numbers or empty cells. Correct it, or leave it "
+                        "out with {option}.",
+                        option=Option("exclude", name),
                         file=file,
                         name=name,
                         cell=column.drop_nulls()[-1],

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from eixo.messages import InputError, Note
+from eixo.messages import InputError, Note, Option, _
 from eixo.tables.files.body import Body, body_from_rows
 from eixo.tables.files.bulk import Plan, count_of, make_plan, parse_in_bulk
 from eixo.tables.files.conventions import Conventions
@@ -26,7 +26,7 @@ from eixo.tables.files.records import Reading, ReadOptions
 from eixo.tables.files.sources import refusing_damage, unpacker_of
 from eixo.tables.files.text import as_utf8, cut_at_footnotes, last_rows, start_of_line, survey
 from eixo.tables.files.total_rows import find_total_rows, may_sum_up, note_on_total_rows
-from eixo.tables.streams.chunk import Chunk, NeedsWholeError, in_file
+from eixo.tables.streams.chunk import Chunk, MaybeTotalError, in_file
 from eixo.tables.streams.template import Template
 
 CHUNK_BYTES, HEAD_BYTES = 2**24, 2**19
@@ -60,8 +60,6 @@ class Dialect:
     def of(cls, file: str, options: ReadOptions) -> "Dialect":
         with closing(_cut(file, HEAD_BYTES)) as pieces:
             lines, _size = next(pieces)
-        if b"\0" in lines.text[:64] or re.search(rb"\r[^\n]", lines.text[:TAIL_BYTES]):
-            raise NeedsWholeError  # UTF-16, or lines that do not end in a line feed
         text, notes = as_utf8(lines.text, options.encoding)
         rows, _tail_start, _tail, conventions = survey(text, options, notes)
         layout = find_layout(rows, conventions.gaps, options)
@@ -73,16 +71,17 @@ class Dialect:
             text = _without_footnotes(text, layout.first_line, layout, plan, [])
         body = _body(text, layout.first_line, plan)
         used = used_columns(body, layout)
-        names = completed([layout.header.names[at] for at in used])
+        written = layout.header.names
+        names = completed([written[at] for at in used])
         head = with_missing_codes(read_grid(body, layout, conventions, notes), options)
 
         # What is text in the head stays text, even in a chunk where it looks like numbers.
         texts = [
             c.name for c in head.frame if c.dtype == pl.String and c.name not in head.unreadable
         ]
-        as_text = set(compress(used, (name in texts for name in names)))
-        plain = [is_plain and at not in as_text for at, is_plain in enumerate(plan.plain)]
         conventions = replace(conventions, options=replace(options, text=texts))
+        as_text = set(compress(used, conventions.kept_as_text(names)))
+        plain = [is_plain and at not in as_text for at, is_plain in enumerate(plan.plain)]
         plan = replace(plan, plain=plain)
         return cls(layout, conventions, plan, used, names, head, len(text) / len(body.lines))
 
@@ -113,6 +112,11 @@ class TextFile:
         return replace(self.template.chunk(reading, self.file, start), lines=body.lines)
 
 
+def can_be_cut(start: bytes) -> bool:
+    """Not UTF-16, nor with lines that end in no line feed, nor very long ones."""
+    return b"\0" not in start[:64] and not re.search(rb"\r[^\n]", start) and start.count(b"\n") > 2
+
+
 def _read(dialect: Dialect, lines: Lines) -> tuple[Body, Reading]:
     layout, options = dialect.layout, dialect.conventions.options
     text, notes = as_utf8(lines.text, options.encoding)
@@ -132,7 +136,13 @@ def _read(dialect: Dialect, lines: Lines) -> tuple[Body, Reading]:
     edges = compress([0, len(body.lines) - 1], [lines.first == 1, lines.is_last])
     is_cut = not (lines.first == 1 and lines.is_last)
     if is_cut and options.totals != "keep" and any(may_sum_up(reading, row) for row in edges):
-        raise NeedsWholeError
+        raise MaybeTotalError(
+            _(
+                "The first or last row may sum up the others. Remove it or, if it does not, give "
+                "{option}.",
+                option=Option("totals", "keep"),
+            )
+        )
     return body, with_missing_codes(reading.noting(*notes), options)
 
 
