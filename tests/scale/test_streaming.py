@@ -149,7 +149,7 @@ def test_an_unnamed_total_is_found_by_reading_the_whole(tmp_path):
     whole = pd.concat([pd.DataFrame([{"town": "Brasil", **table[VARIABLES].sum()}]), table])
     result = eixo.pca(path := WRITERS["csv"](whole, tmp_path))
     assert_same(result, eixo.pca(table))
-    with pytest.raises(eixo.EixoError, match='may sum up the others.*totals="keep"'):
+    with pytest.raises(eixo.EixoError, match=r'may sum up the others.*totals="keep"'):
         result.project(path)
     assert len(result.project(path, totals="keep")) == 901
 

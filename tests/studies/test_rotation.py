@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+import eixo
 from tests.references import DATA, as_frame, assert_close, case, cases_with, source
 
 VARIANTS = [
@@ -54,6 +55,16 @@ def test_two_variables_escape_the_stationary_start():
     loadings = case("notas_cov").fit(scale=True).rotate("varimax", 2).loadings
     half = np.arcsin(case("notas_cov").table.corr().iloc[0, 1]) / 2
     assert_allclose(np.sort(loadings, axis=1), [[np.sin(half), np.cos(half)]] * 2, atol=1e-8)
+
+
+@pytest.mark.parametrize("method", ["varimax", "oblimin"])
+def test_thousands_of_variables_find_their_simple_structure(method):
+    random, blocks = np.random.default_rng(0), np.arange(6000) % 3
+    factors = np.linalg.qr(np.c_[np.ones(12), random.normal(size=(12, 3))])[0][:, 1:]
+    loadings = eixo.pca(factors[:, blocks] * (1 + blocks), scale=False).rotate(method, 3).loadings
+    assert_allclose(
+        loadings * np.sqrt(11), np.eye(3)[2 - blocks] * (1 + blocks[:, None]), atol=1e-6
+    )
 
 
 def test_bad_requests():

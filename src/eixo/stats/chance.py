@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from numbers import Integral
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from eixo.messages import InputError, Option, _
 from eixo.messages.progress import Advance, progress
-from eixo.solvers.threads import cut, in_parallel
+from eixo.solvers.threads import SINGLE_THREADED_BLAS, cut, in_parallel
 
 Answer = TypeVar("Answer")
 
@@ -45,7 +46,9 @@ def in_batches(
 ) -> list[Answer]:
     """Each batch of draws has its own stream, so the number of threads changes no result."""
     batches = cut(whole_number("draws", draws, FEWEST_DRAWS), max(batch, 1))
-    with progress(task, draws) as advance:
+    # The products are small, so BLAS's own threads would only get in the way.
+    limit = SINGLE_THREADED_BLAS.held() if threaded else nullcontext()
+    with progress(task, draws) as advance, limit:
 
         def run(parts: Iterator[slice]) -> list[Answer]:
             return [work(part, generator(seed, part.start), advance) for part in parts]

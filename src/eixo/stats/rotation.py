@@ -10,12 +10,15 @@ from eixo.model.fit import Fit
 from eixo.model.projection import scores
 from eixo.model.settings import require_choice
 from eixo.solvers.conventions import fix_signs
+from eixo.stats.chance import whole_number
 from eixo.stats.descent import descend
 from eixo.stats.working_count import working_fit
 
 METHODS = ("varimax", "quartimax", "promax", "oblimin")
+WORST_CONDITION = 1e7  # past it, the rotated components are one and the same
 PROMAX_POWER = 4
 STARTS = 8  # the criteria have local optima
+MOST_SEARCHED = 2000  # variables that choose among the starts; all of them finish the best
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,13 +98,22 @@ def rotate(
     lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
     typical = np.sqrt(np.mean(lengths**2))
     present = lengths[:, 0] > 1e-12 * np.sqrt(fit.variances)
-    target = (loadings / np.where(present[:, None] & normalize, lengths, typical))[
+    target = (loadings / np.where(present[:, None] & bool(normalize), lengths, typical))[
         fit.variances > 0
     ]
 
-    matrix = _best_of_starts(target, method, np.random.default_rng(seed))
+    matrix = _best_of_starts(target, method, np.random.default_rng(whole_number("seed", seed, 0)))
     if method == "promax":
         matrix = matrix @ _promax(loadings @ matrix / typical)
+        if not np.linalg.cond(matrix) < WORST_CONDITION:
+            raise InputError(
+                _(
+                    "The components differ too much in size for promax to keep them apart. "
+                    "Rotate fewer, with {option}, or standardise the variables, with {scale}.",
+                    option=Option("n_components"),
+                    scale=Option("scale", True),
+                )
+            )
     return Rotation(fit, method, bool(normalize), _in_order(loadings, matrix))
 
 
@@ -127,8 +139,14 @@ def _best_of_starts(target: FloatArray, method: str, random: np.random.Generator
     criterion = {"quartimax": _quartimax, "oblimin": _quartimin}.get(method, _varimax)
     count = target.shape[1]
     starts = [np.eye(count), *np.linalg.qr(random.standard_normal((STARTS - 1, count, count)))[0]]
-    ends = [descend(target, start, criterion, method == "oblimin") for start in starts]
-    reached = [end for end in ends if end is not None]
+    oblique, some = method == "oblimin", target
+    if len(target) > MOST_SEARCHED:
+        some = target[random.choice(len(target), MOST_SEARCHED, replace=False)]
+    reached = list(filter(None, (descend(some, start, criterion, oblique) for start in starts)))
+    if reached and some is not target:
+        best = min(reached, key=lambda end: end[0])[1]
+        axes = np.asarray(np.linalg.inv(best).T)  # which for an orthogonal matrix is itself
+        reached = list(filter(None, [descend(target, axes, criterion, oblique)]))
     if not reached:
         raise EixoError(
             _(
@@ -145,16 +163,7 @@ def _promax(varimax: FloatArray) -> FloatArray:
     """Regress on the loadings raised to a power, which drives the small ones to zero."""
     sharpened = varimax * np.abs(varimax) ** (PROMAX_POWER - 1)
     matrix = np.linalg.lstsq(varimax, sharpened / np.linalg.norm(sharpened, axis=0))[0]
-    if np.linalg.matrix_rank(matrix) < len(matrix):
-        raise InputError(
-            _(
-                "The components differ too much in size for promax to keep them apart. Rotate "
-                "fewer, with {option}, or standardise the variables, with {scale}.",
-                option=Option("n_components"),
-                scale=Option("scale", True),
-            )
-        )
-    return np.asarray(matrix * np.linalg.norm(np.linalg.inv(matrix), axis=1))
+    return np.asarray(matrix * np.linalg.norm(np.linalg.pinv(matrix), axis=1))
 
 
 def _in_order(loadings: FloatArray, matrix: FloatArray) -> FloatArray:

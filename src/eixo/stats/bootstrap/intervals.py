@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from numbers import Real
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from eixo.messages.progress import Advance
 from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
+from eixo.model.settings import require_level
 from eixo.solvers.memory import require_memory
 from eixo.solvers.passes import row_blocks
 from eixo.stats import variables
@@ -171,10 +171,7 @@ def _usual_count(fit: Fit, draws: int) -> int:
 
 
 def _require_sound(fit: Fit, level: object) -> None:
-    if not isinstance(level, Real) or not 0 < float(level) < 1:
-        raise InputError(
-            _("{option} must lie between 0 and 1, as 0.95 does.", option=Option("level"))
-        )
+    require_level(level)
     if (fit.n_rows or 0) < FEWEST_ROWS:
         raise InputError(
             _(

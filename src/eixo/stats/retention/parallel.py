@@ -20,7 +20,7 @@ from eixo.stats.retention.verdict import (
 
 LEVEL = 0.95
 NORMAL_DRAWS, PERMUTATIONS, FEWEST_USEFUL = 1000, 200, 50
-BUDGET = 2e6  # nominal microseconds
+BUDGET = 1e6  # nominal microseconds
 
 
 def by_normal_draws(fit: Fit, draws: int | None, seed: int) -> Verdict:
