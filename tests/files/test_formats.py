@@ -112,6 +112,11 @@ def test_sheets(tmp_path):
     assert "no rows" in refusal(read, path, sheet="empty")
 
 
+def test_a_codebook_is_not_the_data(tmp_path):
+    ranges = [["variable", "min", "max"], ["ph", 0, 14], ["clay", 0, 100], ["sand", 0, 100]]
+    assert columns(read(write_xlsx(tmp_path / "a.xlsx", Codebook=ranges, plots=PLOT_ROWS))) == PLOTS
+
+
 def test_a_sheet_laid_out_as_sidra_does(tmp_path):
     rows = [
         ["Tabela 99 - Área plantada"],

@@ -82,10 +82,29 @@ MEAN, SD = X.mean(axis=0), X.std(axis=0, ddof=1)
         line("Média geral", MEAN),
         line("OECD", MEAN),
         line("", MEAN),
+        line("", MEAN) + line("", SD),
+        line("Total", X.sum(axis=0)) + line("%", 100 * X.sum(axis=0) / X.sum()),
+        line("Abundance", X.sum(axis=0)) + line("Richness", [30] * 4),
     ],
 )
 def test_statistics_are_not_rows(saved, below):
     assert_is_of(quiet_pca(saved("site,a,b,c,d\n" + lines(X) + below)), X)
+
+
+def test_statistics_above_the_rows_or_under_each_group(saved):
+    above = line("Mean", MEAN) + line("SD", SD) + lines(X)
+    grouped = "".join(
+        lines(part, SITES[:10]) + line("Mean north", part.mean(0)) + line("SD north", part.std(0))
+        for part in np.split(X, 3)
+    )
+    for rows in (above, grouped):
+        assert_is_of(quiet_pca(saved("site,a,b,c,d\n" + rows)), X)
+
+
+def test_correlations_with_their_means_and_deviations(saved):
+    matrix = pd.DataFrame(X, columns=list("abcd")).corr().assign(M=MEAN, SD=SD)
+    for table in (matrix, matrix.T):
+        assert_allclose(eixo.pca(saved(table.to_csv())).eigenvalues, by_svd(X)[0], rtol=1e-9)
 
 
 def test_what_only_resembles_a_statistic_is_a_row(saved):

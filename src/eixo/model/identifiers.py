@@ -29,7 +29,8 @@ _IDENTIFIER = re.compile(
     rf"(?:{_CODE})(?: .*)?|.*(?<! of)(?<! de)(?<!source) (?:{_CODE})|cod {_NOT_OXYGEN_DEMAND}.*"
     rf"|{_UNIT_OF_STUDY}|{_GROUP}|(?:{_UNIT_OF_STUDY}|{_GROUP}|{_THING})(?: (?:{_NUMBER})|id)"
     rf"|(?:n|{_NUMBER}) (?:da |do )?(?:{_UNIT_OF_STUDY}|registro)"
-    r"|userid|geoid|pid|uid|seqn|ibge|cod(?:mun|ibge|uf)\w*|matricula|prontuario|c[od] mun\w*.*"
+    r"|userid|geoid|pid|uid|seqn|ibge|cod(?:mun|ibge|uf)\w*|matricula|prontuario|c[od] mun.*"
+    r"|barcode"
 )
 _MAY_IDENTIFY = re.compile(rf"{_THING}|{_NUMBER}|.* cod|c[od] .*")
 _AXIS = re.compile(r"(?:wave ?length|wave ?number|comprimento de onda|raman shift)s?(?: .*)?")
@@ -72,7 +73,9 @@ def find_identifiers(values: Blocks, names: Names, starts_table: bool) -> IndexA
         if column in found or not (named or doubtful or counting[column]):
             continue
         cells = _cells(values, column)
-        if _whole(cells) and (named or _counts(cells) or (doubtful and _are_sorted(cells))):
+        # The first rows of a long, sorted file may all be of one group.
+        in_order = doubtful and _are_sorted(cells) and (is_named or cells[-1] > cells[0])
+        if _whole(cells) and (named or in_order or _counts(cells)):
             found.append(column)
     return np.array(found, dtype=np.intp)
 
@@ -106,4 +109,4 @@ def _counts(block: AnyArray) -> AnyArray:
 
 
 def _are_sorted(cells: FloatArray) -> bool:
-    return bool((cells[1:] >= cells[:-1]).all() and cells[-1] > cells[0])
+    return bool((cells[1:] >= cells[:-1]).all())

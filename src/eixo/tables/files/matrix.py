@@ -15,6 +15,7 @@ from eixo.tables.files.rows import Row
 from eixo.tables.files.spelling import is_number
 
 _SHARE_OF_TYPOS = 0.05
+_MOST_MARGINS = 4
 _LAST_DIGIT = 0.0101  # correlations printed with two decimals, and rounded twice
 
 
@@ -29,6 +30,8 @@ def pad_triangle(rows: Sequence[Row]) -> list[Row] | None:
 
 
 def recognise_matrix(reading: Reading, options: ReadOptions) -> Reading:
+    if options.matrix is not False:
+        reading = _without_margins(reading)
     n_rows, n_columns = reading.frame.shape
     may_be_square = 2 <= n_rows <= n_columns <= n_rows + 3
     if options.matrix is False or not (may_be_square or options.matrix):
@@ -71,6 +74,27 @@ def recognise_matrix(reading: Reading, options: ReadOptions) -> Reading:
     square = [pl.Series(name, values[:, at], nan_to_null=True) for at, name in enumerate(names)]
     frame = frame_of([pl.Series("", names), *square])
     return replace(reading, frame=frame, labels="", is_matrix=True, unreadable={}).noting(*notes)
+
+
+def _without_margins(reading: Reading) -> Reading:
+    """Papers print means and standard deviations beside or under their correlations."""
+    n_rows, n_columns = reading.frame.shape
+    if abs(n_rows - n_columns) > _MOST_MARGINS + 1 or (labels := reading.naming_column()) is None:
+        return reading
+    row_of = {str(label): row for row, label in enumerate(labels)}
+    numeric = reading.numeric_columns()
+    square = [column for column in numeric if column.name in row_of]
+    margins = [column.name for column in numeric if column.name not in row_of]
+    margins += sorted(set(row_of).difference(column.name for column in square))
+    if len(square) < 3 or not 0 < len(margins) <= _MOST_MARGINS:
+        return reading
+    frame = frame_of([labels, *square])[[row_of[column.name] for column in square]]
+    values = frame[:, 1:].to_numpy().astype(float)
+    if (np.diag(values) != 1).any() or (np.abs(values) > 1).any():
+        return reading
+    return replace(reading, frame=frame).noting(
+        note("Only the correlations were read, without {names!q}.", names=margins)
+    )
 
 
 def _looks_like_matrix(values: FloatArray, names_agree: bool, is_triangle: bool) -> bool:

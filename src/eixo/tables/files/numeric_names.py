@@ -120,7 +120,7 @@ def _numbers(row: Row, below: Sequence[Row], shape: Shape) -> tuple[FloatArray, 
     """The row's numbers, and the columns under them. Rough values do: only order and size count."""
     rows = [row, *filter(shape.is_full, below[:_ROWS_COMPARED])]
     values = np.array([[_rough(other.cell(at)) for at in shape.numeric] for other in rows])
-    values[np.isinf(values)] = np.nan
+    values[np.abs(values) > 1e300] = np.nan  # their differences would overflow
     values = values[:, ~np.isnan(values[0])]
     return values[0], values[1:]
 

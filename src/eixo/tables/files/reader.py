@@ -80,11 +80,12 @@ def read_cells(path: Path, options: ReadOptions) -> Reading:
 def check_options(kind: str, path: Path, options: ReadOptions) -> None:
     particular = {name for names in _OPTIONS.values() for name in names}
     for name in sorted(particular - set(_OPTIONS.get(kind, ()))):
-        if getattr(options, name) not in (None, (), []):
+        given = getattr(options, name)
+        if given is not None and not (isinstance(given, tuple | list) and len(given) == 0):
             raise InputError(
                 _(
                     "{option} does not apply to a file such as {name!q}. Leave it out.",
-                    option=Option(name, getattr(options, name)),
+                    option=Option(name, given),
                     name=path.name,
                 )
             )

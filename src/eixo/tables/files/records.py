@@ -67,7 +67,7 @@ class ReadOptions:
         """The separator as a character."""
         if self.separator is None:
             return None
-        return _NAMED_SEPARATORS.get(self.separator, str(self.separator))
+        return _NAMED_SEPARATORS.get(str(self.separator), str(self.separator))
 
     @property
     def header_lines(self) -> range | None:
@@ -82,12 +82,12 @@ class ReadOptions:
 
     @property
     def missing_texts(self) -> list[str]:
-        texts = [self.na] if isinstance(self.na, str | int | float) else self.na or ()
-        return [str(text).strip() for text in texts]
+        spellings = dict.fromkeys(str(text).strip() for text in _listed(self.na))
+        return [text for text in spellings if text]
 
     @property
     def text_columns(self) -> list[str]:
-        return [self.text] if isinstance(self.text, str) else list(self.text or ())
+        return list(map(str, _listed(self.text)))
 
     def _refuse(self, name: str, expected: str) -> NoReturn:
         raise InputError(
@@ -137,6 +137,13 @@ class Reading:
         frame = self.frame.clone().replace_column(self.frame.get_column_index(column.name), column)
         unreadable = {name: error for name, error in self.unreadable.items() if name != column.name}
         return replace(self, frame=frame, unreadable=unreadable)
+
+
+def _listed(given: object) -> list[object]:
+    """An option that takes one value or several."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return list(given)
+    return [] if given is None else [given]
 
 
 def literal(name: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
-from eixo.arrays import FloatArray
+from eixo.arrays import BoolArray, FloatArray
 
 _Statistic = Callable[[pl.Series], object]
 
@@ -24,6 +24,8 @@ _OTHERS = (
     r"n|count|contagem|s\.?e\.?m?|ep|st(?:an)?d(?:ard)?[ .]*err\w*|erro[ -]padr[ãa]o|c\.?v|rsd"
     r"|var(?:iance|i[âa]ncia)?|range|amplitude|iqr|q[13]|(?:25|50|75)%|mod[ae]|skewness|kurtosis"
 )
+_STARTS_WITH_MEAN = re.compile(rf"{_MEAN}\b", re.IGNORECASE)
+_LAST_ROWS, _MOST_GROUPS, _FEWEST_AVERAGED = 6, 100, 3
 _CHANCE = 1e-6
 _MOST_DECIMALS = 12
 
@@ -52,23 +54,56 @@ def count_statistics(texts: Sequence[pl.Series], columns: Sequence[pl.Series]) -
     return 0
 
 
-def is_mean_of(stated: FloatArray, others: Sequence[pl.Series]) -> bool:
-    """Whether a row, under any name or none, is the mean to more digits than chance allows."""
-    means = np.array([column.mean() for column in others], dtype=float)
-    known = np.isfinite(stated) & np.isfinite(means)
-    stated, means = stated[known], means[known]
+def find_means(texts: Sequence[pl.Series], values: FloatArray, known: BoolArray) -> BoolArray:
+    """The rows that are means to more digits than chance allows, and the statistics under them.
+
+    At an edge of the table such a row may have any name. Under its group, it must be named a mean.
+    """
+    found, n_rows = known.copy(), len(values)
+    labels = [""] * n_rows
+    for text in reversed(texts):
+        labels = [own or later for own, later in zip(text.to_list(), labels, strict=True)]
+    named = [row for row, label in enumerate(labels) if _STARTS_WITH_MEAN.match(label)]
+    edges = (0, *range(max(n_rows - _LAST_ROWS, 1), n_rows))
+    group_start = 0
+    for row in sorted({*edges, *named[:_MOST_GROUPS]}):
+        stop = row + 1
+        while stop < min(n_rows, row + _LAST_ROWS) and _may_follow_a_mean(labels[stop], row):
+            stop += 1
+        if found[row] or not (row in (0, *named) or stop == n_rows):
+            continue
+        rest = ~found
+        rest[row:stop] = False
+        group = np.flatnonzero(rest[group_start:row]) + group_start
+        if any(_is_mean_of(values[row], values[rows]) for rows in (rest, group)):
+            found[row:stop], group_start = True, stop
+    return found
+
+
+def _may_follow_a_mean(label: str, row: int) -> bool:
+    """Such as "SD", "SD north" or, away from the top, no label at all."""
+    if not label:
+        return row > 0
+    return any(_statistic(name) or _names(_OTHERS, name) for name in (label, label.split()[0]))
+
+
+def _is_mean_of(stated: FloatArray, others: FloatArray) -> bool:
+    usable = np.isfinite(stated) & (np.isfinite(others).sum(axis=0) >= _FEWEST_AVERAGED)
+    if usable.sum() < 2:
+        return False
+    stated, others = stated[usable], others[:, usable]
+    means, cells = np.nanmean(others, axis=0), stated.tolist()
     decimals = next(
-        (d for d in range(_MOST_DECIMALS) if all(round(v, d) == v for v in stated.tolist())),
+        (d for d in range(_MOST_DECIMALS) if all(round(cell, d) == cell for cell in cells)),
         _MOST_DECIMALS,
     )
     tolerance = 0.51 * 10.0**-decimals + 1e-9 * np.abs(means)
-    if len(stated) < 2 or (np.abs(stated - means) > tolerance).any():
+    if not (np.abs(stated - means) <= tolerance).all():
         return False
-    # The centre of a regular design is a mean too, but an exact one, with nothing rounded off.
-    if decimals < _MOST_DECIMALS and np.allclose(stated, means, rtol=1e-12, atol=1e-12):
-        return False
-    spreads = np.array([column.std() for column in others], dtype=float)[known]
-    return bool(np.prod(tolerance / np.fmax(spreads, tolerance)) < _CHANCE)
+    low, high = np.nanmin(others, axis=0), np.nanmax(others, axis=0)
+    if (np.abs(stated - (low + high) / 2) <= tolerance).all():
+        return False  # the centre point of a regular design
+    return bool(np.prod(tolerance / np.fmax(np.nanstd(others, axis=0), tolerance)) < _CHANCE)
 
 
 def _statistic(label: str) -> _Statistic | None:

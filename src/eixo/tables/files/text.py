@@ -108,7 +108,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
     if encoding is not None:
         try:
             data = data.decode(encoding).encode()
-        except (LookupError, ValueError):
+        except (LookupError, TypeError, ValueError):
             option = Option("encoding", encoding)
             raise InputError(
                 _("The file cannot be read with {option}. Try utf-8 or cp1252.", option=option)

@@ -9,7 +9,7 @@ import polars as pl
 from eixo.arrays import BoolArray, FloatArray
 from eixo.messages import Note, Option, counted_note
 from eixo.tables.files.records import Reading, ReadOptions
-from eixo.tables.files.statistic_rows import count_statistics, is_mean_of, names_a_statistic
+from eixo.tables.files.statistic_rows import count_statistics, find_means, names_a_statistic
 
 TOTAL = r"(?:grand |sub-?)?(?:total|totais|totals|totale|soma|suma?)(?: geral| general)?:?"
 ROUNDING = 2e-3  # published sums are of the figures before rounding
@@ -17,10 +17,12 @@ ROUNDING = 2e-3  # published sums are of the figures before rounding
 _MENTIONS_TOTAL = r"(?i)\b(?:sub-?)?tota(?:l|ls|is|le)\b|^(?:soma|suma?):?$"
 _MOST_COLUMNS_COMPARED = 200
 _MOST_ROWS_SEARCHED = 300
+_COLUMNS_GLANCED_AT, _MOST_ROWS_UNDER_TOTAL = 20, 3
 _AVERAGED_ROWS = range(5, 5000)  # among more, a row of means changes next to nothing
 _CONVINCING_DIGITS = 10  # so many digits do not agree by chance
 
 
+@np.errstate(over="ignore", invalid="ignore")  # an infinite cell is reported later, by name
 def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) -> BoolArray:
     n_rows = reading.frame.height
     found = np.zeros(n_rows, dtype=bool)
@@ -40,8 +42,10 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
             found[row] |= (is_plain and trusted) or _sums_a_block(columns, row, named)
     for row in (0, last):
         found[row] = found[row] or _sums_the_others(columns, row, found, bool(texts))
-        if n_rows in _AVERAGED_ROWS:
-            found[row] = found[row] or _averages_the_others(columns, row, found)
+    if n_rows in _AVERAGED_ROWS:
+        found[_start_of_margin(columns, found) :] = True
+        glanced = [column.to_numpy() for column in columns[:_COLUMNS_GLANCED_AT]]
+        found = find_means(texts, np.column_stack(glanced).astype(float), found)
     if export is not None and n_rows <= _MOST_ROWS_SEARCHED:
         found |= _sums_of_runs(np.column_stack([c.fill_null(0).to_numpy() for c in columns]))
     return found
@@ -64,10 +68,16 @@ def _leading_texts(reading: Reading) -> list[pl.Series]:
     return [reading.frame.to_series(at) for at in positions[:3]]
 
 
-def _averages_the_others(columns: Sequence[pl.Series], row: int, known: BoolArray) -> bool:
-    others = ~known
-    others[row] = False
-    return is_mean_of(_row(columns, row), [column.filter(others) for column in columns])
+def _start_of_margin(columns: Sequence[pl.Series], known: BoolArray) -> int:
+    """Where the sum of all the rows above is followed by a few more, such as % or richness."""
+    n_rows = len(known)
+    for row in range(n_rows - 2, max(n_rows - 2 - _MOST_ROWS_UNDER_TOTAL, 4), -1):
+        stated = _row(columns[:_COLUMNS_GLANCED_AT], row)
+        sums = _sums([column.head(row) for column in columns[:_COLUMNS_GLANCED_AT]])
+        is_sum = np.allclose(stated, sums, rtol=1e-9, atol=0) and not known[row + 1 :].any()
+        if is_sum and (known[row] or _digits(stated) >= _CONVINCING_DIGITS):
+            return row
+    return n_rows
 
 
 def _sums_a_block(columns: Sequence[pl.Series], row: int, named: Sequence[int]) -> bool:

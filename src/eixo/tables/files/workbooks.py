@@ -33,6 +33,7 @@ LARGEST_SHEET = 100_000_000  # cells, from A1 to the last one in use
 
 _Grid = Sequence[Sequence[object]]
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})([0-9]+)"[^<>]*(?<!/)>')
+_ABOUT_DATA = re.compile(r"(?i)read ?me|leia|code ?book|dic[ct]?ion[aá]r|metada|legend")
 _WORKBOOK_PARTS = ("xl/", "content.xml")
 
 
@@ -88,7 +89,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _choose_sheet(workbook: CalamineWorkbook, options: ReadOptions) -> tuple[_Grid, list[Note]]:
-    """The sheet asked for, or the first visible one that holds a table of numbers."""
+    """The sheet asked for, or the first visible table of numbers, with codebooks last."""
 
     def grid_of(name: str) -> _Grid:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
@@ -100,7 +101,7 @@ def _choose_sheet(workbook: CalamineWorkbook, options: ReadOptions) -> tuple[_Gr
     visible = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     best: tuple[int, str, _Grid] = (-1, "", [])
     filled = []
-    for sheet in visible or sheets:
+    for sheet in sorted(visible or sheets, key=lambda sheet: bool(_ABOUT_DATA.search(sheet.name))):
         grid = grid_of(sheet.name)
         if grid:
             filled.append(sheet.name)
