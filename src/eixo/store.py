@@ -2,8 +2,8 @@
 
 import json
 import zipfile
-from dataclasses import replace
 from collections.abc import Hashable
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 
 from eixo.arrays import FloatArray
 from eixo.messages import InputError, MissingFileError, _
-from eixo.model.fit import Fit
+from eixo.model.fit import MOST_ROWS, Fit
 from eixo.model.left_out import outline
 from eixo.model.transforms import TRANSFORMS
 from eixo.outputs import PathLike, write_file
@@ -132,9 +132,8 @@ def _require_consistent(fit: Fit) -> None:
     _require(fit.outline is None or (fit.outline.ndim == 1 and (fit.outline > 0).all()))
     _require(fit.ddof in (0, 1) and fit.transform in (None, *TRANSFORMS))
     _require(isinstance(fit.label, str | int | None))
-    _require(
-        (fit.n_rows is None) == (fit.effective_rows is None) and (fit.effective_rows or 1) >= 1
-    )
+    _require((fit.n_rows is None) == (fit.effective_rows is None))
+    _require(all(1 <= (count or 1) <= MOST_ROWS for count in (fit.n_rows, fit.effective_rows)))
     if fit.center is not None:
         _require(fit.n_rows is not None and fit.n_rows >= 2)
         for part, whole in ((fit.variables, fit.inputs), (fit.inputs, fit.header)):

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
+MOST_ROWS = 2**53  # that a float counts exactly
+
 
 @dataclass(frozen=True, eq=False)
 class Filled:

@@ -8,7 +8,7 @@ import numpy as np
 from eixo.arrays import BoolArray, FloatArray, IndexArray
 from eixo.messages import InputError, Note, Option, _, note
 from eixo.model.components import require_components
-from eixo.model.fit import Fit
+from eixo.model.fit import MOST_ROWS, Fit
 from eixo.model.remarks import dependency
 from eixo.model.settings import Settings, refuse_options
 from eixo.solvers.matrix import MATRIX_RANK_TOLERANCE, correlation_of, solve_matrix
@@ -35,7 +35,7 @@ NEED_ROWS = (
 
 def fit_matrix(table: Table, settings: Settings, n_rows: int | None) -> Fit:
     refuse_options(settings, NEED_ROWS, _("a covariance or correlation matrix, which has no rows"))
-    if n_rows is not None and (not isinstance(n_rows, Integral) or n_rows < 2):
+    if n_rows is not None and not (isinstance(n_rows, Integral) and 2 <= n_rows <= MOST_ROWS):
         raise InputError(
             _(
                 "{option} is the number of rows behind the matrix: a whole number, 2 or more.",

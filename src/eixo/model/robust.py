@@ -24,9 +24,19 @@ def without_outliers(study: Study, settings: Settings) -> Study:
                 count=study.n_fitted,
             )
         )
+    problem = study.problem(settings)
     with naming_columns(study.variables):
-        regular = regular_rows(study.problem(settings))
+        regular = regular_rows(problem)
     rows = positions(study.data.fitted, study.data.table.n_rows)
+    kept = problem.values.read(regular.nonzero()[0])
+    if not regular.all() and (kept == kept[0]).all():
+        raise InputError(
+            _(
+                "{option} trusts the majority, and here most rows are the same, which leaves no "
+                "variation to analyse. Leave the option out.",
+                option=Option("robust", True),
+            )
+        )
     if len(outlying := rows[~regular]) == 0:
         return study.noting(note("The robust search found no outlying row, so all are fitted."))
     study = replace(study, data=replace(study.data, outlying=outlying)).fitting(rows[regular])

@@ -35,7 +35,8 @@ def regular_rows(problem: Problem, seed: int = 0) -> BoolArray:
     if count == 0:
         return np.ones(n_rows, dtype=bool)
     near = np.flatnonzero(_near(table, subspace, core, REWEIGHTING_LEVEL))
-    subspace = _subspace(table[near], count)
+    if (refitted := _subspace(table[near], count)).loadings.size:  # else those rows are all alike
+        subspace = refitted
     scores = (table - subspace.columns.mean) @ subspace.loadings
     return _near(table, subspace, near, EXCLUSION_LEVEL) & _within(scores, sample, core)
 

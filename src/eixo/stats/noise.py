@@ -113,6 +113,8 @@ class Noise:
         if self.weights is not None:  # much then hangs on the lengths of a few heavy rows
             rows = self.weights / self.weights.sum()
             variance += 8 * np.sum((rows * (rows - 1 / self.rows)) ** 2) * (shares @ shares)
+        if np.sqrt(variance) > 3 * mean:  # too skewed for that, whose formula would turn negative
+            return float(mean + margin * np.sqrt(variance))
         spread = np.sqrt(variance) / mean / 3
         return float(mean * (1 - spread**2 + margin * spread) ** 3)
 
