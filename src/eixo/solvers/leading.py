@@ -67,7 +67,8 @@ def needed_eigenpairs(matrix: FloatArray, problem: Problem) -> tuple[FloatArray,
     from scipy.linalg import eigh
 
     first = max(side - problem.wanted - SPARE_PAIRS, 0)
-    with SINGLE_THREADED_BLAS.held() if side < 600 else nullcontext():
+    # SciPy has BLAS threads of its own, which at these sizes only compete with NumPy's.
+    with SINGLE_THREADED_BLAS.held() if side < 1000 else nullcontext():
         values, vectors = eigh(matrix, subset_by_index=(first, side - 1), check_finite=False)
     if len(values) < side - first:  # LAPACK can lose count within a cluster
         return falling_eigenpairs(matrix)
