@@ -92,7 +92,7 @@ def test_many_variables_are_solved_by_iteration(monkeypatch, wanted):
     assert result._fit.dispersion is None
     assert count == (3 if wanted == 3 else np.searchsorted(np.cumsum(eigenvalues), 300) + 1)
     assert_allclose(result.eigenvalues, eigenvalues[:count], rtol=1e-10)
-    assert_allclose(result.loadings, loadings[:, :count], atol=1e-8)
+    assert_allclose(result.loadings, loadings[:, :count], atol=1e-10)
 
 
 @pytest.mark.usefixtures("client")

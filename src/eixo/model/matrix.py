@@ -6,13 +6,13 @@ from numbers import Integral
 import numpy as np
 
 from eixo.arrays import BoolArray, FloatArray, IndexArray
+from eixo.memory import require_memory
 from eixo.messages import InputError, Note, Option, _, note
 from eixo.model.components import require_components
 from eixo.model.fit import MOST_ROWS, Fit
 from eixo.model.remarks import dependency
 from eixo.model.settings import Settings, refuse_options
 from eixo.solvers.matrix import MATRIX_RANK_TOLERANCE, correlation_of, solve_matrix
-from eixo.solvers.memory import require_memory
 from eixo.solvers.solve import SQUARES_HELD
 from eixo.tables.table import Kind, Names, Table
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import ALL, AnyArray, Blocks, FloatArray, IndexArray, Selection, subset
+from eixo.memory import require_memory
 from eixo.messages import Option, _
 from eixo.model.fit import Fit, remember
 from eixo.model.transforms import untransformed
 from eixo.solvers.matrix import correlation_of
-from eixo.solvers.memory import require_memory
 from eixo.solvers.passes import BLOCK_CELLS, centred_product, row_blocks
 from eixo.solvers.sparse_passes import centred_row_squares
 from eixo.solvers.threads import cut, in_parallel

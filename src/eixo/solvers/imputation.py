@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eixo.arrays import ALL, Dense, FloatArray, IndexArray, Patched, subset
+from eixo.memory import require_memory
 from eixo.messages import Option, _
 from eixo.solvers.covariance import dispersion_from
 from eixo.solvers.fixed_point import fixed_point
-from eixo.solvers.memory import require_memory
 from eixo.solvers.moments import moments
 from eixo.solvers.passes import centred_product, row_blocks
 from eixo.solvers.problem import Columns, Problem, Solution, falling_eigenpairs

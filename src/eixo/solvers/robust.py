@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import chdtri, ndtri
 
 from eixo.arrays import BoolArray, Dense, FloatArray, IndexArray
+from eixo.memory import require_memory
 from eixo.messages import _
-from eixo.solvers.memory import require_memory
 from eixo.solvers.problem import Problem, Solution, count_wanted
 from eixo.solvers.solve import solve
 

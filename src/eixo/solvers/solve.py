@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from eixo.memory import require_memory
 from eixo.messages import Note, Option, note
 from eixo.solvers.conventions import fix_signs, settle_ties
 from eixo.solvers.covariance import by_covariance
 from eixo.solvers.gram import by_gram
-from eixo.solvers.memory import require_memory
 from eixo.solvers.problem import Problem, Solution, count_wanted
 
 # The cross-product, its rescaled copy, its eigenvectors and LAPACK's work space.

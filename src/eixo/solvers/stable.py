@@ -4,8 +4,8 @@ import numpy as np
 
 from eixo.arrays import ALL, EPSILON, NOTHING, FloatArray
 from eixo.devices import HOST, Host
+from eixo.memory import require_memory
 from eixo.messages import EixoError, Option, _
-from eixo.solvers.memory import require_memory
 from eixo.solvers.passes import Shifter, column_squares
 from eixo.solvers.problem import Columns, NotFiniteError, Problem, Solution
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eixo.arrays import ALL, Blocks, FloatArray, IndexArray, Selection, subset
+from eixo.memory import require_memory
 from eixo.messages import _
 from eixo.messages.progress import progress
 from eixo.solvers.covariance import from_moments
-from eixo.solvers.memory import require_memory
 from eixo.solvers.moments import Moments, moments
 from eixo.solvers.passes import centred_product, row_blocks
 from eixo.solvers.problem import Problem, Solution

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import FloatArray
+from eixo.memory import require_memory
 from eixo.messages import Option, _
 from eixo.messages.progress import Advance
 from eixo.model.fit import Fit
 from eixo.model.transforms import TRANSFORMS
 from eixo.model.weights import effective_rows
-from eixo.solvers.memory import require_memory
 from eixo.solvers.passes import BLOCK_CELLS
 from eixo.stats.chance import in_batches
 

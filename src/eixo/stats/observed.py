@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from eixo.arrays import Dense, FloatArray, IndexArray, Patched
+from eixo.memory import require_memory
 from eixo.messages import Note, Option, _, note
 from eixo.model.components import problem_of
 from eixo.model.fit import Fit, remember
 from eixo.solvers.imputation import impute
-from eixo.solvers.memory import require_memory
 from eixo.solvers.problem import Problem
 from eixo.solvers.solve import solve
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import AnyArray, BoolArray, FloatArray, IndexArray, Selection, subset
+from eixo.memory import require_memory
 from eixo.messages import InputError, Option, _
 from eixo.model.fit import Fit
 from eixo.model.left_out import outline
@@ -12,7 +13,6 @@ from eixo.model.new_rows import NewRows
 from eixo.model.projection import Standardised, scores_of, squared_distances
 from eixo.model.row_labels import RowLabels
 from eixo.model.settings import require_level
-from eixo.solvers.memory import require_memory
 from eixo.stats.working_count import working_count, working_fit
 
 LEVEL = 0.99

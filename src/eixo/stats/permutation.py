@@ -8,12 +8,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from eixo.arrays import FloatArray, subset
+from eixo.memory import require_memory
 from eixo.messages import InputError, Note, Option, _, note
 from eixo.messages.progress import Advance
 from eixo.model.components import problem_of, with_components
 from eixo.model.fit import Fit
 from eixo.model.weights import divisor_for
-from eixo.solvers.memory import require_memory
 from eixo.solvers.passes import BLOCK_CELLS
 from eixo.solvers.problem import Problem
 from eixo.solvers.solve import solve

@@ -3,11 +3,11 @@
 import numpy as np
 
 from eixo.arrays import FloatArray
+from eixo.memory import require_memory
 from eixo.messages import Option, _
 from eixo.model.components import problem_of
 from eixo.model.fit import Fit, remember
 from eixo.solvers.covariance import dispersion_from
-from eixo.solvers.memory import require_memory
 from eixo.solvers.moments import moments
 
 

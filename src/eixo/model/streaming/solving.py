@@ -15,7 +15,7 @@ from eixo.model.streaming.recipe import Recipe
 from eixo.model.study import Study, naming_columns
 from eixo.model.weights import weighted_divisor
 from eixo.solvers.covariance import Rotated, from_moments
-from eixo.solvers.krylov import SlowConvergenceError, leading_eigenpairs
+from eixo.solvers.krylov import SlowConvergenceError, Tolerance, leading_eigenpairs
 from eixo.solvers.moments import Moments, moments
 from eixo.solvers.passes import row_blocks
 from eixo.solvers.problem import Problem, Solution, count_wanted
@@ -27,6 +27,7 @@ from eixo.tables.streams.stream import Stream
 WIDEST_CROSS_PRODUCT = 4096
 # A pass costs the reading whatever it multiplies, so it had better multiply many vectors.
 KRYLOV_WIDTH = 32
+AS_IF_DIRECT = Tolerance(value=1e-12, angle=1e-10)
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,9 @@ def _iterate(stream: Stream, recipe: Recipe, problem: Problem, spreads: Spreads)
         )
     )
     try:
-        eigenvalues, vectors = leading_eigenpairs(multiply, len(factor), count, width=KRYLOV_WIDTH)
+        eigenvalues, vectors = leading_eigenpairs(
+            multiply, len(factor), count, AS_IF_DIRECT, width=KRYLOV_WIDTH
+        )
     except SlowConvergenceError:
         raise inexact from None
     if (trusted := columns.trusted(eigenvalues)) < count(eigenvalues):

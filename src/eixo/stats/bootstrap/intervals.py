@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eixo.arrays import AnyArray, BoolArray, FloatArray, IndexArray
+from eixo.memory import require_memory
 from eixo.messages import InputError, Note, Option, _, counted_note, note
 from eixo.messages.progress import Advance
 from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
 from eixo.model.settings import require_level
-from eixo.solvers.memory import require_memory
 from eixo.solvers.passes import row_blocks
 from eixo.stats import variables
 from eixo.stats.bootstrap.resampling import Resamples, by_products, by_solving
