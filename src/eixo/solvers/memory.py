@@ -1,3 +1,0 @@
-from eixo.memory import require_memory
-
-__all__ = ["require_memory"]
