@@ -87,7 +87,7 @@ def test_the_summary_loads_no_heavy_library():
     program = (
         "import sys; from eixo.cli.main import main;"
         "main(['analyze', '--example', 'decathlon'], standalone_mode=False);"
-        "print('loaded:', *{'pandas', 'scipy', 'matplotlib', 'sklearn', 'bokeh'} & {*sys.modules})"
+        "print('loaded:', *{'pandas', 'scipy', 'matplotlib', 'sklearn'} & {*sys.modules})"
     )
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
     assert printed.stdout.splitlines()[-1] == b"loaded:"

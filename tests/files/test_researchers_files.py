@@ -41,7 +41,13 @@ def test_codes_are_not_measurements(saved, name):
     assert_is_of(quiet_pca(saved(f"{name},a,b,c,d\n" + lines(X, SHUFFLED))), X)
 
 
-@pytest.mark.parametrize("name", ["N", "X", "Tree", "mun_cod", "Wavelength (nm)"])
+@pytest.mark.parametrize("name", ["x", "N"])
+def test_a_table_may_be_sorted_by_a_variable_of_whole_numbers(saved, name):
+    table = saved(f"{name},a,b,c,d\n" + lines(X, np.sort(SHUFFLED)))
+    assert_is_of(quiet_pca(table), np.column_stack([np.sort(SHUFFLED), X]))
+
+
+@pytest.mark.parametrize("name", ["Tree", "mun_cod", "Wavelength (nm)"])
 def test_doubtful_names_are_codes_when_in_order(saved, name):
     assert_is_of(quiet_pca(saved(f"{name},a,b,c,d\n" + lines(X, np.sort(SHUFFLED)))), X)
 

@@ -144,6 +144,15 @@ def test_empty_and_constant_columns_and_rows_by_number(tmp_path):
     assert set(expected.notes) <= set(ours.notes)
 
 
+def test_remarks_that_start_late_and_missing_codes(tmp_path):
+    table = survey()[VARIABLES].assign(remark=[None] * 700 + ["see the field notes"] * 200)
+    table.loc[3, "c"] = -9999
+    ours = streamed(WRITERS["csv"](table, tmp_path))
+    assert_same(ours, eixo.pca(table[VARIABLES]))
+    assert "'remark' starts empty" in " ".join(ours.notes)
+    assert "lies far from the other values" in " ".join(ours.notes)
+
+
 def test_an_unnamed_total_is_found_by_reading_the_whole(tmp_path):
     table = survey(gaps=False)[["town", *VARIABLES]]
     whole = pd.concat([pd.DataFrame([{"town": "Brasil", **table[VARIABLES].sum()}]), table])

@@ -21,8 +21,8 @@ _GROUP = (
     "rep|replicate|replication|repeticao|block|bloco|treatment|trt|tratamento|trat|group|grupo"
     "|class|classe|cluster|batch|lote|month|mes|day|dia|date|timestamp"
 )
-# These may as well be counted or measured: trees in a plot, a price index, a cod, nitrogen.
-_THING = "index|indice|record|registro|case|caso|tree|animal|run|item|cod|n|no|x"
+# These may as well be counted or measured: trees in a plot, a price index, a cod.
+_THING = "index|indice|record|registro|case|caso|tree|animal|run|item|cod|no"
 _NUMBER = "no|nr|num|number|numero"
 _NOT_OXYGEN_DEMAND = r"(?!(?:mg|ppm|g|kg|in|out|inf|eff|influent|effluent|total|soluble|load)\b)"
 _IDENTIFIER = re.compile(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eixo.arrays import NOTHING
-from eixo.messages import InputError, Option, _
+from eixo.messages import InputError, Option, _, note
 from eixo.model.build import as_fit, fit_table
 from eixo.model.columns import assign_roles
 from eixo.model.fit import Fit
@@ -17,7 +17,7 @@ from eixo.model.streaming.streamed import Streamed
 from eixo.model.study import Study, empty_note, notes_on_choices, require_two_rows
 from eixo.model.weights import column_weights
 from eixo.solvers.problem import Solution
-from eixo.tables.streams.chunk import MaybeTotalError
+from eixo.tables.streams.chunk import LateTextError, MaybeTotalError
 from eixo.tables.streams.stream import Stream
 from eixo.tables.table import Names, Table
 
@@ -30,6 +30,15 @@ def fit_stream(head: Table, settings: Settings) -> Fit:
         return fit_table(stream.whole(str(option)), settings)
     try:
         return _fit(head, settings)
+    except LateTextError as late:
+        if settings.columns is not None or late.column in settings.exclude:
+            raise
+        fit = fit_stream(head, replace(settings, exclude=(*settings.exclude, late.column)))
+        said = note(
+            "The column {name!q} starts empty and later holds text, so it is not analysed.",
+            name=late.column,
+        )
+        return replace(fit, notes=(*fit.notes, said.as_warning()))
     except MaybeTotalError as doubt:
         try:
             whole = stream.whole()

@@ -17,6 +17,14 @@ class MaybeTotalError(InputError):
     """Only the whole table can tell whether a row at its edge sums up the others."""
 
 
+class LateTextError(InputError):
+    """A column with no value in the first rows turns out to hold text."""
+
+    def __init__(self, message: str, column: str = "") -> None:
+        super().__init__(message)
+        self.column = column
+
+
 @dataclass(frozen=True)
 class Chunk:
     cells: Any  # a polars frame, a pandas frame or an array

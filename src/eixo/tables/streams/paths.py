@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from eixo.messages import InputError, NoRowsError, Option, _, counted_note
+from eixo.tables.files.gaps import noting_missing_codes
 from eixo.tables.files.periods import set_periods_apart
 from eixo.tables.files.reader import check_options, kind_of, read_cells, read_file
 from eixo.tables.files.records import Reading, ReadOptions
@@ -109,6 +110,7 @@ def _stream(source: str, files: list[str], options: ReadOptions) -> FileStream:
     else:
         head = _read_part(options, largest) or read_cells(Path(largest), options)
         cells = head.frame.height * head.frame.width * sum(sizes.values()) // sizes[largest]
+    head = noting_missing_codes(head)
     template = Template.of(head, largest)
 
     def parts_of(file: str) -> Iterator[Source]:

@@ -6,7 +6,7 @@ import polars as pl
 
 from eixo.messages import InputError, Option, _
 from eixo.tables.files.records import Reading, as_names, frame_of
-from eixo.tables.streams.chunk import Chunk, in_file
+from eixo.tables.streams.chunk import Chunk, LateTextError, in_file
 
 
 @dataclass(frozen=True)
@@ -14,12 +14,14 @@ class Template:
     file: str
     dtypes: dict[str, pl.DataType]
     labels: str | None
+    blank: frozenset[str]  # columns whose kind the first rows do not show
 
     @classmethod
     def of(cls, reading: Reading, file: str) -> "Template":
         """A column with a stray cell is still one of numbers."""
         strays = dict.fromkeys(reading.unreadable, pl.Float64())
-        return cls(file, {**reading.frame.schema, **strays}, reading.labels)
+        blank = frozenset(c.name for c in reading.frame if c.null_count() == len(c))
+        return cls(file, {**reading.frame.schema, **strays}, reading.labels, blank)
 
     def require_columns(self, names: list[str], file: str) -> None:
         if differing := sorted(set(names).symmetric_difference(self.dtypes)):
@@ -44,18 +46,18 @@ class Template:
             elif column.null_count() == len(column):
                 column = column.cast(dtype)
             elif not column.dtype.is_numeric() and name not in unreadable:
-                unreadable[name] = InputError(
-                    _(
-                        "In {file!q}, the column {name!q} holds text such as {cell!q}, and in "
-                        "{first!q} it starts with numbers or empty cells. Correct it, or leave it "
-                        "out with {option}.",
-                        option=Option("exclude", name),
-                        file=file,
-                        name=name,
-                        cell=column.drop_nulls()[-1],
-                        first=self.file,
-                    )
+                message = _(
+                    "In {file!q}, the column {name!q} holds text such as {cell!q}, and in "
+                    "{first!q} it starts with numbers or empty cells. Correct it, or leave it "
+                    "out with {option}.",
+                    option=Option("exclude", name),
+                    file=file,
+                    name=name,
+                    cell=column.drop_nulls()[-1],
+                    first=self.file,
                 )
+                is_late = name in self.blank
+                unreadable[name] = LateTextError(message, name) if is_late else InputError(message)
             columns.append(column)
         chunk = Chunk(frame_of(columns), file, start, labels=self.labels, notes=reading.notes)
         return replace(chunk, unreadable=unreadable)
