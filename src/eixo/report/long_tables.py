@@ -11,7 +11,7 @@ import numpy as np
 
 from eixo.messages import _
 from eixo.model.fit import Fit
-from eixo.model.streaming.streamed import OnChunk
+from eixo.model.streaming.streamed import OnChunk, beside_the_parser
 from eixo.outputs import PathLike, Writer, write_file
 from eixo.report.parts.outliers import Outlying
 from eixo.report.parts.rows import scores_sheet
@@ -92,7 +92,8 @@ def _score_sheets(fit: Fit) -> Iterator[Sheet]:
 
 def _in_order(fit: Fit, work: OnChunk) -> Iterator[tuple[Any, int]]:
     assert fit.streamed is not None
-    return fit.streamed.stream.each_with_shift(work, _("Writing the scores"))
+    with beside_the_parser(len(fit.variables)):
+        yield from fit.streamed.stream.each_with_shift(work, _("Writing the scores"))
 
 
 def _renumbered(sheet: Sheet, shift: int) -> Sheet:

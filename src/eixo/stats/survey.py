@@ -10,7 +10,7 @@ from eixo.messages import _
 from eixo.model.fit import Fit, remember
 from eixo.model.row_labels import RowLabels
 from eixo.model.settings import require_level
-from eixo.model.streaming.streamed import OnChunk, Streamed
+from eixo.model.streaming.streamed import OnChunk, Streamed, beside_the_parser
 from eixo.stats.outliers import LEVEL, Outliers, find_outliers, has_limits
 from eixo.stats.working_count import working_count, working_fit
 from eixo.tables.streams.chunk import Chunk, joined
@@ -82,7 +82,8 @@ class Survey:
         streamed = _streamed(fit)
         if self not in streamed.remembered:
             work = OnChunk.of(fit, lambda piece, chunk: self.pick(piece, chunk, self.judge(piece)))
-            streamed.remembered[self] = streamed.stream.total(work, _("Going through the rows"))
+            with beside_the_parser(len(fit.variables)):
+                streamed.remembered[self] = streamed.stream.total(work, _("Going through the rows"))
         picked: Picked = streamed.remembered[self]
         return picked
 

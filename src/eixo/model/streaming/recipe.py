@@ -47,13 +47,14 @@ class Recipe:
             refuses_gaps=settings.missing == "error",
         )
 
-    def read(self, table: Table) -> tuple[Data, Omissions]:
+    def read(self, table: Table, hopeful: bool = False) -> tuple[Data, Omissions]:
+        """`hopeful` takes it that no cell is missing, for a caller whose sums will show one."""
         require_numeric(table, self.inputs)
         labels, names = RowLabels.of(table, self.label), table.names_at(self.inputs)
         values = transformed(table.numbers(self.inputs), self.transform, names, labels)
         values = subset(values, columns=self.analysed)
         names = table.names_at(self.inputs[self.analysed])
-        gaps = find_gaps(values, names, labels)
+        gaps = find_gaps(subset(values, slice(0, 0)) if hopeful else values, names, labels)
         if self.refuses_gaps:
             refuse_any(gaps, names, labels)
 

@@ -1,6 +1,6 @@
 """The passes over a stream that a solver needs. Only small matrices come back from a chunk."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,16 +9,18 @@ import numpy as np
 from eixo.arrays import ALL, Blocks, FloatArray, IndexArray
 from eixo.memory import require_memory
 from eixo.messages import EixoError, Note, Option, _
+from eixo.model.fit import Data
 from eixo.model.omissions import Omissions
 from eixo.model.settings import Settings
 from eixo.model.streaming.recipe import Recipe
+from eixo.model.streaming.streamed import beside_the_parser
 from eixo.model.study import Study, naming_columns
 from eixo.model.weights import weighted_divisor
 from eixo.solvers.covariance import Rotated, from_moments
 from eixo.solvers.krylov import SlowConvergenceError, Tolerance, leading_eigenpairs
 from eixo.solvers.moments import Moments, moments
 from eixo.solvers.passes import row_blocks
-from eixo.solvers.problem import Problem, Solution, count_wanted
+from eixo.solvers.problem import NotFiniteError, Problem, Solution, count_wanted
 from eixo.solvers.solve import SQUARES_HELD, conventional
 from eixo.tables.streams.chunk import Chunk, distinct
 from eixo.tables.streams.stream import Stream
@@ -101,25 +103,29 @@ class Census:
 
 def take_census(stream: Stream, recipe: Recipe, settings: Settings) -> Census:
     n_columns = len(recipe.analysed)
-    if n_columns > WIDEST_CROSS_PRODUCT and settings.n_components is not None:
-        return stream.total(partial(_census, recipe, stream.first_row, Spreads.of), _("Fitting"))
-    way_on = _("Keep fewer components, with {option}.", option=Option("n_components"))
-    require_memory(2 * SQUARES_HELD * n_columns**2, way_on)
-    return stream.total(partial(_census, recipe, stream.first_row, moments), _("Fitting"))
+    iterates = n_columns > WIDEST_CROSS_PRODUCT and settings.n_components is not None
+    if not iterates:
+        way_on = _("Keep fewer components, with {option}.", option=Option("n_components"))
+        require_memory(2 * SQUARES_HELD * n_columns**2, way_on)
+    with beside_the_parser(n_columns):
+        return stream.total(partial(_census, recipe, stream.first_row, iterates), _("Fitting"))
 
 
-def _census(
-    recipe: Recipe,
-    first_row: int,
-    add_up: Callable[[Blocks, FloatArray | None], Moments | Spreads],
-    chunk: Chunk,
-) -> Census:
-    data, omissions = recipe.read(chunk.table(first_row + chunk.start))
-    values, weights = data.values(data.fitted), data.weights
-    n_fitted = values.shape[0]
-    squared = n_fitted if weights is None else float(np.einsum("i,i", weights, weights))
-    extra = frozenset(data.labels.texts(data.supplementary_rows))
-    return Census(add_up(values, weights), n_fitted, squared, omissions, extra, chunk.notes)
+def _census(recipe: Recipe, first_row: int, iterates: bool, chunk: Chunk) -> Census:
+    table = chunk.table(first_row + chunk.start)
+
+    def count(data: Data, omissions: Omissions) -> Census:
+        values, weights = data.values(data.fitted), data.weights
+        sums = Spreads.of(values, weights) if iterates else moments(values, weights)
+        n_fitted, extra = values.shape[0], frozenset(data.labels.texts(data.supplementary_rows))
+        squared = n_fitted if weights is None else float(np.einsum("i,i", weights, weights))
+        return Census(sums, n_fitted, squared, omissions, extra, chunk.notes)
+
+    if not (iterates or recipe.supplementary_rows or recipe.transform):
+        with suppress(NotFiniteError):
+            if (hoped := count(*recipe.read(table, hopeful=True))).n_fitted == table.n_rows:
+                return hoped
+    return count(*recipe.read(table))
 
 
 def solve_stream(

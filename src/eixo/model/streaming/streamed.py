@@ -1,13 +1,15 @@
 """The way from a streamed fit back to its rows."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from eixo.messages import InputError, _
 from eixo.model.fit import Data, Fit
 from eixo.model.streaming.recipe import Recipe
+from eixo.solvers.moments import LARGEST_THREADED_SIDE
+from eixo.solvers.threads import SINGLE_THREADED_BLAS
 from eixo.tables.streams.chunk import Chunk
 from eixo.tables.streams.stream import Stream
 
@@ -56,6 +58,11 @@ class OnChunk:
         return self.work(replace(self.fit, data=replace(data, part_of=self.n_read)), chunk)
 
 
+def beside_the_parser(n_columns: int) -> AbstractContextManager[object]:
+    """Between small products BLAS's threads would spin, on cores that the next chunk needs."""
+    return SINGLE_THREADED_BLAS.held() if n_columns <= LARGEST_THREADED_SIDE else nullcontext()
+
+
 def without_rows(fit: Fit) -> Fit:
     """What can be sent to a worker."""
     return replace(fit, data=None, streamed=None, notes=())
@@ -65,7 +72,9 @@ def total(fit: Fit, work: Callable[[Fit], Answer], task: str) -> Answer:
     """What `work` gives for all the rows: at once, or added up over a stream's chunks."""
     if fit.streamed is None:
         return work(fit)
-    answer: Answer = fit.streamed.stream.total(OnChunk.of(fit, lambda piece, _c: work(piece)), task)
+    on_chunk = OnChunk.of(fit, lambda piece, _chunk: work(piece))
+    with beside_the_parser(len(fit.variables)):
+        answer: Answer = fit.streamed.stream.total(on_chunk, task)
     return answer
 
 
@@ -74,7 +83,8 @@ def gathered(fit: Fit, work: Callable[[Fit], Answer]) -> Answer:
     if fit.streamed is None:
         return work(fit)
     on_chunk = OnChunk.of(fit, lambda piece, _chunk: work(piece))
-    answer: Answer = fit.streamed.stream.gather(on_chunk, _("Scoring the rows"))
+    with beside_the_parser(len(fit.variables)):
+        answer: Answer = fit.streamed.stream.gather(on_chunk, _("Scoring the rows"))
     return answer
 
 

@@ -128,8 +128,10 @@ def _read(dialect: Dialect, lines: Lines) -> tuple[Body, Reading]:
     body = replace(body, columns=[body.columns[at] for at in dialect.used])
 
     reading = read_numbers(body, dialect.names, dialect.conventions)
-    totals = find_total_rows(reading, dialect.conventions.export, options)
-    if totals.any():
+    at_an_edge = lines.first == 1 or lines.is_last
+    is_inner_and_unnamed = not at_an_edge and pl.String not in reading.frame.dtypes
+    export = dialect.conventions.export
+    if not is_inner_and_unnamed and (totals := find_total_rows(reading, export, options)).any():
         notes.append(note_on_total_rows(reading, totals))
         body = body.where(~totals)
         reading = read_numbers(body, dialect.names, dialect.conventions)
