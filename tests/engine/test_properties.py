@@ -3,6 +3,7 @@
 from functools import reduce
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
@@ -61,6 +62,14 @@ def test_chunking(table, cuts, offset, seed):
     expected = np.atleast_2d(np.cov(table.T, aweights=weights, ddof=0))
     assert_allclose(merged.scatter / merged.weight, expected, rtol=1e-10, atol=1e-12)
     assert_allclose(merged.mean, np.average(table, axis=0, weights=weights) + offset, rtol=1e-13)
+
+
+@pytest.mark.parametrize("n_columns", [2, 3, 8, 9, 12, 17, 50, 96])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_products_by_strips_on_any_processor(n_columns, order, monkeypatch):
+    monkeypatch.setattr("eixo.solvers.moments.has_small_kernels", lambda: True)
+    table = np.asarray(correlated(600_000 // n_columns, n_columns), order=order)
+    assert_allclose(moments(Dense(table)).scatter / (len(table) - 1), np.cov(table.T), atol=1e-11)
 
 
 @given(tables, st.booleans(), st.sampled_from([0, 1]))

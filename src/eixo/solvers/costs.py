@@ -47,6 +47,8 @@ def block_width(problem: Problem) -> int:
         return 32
     if count > 64:
         return 16
+    if count > 12 and not isinstance(problem.values, Sparse):
+        return 12
     return 8 if count > 5 or isinstance(problem.values, Sparse) else 4
 
 

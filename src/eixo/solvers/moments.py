@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 from math import isfinite
+from typing import Any
 
 import numpy as np
 
-from eixo.arrays import Blocks, FloatArray
-from eixo.devices import device_of
+from eixo.arrays import AnyArray, Blocks, FloatArray
+from eixo.devices import HOST, Host, device_of
 from eixo.solvers.costs import is_quicker_sparse
-from eixo.solvers.passes import Shifter, row_blocks
+from eixo.solvers.passes import BLOCK_CELLS, FOLD, Shifter, row_blocks
 from eixo.solvers.problem import NotFiniteError
 from eixo.solvers.sparse_passes import near_centre, sparse_scatter
-from eixo.solvers.threads import in_parallel
+from eixo.solvers.threads import has_small_kernels, in_parallel
 from eixo.sparse import Sparse
 
 # Blocks that share one origin. A fresh one now and then follows a table that is sorted or drifts.
@@ -83,6 +84,21 @@ def _of_sparse(values: Sparse, weights: FloatArray | None) -> Moments:
     return Moments(weight, origin, offset, scatter)
 
 
+def _cross_product(block: Any, device: Host, out: AnyArray) -> Any:
+    """blockᵀ block. With few columns, small products of strips of rows beat BLAS's symmetric one."""
+    n_rows, p = block.shape
+    is_large = device is HOST and 2 * block.size > BLOCK_CELLS and n_rows % FOLD == 0
+    if not (is_large and 1 < p <= (96 if block.flags.c_contiguous else 50) and has_small_kernels()):
+        return device.multiply(block.T, block, out)
+    strips = block.reshape(-1, FOLD if n_rows % (2 * FOLD) else 2 * FOLD, p)
+    # The left columns, then the lower right corner. Neither is square, or NumPy would call syrk.
+    half = max(p // 16 * 8, min(8, p - 1))
+    out[:, :half] = (strips.mT @ strips[..., :half]).sum(axis=0)
+    out[half - 1 :, half:] = (strips[..., half - 1 :].mT @ strips[..., half:]).sum(axis=0)
+    out[:half, half:] = out[half:, :half].T
+    return out
+
+
 def _of_run(
     values: Blocks, weights: FloatArray | None, run: list[slice], shift: Shifter
 ) -> Moments:
@@ -108,7 +124,7 @@ def _of_run(
             shifted *= device.put(np.sqrt(weights[rows])[:, None], dtype)
         if not isfinite(sum(total.tolist())):
             raise NotFiniteError
-        scatter += device.multiply(shifted.T, shifted, product)
+        scatter += _cross_product(shifted, device, product)
 
     first, last = run[0].start, run[-1].stop
     weight = float(last - first if weights is None else weights[first:last].sum())

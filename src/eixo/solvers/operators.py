@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from eixo.arrays import ALL, FloatArray
+from eixo.arrays import ALL, AnyArray, FloatArray
 from eixo.devices import HOST, Host, device_of
 from eixo.solvers.passes import Shifter, column_squares, in_strips, row_blocks, thin_product
 from eixo.solvers.problem import Columns, NotFiniteError, Problem
@@ -23,6 +23,7 @@ from eixo.sparse import Sparse, row_span, transposed
 # While no mean is more than this many standard deviations from zero, the means can be taken off
 # the products, which spares a copy of every tile.
 MILD_MEAN = {np.float64: 1000, np.float32: 128}
+BAND = 512
 
 
 class Tiles(ABC):
@@ -129,9 +130,21 @@ class DenseTiles(Tiles):
         return thin_product(tile, vectors, self.device)
 
     def transposed_times(self, tile: Any, vectors: Any) -> Any:
+        if isinstance(tile, np.ndarray) and tile.flags.c_contiguous and tile.shape[1] >= 4 * BAND:
+            return _by_bands(tile, vectors)
         xp, strips = self.device.xp, in_strips(tile, vectors.shape[1])
         pieces = xp.reshape(vectors, (*strips.shape[:2], -1)).mT @ strips
         return xp.sum(pieces, axis=0).T
+
+
+def _by_bands(tile: AnyArray, vectors: AnyArray) -> AnyArray:
+    """tileᵀ @ vectors. Long rows go a band of columns at a time, which leaves nothing to add up."""
+    (n_rows, n_columns), width = tile.shape, vectors.shape[1]
+    product, banded = np.empty((width, n_columns), tile.dtype), n_columns - n_columns % BAND
+    bands = tile[:, :banded].reshape(n_rows, -1, BAND).transpose(1, 0, 2)
+    np.matmul(vectors.T, bands, out=product[:, :banded].reshape(width, -1, BAND).transpose(1, 0, 2))
+    product[:, banded:] = vectors.T @ tile[:, banded:]
+    return product.T
 
 
 def has_mild_means(columns: Columns, dtype: type[np.floating]) -> bool:

@@ -75,6 +75,13 @@ def _blas() -> "ThreadpoolController":
     return ThreadpoolController().select(user_api="blas")
 
 
+@cache
+def has_small_kernels() -> bool:
+    """OpenBLAS for AVX-512 multiplies small matrices where they lie, without packing them first."""
+    kernels = {blas.get("architecture") for blas in _blas().info()}
+    return bool(kernels) and kernels <= {"SkylakeX", "Cooperlake", "SapphireRapids"}
+
+
 class _SharedLimit:
     """The limit belongs to the process, and only the thread that set it may lift it.
 
