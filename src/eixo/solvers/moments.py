@@ -85,7 +85,7 @@ def _of_sparse(values: Sparse, weights: FloatArray | None) -> Moments:
 
 
 def _cross_product(block: Any, device: Host, out: AnyArray) -> Any:
-    """blockᵀ block. With few columns, small products of strips of rows beat BLAS's symmetric one."""
+    """blockᵀ block. With few columns, small products of strips of rows beat BLAS's syrk."""
     n_rows, p = block.shape
     is_large = device is HOST and 2 * block.size > BLOCK_CELLS and n_rows % FOLD == 0
     if not (is_large and 1 < p <= (96 if block.flags.c_contiguous else 50) and has_small_kernels()):
