@@ -13,6 +13,7 @@ from eixo.arrays import AnyArray, FloatArray, subset
 from eixo.messages.progress import Advance
 from eixo.model.fit import Fit
 from eixo.solvers.problem import Problem
+from eixo.solvers.routes import fastest_route
 from eixo.solvers.solve import solve
 from eixo.solvers.threads import cut
 from eixo.stats.observed import imputed_with, refilled
@@ -82,7 +83,8 @@ def by_solving(fit: Fit, problem: Problem, random: np.random.Generator) -> Resam
     weights = times * own
     divisor = float(weights.sum() - fit.ddof * (weights @ own) / weights.sum())
     drawn = replace(problem, values=subset(problem.values, rows), weights=weights, divisor=divisor)
-    solution = solve(drawn if imputing is None else refilled(drawn, imputing))
+    drawn = drawn if imputing is None else refilled(drawn, imputing)
+    solution = solve(drawn, fastest_route(drawn))
     found = solution.loadings.shape[1]
     eigenvalues, loadings = np.zeros((1, problem.wanted)), np.zeros((1, p, problem.wanted))
     eigenvalues[0, :found], loadings[0, :, :found] = solution.eigenvalues[:found], solution.loadings
