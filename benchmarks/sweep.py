@@ -19,14 +19,13 @@ import eixo
 from benchmarks.harness import added_memory, duration, factor_table
 from eixo.cli.main import main
 
-SHOWN, TRACED_UP_TO_SECONDS = 14, 3
+SHOWN, TRACED_UP_TO_SECONDS = 14, 1
 OF_A_RESULT = [
     *("eigenvalues", "loadings", "scores", "variance", "center", "scale", "notes"),
     *(f"variables.{name}" for name in ("correlations", "contributions", "cos2", "communalities")),
     *(f"rows.{name}" for name in ("contributions", "cos2", "distances", "estimated")),
     *("coordinates(2).rows", "project(table)", "__repr__()", "_repr_html_()"),
-    *("retention().table", "describe().sentences", "adequacy().kmo", "bootstrap(100).loadings"),
-    *("permutation_test(99).__repr__()", "cross_validate(target).scores"),
+    *("retention().table", "describe().sentences", "adequacy().kmo", "bootstrap(30).loadings"),
     *("outliers().rows", "outliers().contributions", "rotate('oblimin').scores"),
     *("save(out / 'model.eixo')", "save_scores(out / 'scores.parquet')"),
     *("report(out / 'page.html')", "export(out / 'tables', 'none')"),
@@ -42,6 +41,7 @@ CALLS = [
 ]
 # Their answers, or their work, are as large as a dense table.
 DENSE_CALLS = [
+    *("result.permutation_test(99).__repr__()", "result.cross_validate(target).scores"),
     *("result.standardized", "result.reconstruct()", "eixo.PCA(5).partial_fit(table)"),
     *("eixo.pca(table, 5, robust=True)", "eixo.pca(gappy, 5).scores"),
     *("eixo.pca(gappy, 5, missing='impute')", "eixo.pca(table, 5, transform='snv')"),
