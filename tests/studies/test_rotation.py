@@ -67,6 +67,24 @@ def test_thousands_of_variables_find_their_simple_structure(method):
     )
 
 
+def test_oblimin_reaches_a_minimum_where_the_criterion_is_nearly_flat():
+    random = np.random.default_rng(3)
+    pattern = random.standard_normal((6, 3100)) * 3 / np.arange(1, 7)[:, None]
+    table = random.uniform(0, 100, 3100) + random.standard_normal((70, 3100))
+    result = eixo.pca(table + random.standard_normal((70, 6)) @ pattern, 5)
+    unrotated = np.asarray(result.variables.correlations)
+    matrix = np.linalg.lstsq(unrotated, np.asarray(result.rotate("oblimin").loadings))[0]
+    normalized = unrotated / np.linalg.norm(unrotated, axis=1, keepdims=True)
+
+    def quartimin(axes):
+        squares = (normalized @ np.linalg.inv(axes / np.linalg.norm(axes, axis=0)).T) ** 2
+        return np.sum(squares.sum(axis=1) ** 2) - np.sum(squares**2)
+
+    axes = np.linalg.inv(matrix).T
+    nudges = 1e-5 * random.standard_normal((100, 5, 5))
+    assert all(quartimin(axes + nudge) > quartimin(axes) for nudge in nudges)
+
+
 def test_bad_requests():
     with pytest.raises(ValueError, match="varimax, quartimax, promax, oblimin"):
         case("bfi").fit().rotate("equamax")

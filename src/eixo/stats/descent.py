@@ -9,7 +9,8 @@ from eixo.arrays import FloatArray
 
 Criterion: TypeAlias = Callable[[FloatArray], tuple[float, FloatArray]]
 
-TOLERANCE, MOST_STEPS = 1e-10, 3000
+TOLERANCE = 1e-10
+MOST_STEPS = 30_000  # hundreds are usual, but loadings with no simple structure can take thousands
 # A step need only improve on the worst of the last few, which lets it take long strides.
 REMEMBERED_VALUES = 10
 
