@@ -40,7 +40,7 @@ def relative_error(eigenvalues, truth):
 
 @dataclass(frozen=True)
 class Timing:
-    seconds: float  # the best of the rounds, as noise only ever adds time
+    seconds: float  # the best of the calls, as noise only ever adds time
     answer: object
 
 
@@ -51,10 +51,10 @@ def alternate(*sides, rounds=5, calls=1):
         for place, side in enumerate(sides):
             answers[place] = None
             time.sleep(0.15)  # BLAS threads spin for a while after a call, taking a core
-            start = time.perf_counter()
             for _ in range(calls):
+                start = time.perf_counter()
                 answers[place] = side()
-            times[place].append((time.perf_counter() - start) / calls)
+                times[place].append(time.perf_counter() - start)
     return [Timing(min(t), a) for t, a in zip(times, answers, strict=True)]
 
 

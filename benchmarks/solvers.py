@@ -123,7 +123,7 @@ def grid():
             for count in counts:
                 if count < min(shape):
                     kind = "" if factors else ", flat"
-                    calls = int(np.clip(2e5 // table.size, 1, 50))
+                    calls = int(np.clip(1e7 // table.size, 1, 200))
                     yield f"{shape[0]:,} × {shape[1]:,}{kind}, {count}", table, count, calls
 
 
@@ -138,7 +138,7 @@ def routes():
             "leading pairs": partial(solve, replace(problem, partial=True), direct),
             "Krylov": partial(solve, problem, Route(by_krylov, "forced")),
         }
-        timings = alternate(*sides.values(), rounds=2, calls=calls)
+        timings = alternate(*sides.values(), rounds=4, calls=calls)
         seconds = dict(zip(sides, (timing.seconds for timing in timings), strict=True))
         chosen, best = seconds.pop("chosen"), min(seconds, key=seconds.get)
         excess = chosen / seconds[best]
@@ -155,7 +155,7 @@ def scikit_learn():
         solvers += ["covariance_eigh"] * (n_columns <= min(n_rows, 2_000))
         solvers += ["full"] * (table.size <= 2e5)  # beyond that it is never the fastest
         models = [eixo.PCA(count), *(PCA(count, svd_solver=s, random_state=0) for s in solvers)]
-        ours, *peers = alternate(*(partial(m.fit, table) for m in models), rounds=2, calls=calls)
+        ours, *peers = alternate(*(partial(m.fit, table) for m in models), rounds=4, calls=calls)
         truth = leading_eigenvalues(table, count)
         errors = [relative_error(model.explained_variance_, truth) for model in models]
         rivals = zip((peer.seconds for peer in peers), solvers, errors[1:], strict=True)

@@ -118,7 +118,7 @@ def compact(selection: Selection) -> Selection:
     if isinstance(selection, slice) or len(selection) == 0:
         return selection
     first, last = int(selection[0]), int(selection[-1])
-    consecutive = last - first + 1 == len(selection) and (np.diff(selection) == 1).all()
+    consecutive = last - first + 1 == len(selection) and (selection[1:] > selection[:-1]).all()
     return slice(first, last + 1) if consecutive else selection
 
 

@@ -174,7 +174,7 @@ def route_for(shape, wanted):
 def test_the_route_follows_the_cost():
     assert route_for((600, 400), 2) == choose_route((600, 400))
     assert "passes" in route_for((20_000, 5_000), 20).why
-    assert "passes" in route_for((5_000, 200_000), 20).why
+    assert "passes" in route_for((20_000, 200_000), 20).why
     assert "passes" not in route_for((20_000, 5_000), None).why
     assert "passes" not in route_for((2_000_000, 50), 2).why
 

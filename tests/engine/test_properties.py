@@ -67,7 +67,7 @@ def test_chunking(table, cuts, offset, seed):
 @pytest.mark.parametrize("n_columns", [2, 3, 8, 9, 12, 17, 50, 96])
 @pytest.mark.parametrize("order", ["C", "F"])
 def test_products_by_strips_on_any_processor(n_columns, order, monkeypatch):
-    monkeypatch.setattr("eixo.solvers.moments.has_small_kernels", lambda: True)
+    monkeypatch.setattr("eixo.solvers.products.has_small_kernels", lambda: True)
     table = np.asarray(correlated(600_000 // n_columns, n_columns), order=order)
     assert_allclose(moments(Dense(table)).scatter / (len(table) - 1), np.cov(table.T), atol=1e-11)
 

@@ -9,9 +9,10 @@ from eixo.arrays import ALL, AnyArray, FloatArray
 from eixo.estimator.likelihood import most_likely_count
 from eixo.messages import InputError, Option, _
 from eixo.model.build import as_fit
+from eixo.model.columns import Roles
 from eixo.model.fit import Fit
 from eixo.model.settings import Settings
-from eixo.model.study import Study, choose_columns, choose_rows, naming_columns, uses_every_row
+from eixo.model.study import Study, begin_study, choose_rows, naming_columns, uses_every_row
 from eixo.model.weights import effective_rows
 from eixo.solvers.problem import Solution
 from eixo.solvers.routes import fastest_route
@@ -20,7 +21,7 @@ from eixo.tables.sources import as_table
 from eixo.tables.table import Table
 
 # The estimator shows only the kept components, so it takes a short cut to save far less time.
-PATIENCE = 1e-3
+PATIENCE = 1e-4
 # Few callers ask for `result_`, so past this size the rows are watched, which is cheaper.
 COPIED_CELLS = 2**14
 
@@ -130,8 +131,8 @@ def settings_of(table: Table, request: Request, weights: FloatArray | None) -> S
 
 
 def study_of(table: Table, request: Request, weights: FloatArray | None) -> tuple[Study, Settings]:
-    settings = settings_of(table, request, weights)
-    return choose_columns(table, settings, COPIED_CELLS), settings
+    settings, every = settings_of(table, request, weights), np.arange(len(table.names))
+    return begin_study(table, Roles(every, table.numbers(every)), settings, COPIED_CELLS), settings
 
 
 def fit_rows(table: Table, request: Request, weights: FloatArray | None) -> Fitted:
@@ -140,7 +141,8 @@ def fit_rows(table: Table, request: Request, weights: FloatArray | None) -> Fitt
     n_rows = table.n_rows if weights is None else max(weight, int(np.sum(weights > 0)))
     request.check(max(n_rows, table.n_rows), len(table.names))
     study, settings = study_of(table, request, weights)
-    study = study.fitting(ALL) if uses_every_row(study) else choose_rows(study, settings)[0]
+    if weights is not None:
+        study = study.fitting(ALL) if uses_every_row(study) else choose_rows(study, settings)[0]
     problem = study.problem(settings)
     try:
         with naming_columns(study.variables):
@@ -166,9 +168,11 @@ def analysis_of(
 ) -> Fit | None:
     if len(solution.eigenvalues) == 0:
         return None
-    kept = replace(solution, loadings=solution.loadings[:, : max(count, 1)])
-    chosen = None if request.n_components is None else kept.loadings.shape[1]
-    return as_fit(study, kept, replace(settings, n_components=chosen), n_rows, effective)
+    if solution.loadings.shape[1] > max(count, 1):
+        solution = replace(solution, loadings=solution.loadings[:, : max(count, 1)])
+    if request.n_components is not None and settings.n_components != solution.loadings.shape[1]:
+        settings = replace(settings, n_components=solution.loadings.shape[1])
+    return as_fit(study, solution, settings, n_rows, effective)
 
 
 def total_weight(weights: FloatArray) -> float:

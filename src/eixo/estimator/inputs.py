@@ -80,7 +80,9 @@ def _holds_numbers(data: Any) -> bool:
 
 
 def output_type(array: Any) -> type[np.floating]:
-    return np.float32 if str(array.dtype).endswith("float32") else np.float64
+    dtype = array.dtype  # NumPy is slow to spell its own
+    single = dtype.char == "f" if isinstance(dtype, np.dtype) else str(dtype).endswith("float32")
+    return np.float32 if single else np.float64
 
 
 def refuse_not_finite(estimator: Any, array: Any) -> NoReturn:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn import decomposition
 from sklearn.exceptions import NotFittedError
+from sklearn.utils._param_validation import validate_parameter_constraints
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from eixo.api.result import Result
@@ -193,14 +194,14 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         tags.input_tags.sparse = tags.array_api_support = True
         return tags
 
-    @classmethod
-    @cache
-    def _get_param_names(cls) -> list[str]:
-        """scikit-learn reads the signature anew for each fit, which a small one would notice."""
-        return list(super()._get_param_names())
-
     def _request(self) -> Request:
-        self._validate_params()
+        # Checking the defaults too would take a fifth of a small fit.
+        chosen = {
+            name: value
+            for name, default in _defaults().items()
+            if (value := getattr(self, name)) is not default
+        }
+        validate_parameter_constraints(self._parameter_constraints, chosen, type(self).__name__)
         given: Any = self.n_components
         if isinstance(given, Real):
             given = int(given) if isinstance(given, Integral) else float(given)
@@ -290,3 +291,8 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
     def _require_fitted(self) -> None:
         if not hasattr(self, "components_"):  # the full check costs more than scoring a row
             check_is_fitted(self, "components_")
+
+
+@cache
+def _defaults() -> dict[str, Any]:
+    return dict(PCA().get_params())

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,10 +23,10 @@ class Roles:
 
     active: IndexArray
     values: Blocks  # of the active columns
-    label: int | None
-    weight: int | None
-    supplementary: IndexArray
-    notes: tuple[Note, ...]
+    label: int | None = None
+    weight: int | None = None
+    supplementary: IndexArray = field(default_factory=lambda: NOTHING)
+    notes: tuple[Note, ...] = ()
 
 
 def assign_roles(table: Table, settings: Settings) -> Roles:

@@ -19,7 +19,7 @@ from eixo.arrays import (
 )
 from eixo.devices import OnDevice, placed
 from eixo.messages import InputError, Note, Option, _, counted_note, note
-from eixo.model.columns import assign_roles
+from eixo.model.columns import Roles, assign_roles
 from eixo.model.fit import Data
 from eixo.model.gaps import Gaps, find_gaps, refuse_any, require_half_complete
 from eixo.model.omissions import Omissions
@@ -82,12 +82,15 @@ class Study:
         )
 
 
-def choose_columns(table: Table, settings: Settings, copied_cells: int | None = None) -> Study:
+def choose_columns(table: Table, settings: Settings) -> Study:
     require_two_rows(table.n_rows)
-    roles = assign_roles(table, settings)
+    return begin_study(table, assign_roles(table, settings), settings, COPIED_CELLS)
+
+
+def begin_study(table: Table, roles: Roles, settings: Settings, copied_cells: int) -> Study:
     labels = RowLabels.of(table, roles.label, settings.labels)
     names = table.names_at(roles.active)
-    values, watched = _secured(roles.values, table.borrowed, copied_cells or COPIED_CELLS)
+    values, watched = _secured(roles.values, table.borrowed, copied_cells)
     data = Data(
         table,
         labels,

@@ -49,6 +49,8 @@ def count_with_ties(eigenvalues: FloatArray, count: int) -> int:
 
 def tied_groups(eigenvalues: FloatArray, tolerance: float) -> list[slice]:
     """Runs of falling eigenvalues in which each is within `tolerance` of the one before."""
-    drops = np.flatnonzero(eigenvalues[1:] < eigenvalues[:-1] * (1 - tolerance)) + 1
-    edges = [0, *drops.tolist(), len(eigenvalues)]
+    drops = eigenvalues[1:] < eigenvalues[:-1] * (1 - tolerance)
+    if drops.all():
+        return []
+    edges = [0, *(np.flatnonzero(drops) + 1).tolist(), len(eigenvalues)]
     return [slice(start, stop) for start, stop in pairwise(edges) if stop - start > 1]

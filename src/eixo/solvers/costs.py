@@ -1,6 +1,7 @@
 """What each route takes, in seconds on two cores. Only the ratios matter, and they travel well."""
 
 from dataclasses import dataclass
+from math import acosh
 
 import numpy as np
 
@@ -19,24 +20,25 @@ class Rates:
     thin: float  # a cell and a vector, in both products of a Krylov pass
 
 
-PROCESSOR = Rates(read=5e-10, multiply_add=8e-12, thin=3.5e-11)
+PROCESSOR = Rates(read=5e-10, multiply_add=7.5e-12, thin=3e-11)
 # From the makers' figures for memory and arithmetic, not from timings.
 GPU = Rates(read=2e-11, multiply_add=1e-13, thin=2e-13)
 MOVE_TO_GPU = 1e-9  # a cell
 SPARSE_THIN = 3.5e-10  # a stored value and a vector, in a Krylov pass
 SPARSE_PAIR = 2e-9  # two stored values in a row, in a sparse cross-product
+ACROSS = 1.7  # times as long to read a wide table, whose tiles lie in many pieces
 # A share of the variance is guessed to take this many components, until the passes show better.
 COUNT_FOR_A_SHARE = 40
 # The last eigenvalue wanted, over the one a block further on, where a few factors stand out.
-KIND_GAP = 2.0
+KIND_GAP = 1.8
 # LAPACK finds a few eigenvectors in this share of the time for all.
-SOME_OF_EIGH = 0.5
+SOME_OF_EIGH = 0.4
 
 
 def likely_count(problem: Problem) -> int:
     side = min(problem.values.shape)
     if isinstance(problem.wanted, float):
-        return min(COUNT_FOR_A_SHARE, side)
+        return min(COUNT_FOR_A_SHARE, side) if problem.wanted < 1 else side
     return min(problem.wanted or side, side)
 
 
@@ -47,16 +49,16 @@ def block_width(problem: Problem) -> int:
         return 32
     if count > 64:
         return 16
-    if count > 12 and not isinstance(problem.values, Sparse):
-        return 12
-    return 8 if count > 5 or isinstance(problem.values, Sparse) else 4
+    if isinstance(problem.values, Sparse):
+        return 10 if count > 24 else 8
+    return 12 if count > 12 else 8 if count > 5 else 4
 
 
 def likely_passes(problem: Problem, gap_ratio: float = KIND_GAP) -> float:
     """To fill the subspace, then to converge at Chebyshev's rate."""
-    rate = np.arccosh(2 * np.clip(gap_ratio, 1.002, 100) - 1)
+    rate = acosh(2 * min(max(gap_ratio, 1.002), 100) - 1)
     filling = 1 + likely_count(problem) / block_width(problem)
-    return float(filling + (7 if problem.single else 12) / rate)
+    return filling + (7 if problem.single else 12) / rate
 
 
 def reading(problem: Problem) -> float:
@@ -72,7 +74,8 @@ def krylov_pass(problem: Problem) -> float:
     if isinstance(values, Sparse):
         products = (values.matrix.nnz + 2 * sum(values.shape)) * width * SPARSE_THIN
     else:
-        products = reading(problem) / 2.5 + _cells(problem) * width * _rates(problem).thin
+        products = 0.8 * reading(problem) + _cells(problem) * width * _rates(problem).thin
+        products *= ACROSS if values.shape[0] <= values.shape[1] else 1
     return float(products + 3e-4 + _krylov_algebra(problem))
 
 
@@ -85,7 +88,7 @@ def matrix_pass(problem: Problem) -> float:
 def _krylov_algebra(problem: Problem) -> float:
     width = block_width(problem)
     basis = 1.5 * likely_count(problem) + 10 * width
-    return 2e-4 + min(problem.values.shape) * width * (basis * 3e-10 + 4e-8) + eigh(basis)
+    return 1e-4 + min(problem.values.shape) * width * (basis * 3e-10 + 4e-8) + eigh(basis) / 2
 
 
 def cross_product(problem: Problem) -> float:
@@ -96,6 +99,8 @@ def cross_product(problem: Problem) -> float:
         cost = min(cost, sparse_cross_product(values)) if side == values.shape[1] else cost
     elif isinstance(values, OnDevice):
         cost += reading(problem)
+    elif side == values.shape[0]:
+        cost += 3 * ACROSS * reading(problem)  # each block is centred, measured and scaled
     return cost + side**2 * 1.5e-8
 
 

@@ -6,12 +6,13 @@ from eixo.arrays import IndexArray
 from eixo.solvers.problem import Problem
 
 FEWEST_ROWS, MOST_COLUMNS = 64, 1024
-WITHIN_NOISE = 1.02
 
 
 def gap_ratio(problem: Problem, count: int, width: int) -> float:
     """A guess at λ[count] / λ[count + width]. It steers the choice of route, and no number."""
     n_rows, n_columns = problem.values.shape
+    # At the edge of the noise, the k-th eigenvalue is down by about (k / side) ** (2 / 3).
+    within_noise: float = 1 + (width / min(n_rows, n_columns)) ** (2 / 3) / 2
     rows = _spread(n_rows, max(FEWEST_ROWS, 3 * (count + width)))
     sample = np.array(problem.values.read(rows, _spread(n_columns, MOST_COLUMNS)), dtype=np.float64)
     with np.errstate(all="ignore"):
@@ -22,13 +23,13 @@ def gap_ratio(problem: Problem, count: int, width: int) -> float:
         sample /= np.abs(sample).max() or 1
     values = np.linalg.eigvalsh(sample @ sample.T)[::-1][: min(sample.shape) - 1]
     if len(values) < count + width + 2:
-        return WITHIN_NOISE
+        return within_noise
     # With so few rows, noise lifts every eigenvalue by about as much as the middle one, and
     # spreads its own up to Marchenko and Pastur's edge.
     middle = values[max(len(values) // 2, count + width + 1)]
     aspect = min(sample.shape) / max(sample.shape)
     if values[count - 1] <= middle * (1 + np.sqrt(aspect)) ** 2 * (1 + aspect / 2):
-        return WITHIN_NOISE
+        return within_noise
     raised = values - middle + 1e-12 * abs(values[0]) + 1e-300
     return float(raised[count - 1] / raised[count - 1 + width])
 

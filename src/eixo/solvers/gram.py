@@ -11,8 +11,9 @@ from eixo.solvers.conventions import count_with_ties
 from eixo.solvers.leading import RoughError, count_trusted, needed_eigenpairs, require_single_range
 from eixo.solvers.moments import LARGEST_THREADED_SIDE
 from eixo.solvers.operators import has_mild_means, row_mixes
-from eixo.solvers.passes import Shifter, row_blocks, thin_product
+from eixo.solvers.passes import Shifter, thin_product
 from eixo.solvers.problem import Columns, Problem, Solution, count_wanted
+from eixo.solvers.products import CrossProducts, deep_blocks
 from eixo.solvers.sparse_passes import near_centre
 from eixo.solvers.stable import by_svd, centre
 from eixo.solvers.threads import in_parallel
@@ -45,7 +46,7 @@ def by_gram(problem: Problem) -> Solution:
 
 def _column_blocks(problem: Problem) -> list[slice]:
     n_rows, n_columns = problem.values.shape
-    return row_blocks((n_columns, n_rows), max(1024, n_rows), device_of(problem.values))
+    return deep_blocks(n_columns, n_rows, device_of(problem.values))
 
 
 def _gram(problem: Problem) -> tuple[Columns, FloatArray]:
@@ -54,16 +55,15 @@ def _gram(problem: Problem) -> tuple[Columns, FloatArray]:
 
     def accumulate(blocks: Iterator[slice]) -> FloatArray:
         shift = Shifter(problem.dtype)
-        gram = device.put(np.zeros((n_rows, n_rows)))
-        product = np.empty((n_rows, n_rows), problem.dtype)
+        products = CrossProducts(n_rows, device, problem.dtype)
         for part in blocks:
             block, mean[part], squares[part] = centre(problem, part, shift, device)
             factor = problem.describe(mean[part], squares[part], part).factor
             with np.errstate(all="ignore"):
                 if (factor != 1).any():
                     block *= device.put(factor, problem.dtype)
-                gram += device.multiply(block, block.T, product)
-        return device.fetch(gram)
+                products.add(block.T)
+        return products.total()
 
     threads = 1 if n_rows > LARGEST_THREADED_SIDE else device.most_threads
     gram = reduce(np.add, in_parallel(accumulate, _column_blocks(problem), threads))

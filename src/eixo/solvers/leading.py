@@ -1,20 +1,20 @@
 """Just the wanted eigenpairs, and how far products in float32 can be trusted."""
 
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
 from eixo.arrays import FloatArray
 from eixo.solvers import costs
+from eixo.solvers.conventions import count_with_ties
 from eixo.solvers.krylov import SlowConvergenceError, Tolerance, leading_eigenpairs
 from eixo.solvers.passes import row_blocks, thin_product
 from eixo.solvers.problem import Columns, Problem, count_wanted, falling_eigenpairs
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
+from eixo.solvers.tridiagonal import MOST_VECTORS, spectrum_and_vectors
 
-# Past the wanted ones, to show where the scree goes and whether the last is tied.
-SPARE_PAIRS = 8
 SINGLE = Tolerance(value=1e-5, angle=3e-3)
 SINGLE_PROMISE = 1e-4
 # Products in float32 move an eigenvalue by less than this share of the largest diagonal entry.
@@ -62,17 +62,12 @@ def needed_eigenpairs(matrix: FloatArray, problem: Problem) -> tuple[FloatArray,
                 width=costs.block_width(problem),
                 most_passes=passes / 2,
             )
-    if not isinstance(problem.wanted, int) or problem.wanted > side // 8:
+    if costs.likely_count(problem) > MOST_VECTORS * side:
         return falling_eigenpairs(matrix)
-    from scipy.linalg import eigh
-
-    first = max(side - problem.wanted - SPARE_PAIRS, 0)
-    # SciPy has BLAS threads of its own, which at these sizes only compete with NumPy's.
-    with SINGLE_THREADED_BLAS.held() if side < 1000 else nullcontext():
-        values, vectors = eigh(matrix, subset_by_index=(first, side - 1), check_finite=False)
-    if len(values) < side - first:  # LAPACK can lose count within a cluster
-        return falling_eigenpairs(matrix)
-    return values[::-1], vectors[:, ::-1]
+    total = float(matrix.trace())
+    return spectrum_and_vectors(
+        matrix, lambda values: count_with_ties(values, count_wanted(problem.wanted, values, total))
+    )
 
 
 def count_trusted(

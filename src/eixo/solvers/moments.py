@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 from math import isfinite
-from typing import Any
 
 import numpy as np
 
-from eixo.arrays import AnyArray, Blocks, FloatArray
-from eixo.devices import HOST, Host, device_of
+from eixo.arrays import Blocks, FloatArray
+from eixo.devices import device_of
 from eixo.solvers.costs import is_quicker_sparse
-from eixo.solvers.passes import BLOCK_CELLS, FOLD, Shifter, row_blocks
+from eixo.solvers.passes import Shifter
 from eixo.solvers.problem import NotFiniteError
+from eixo.solvers.products import CrossProducts, deep_blocks
 from eixo.solvers.sparse_passes import near_centre, sparse_scatter
-from eixo.solvers.threads import has_small_kernels, in_parallel
+from eixo.solvers.threads import in_parallel
 from eixo.sparse import Sparse
 
 # Blocks that share one origin. A fresh one now and then follows a table that is sorted or drifts.
@@ -71,7 +71,7 @@ def moments(
             return reduce(Moments.__add__, (_of_run(values, weights, run, shift) for run in runs))
 
     device = device_of(values)
-    blocks = row_blocks(values.shape, max(1024, n_columns), device)
+    blocks = deep_blocks(n_rows, n_columns, device)
     threads = 1 if n_columns > LARGEST_THREADED_SIDE else device.most_threads
     return reduce(Moments.__add__, in_parallel(accumulate, blocks, threads))
 
@@ -82,21 +82,6 @@ def _of_sparse(values: Sparse, weights: FloatArray | None) -> Moments:
     with np.errstate(all="ignore"):
         scatter = sparse_scatter(values, weights) - np.outer(offset, offset) * weight
     return Moments(weight, origin, offset, scatter)
-
-
-def _cross_product(block: Any, device: Host, out: AnyArray) -> Any:
-    """blockᵀ block. With few columns, small products of strips of rows beat BLAS's syrk."""
-    n_rows, p = block.shape
-    is_large = device is HOST and 2 * block.size > BLOCK_CELLS and n_rows % FOLD == 0
-    if not (is_large and 1 < p <= (96 if block.flags.c_contiguous else 50) and has_small_kernels()):
-        return device.multiply(block.T, block, out)
-    strips = block.reshape(-1, FOLD if n_rows % (2 * FOLD) else 2 * FOLD, p)
-    # The left columns, then the lower right corner. Neither is square, or NumPy would call syrk.
-    half = max(p // 16 * 8, min(8, p - 1))
-    out[:, :half] = (strips.mT @ strips[..., :half]).sum(axis=0)
-    out[half - 1 :, half:] = (strips[..., half - 1 :].mT @ strips[..., half:]).sum(axis=0)
-    out[:half, half:] = out[half:, :half].T
-    return out
 
 
 def _of_run(
@@ -113,8 +98,7 @@ def _of_run(
         origin = device.put(shares) @ device.read(values, heaviest)
     origin = device.put(origin, dtype)
 
-    total, scatter = np.zeros(n_columns), device.put(np.zeros((n_columns, n_columns)))
-    product = np.empty((n_columns, n_columns), dtype)
+    total, products = np.zeros(n_columns), CrossProducts(n_columns, device, dtype)
     for rows in run:
         shifted = shift(device.read(values, rows), origin)
         if weights is None:
@@ -124,11 +108,10 @@ def _of_run(
             shifted *= device.put(np.sqrt(weights[rows])[:, None], dtype)
         if not isfinite(sum(total.tolist())):
             raise NotFiniteError
-        scatter += _cross_product(shifted, device, product)
+        products.add(shifted)
 
     first, last = run[0].start, run[-1].stop
     weight = float(last - first if weights is None else weights[first:last].sum())
-    offset, scatter = total / weight, device.fetch(scatter)
-    np.outer(offset * np.sqrt(weight), offset * np.sqrt(weight), out=product)
-    scatter -= product
+    offset, scatter = total / weight, products.total()
+    scatter -= np.outer(offset * np.sqrt(weight), offset * np.sqrt(weight))
     return Moments(weight, device.fetch(origin).astype(np.float64), offset, scatter)

@@ -16,6 +16,7 @@ from eixo.sparse import Sparse
 # 2 MB: within the cache, yet large enough that threads seldom queue for the interpreter.
 BLOCK_CELLS = 2**18
 FOLD = 64
+CACHE_LINE = 64  # bytes
 WIDEST_TILE = 2048
 # OpenBLAS skips its repacking, which costs more than a thin product, up to this many operations.
 SMALL_PRODUCT = 10**6
@@ -42,20 +43,29 @@ class Shifter:
     def __call__(self, block: AnyArray, origin: FloatArray) -> FloatArray:
         if not isinstance(block, np.ndarray):  # a device's library keeps its own pool of buffers
             return block - origin
-        if self._buffer.size < block.size:
-            self._buffer = np.empty(block.size, self.dtype)
-        cells = self._buffer[: block.size]
         if block.flags.c_contiguous and len(block) % FOLD == 0 and block.shape[1] < 2 * FOLD:
             # NumPy is slow along short rows, so lay many rows end to end.
             if origin is not self._origin:
                 self._origin, self._folded = origin, np.tile(origin, FOLD)
-            shape = (-1, len(self._folded))
+            shape, cells = (-1, len(self._folded)), self._cells(block.size)
             np.subtract(block.reshape(shape), self._folded, out=cells.reshape(shape))
             return cells.reshape(block.shape)
         by_column = abs(block.strides[0]) < abs(block.strides[1])
-        shifted = cells.reshape(block.shape, order="F" if by_column else "C")
+        shifted = self._lines(*block.T.shape).T if by_column else self._lines(*block.shape)
         np.subtract(block, origin, out=shifted)
         return shifted
+
+    def _lines(self, count: int, length: int) -> AnyArray:
+        """An odd number of cache lines apart, so that a column's cells do not evict each other."""
+        line = CACHE_LINE // self._buffer.itemsize
+        step = (-(-length // line) | 1) * line if length >= 2 * FOLD else length
+        return self._cells(count * step).reshape(count, step)[:, :length]
+
+    def _cells(self, count: int) -> AnyArray:
+        if self._buffer.size < count:
+            spare = np.empty(count + CACHE_LINE, self.dtype)
+            self._buffer = spare[-spare.ctypes.data % CACHE_LINE // spare.itemsize :]
+        return self._buffer[:count]
 
 
 def column_squares(block: Any, device: Host) -> FloatArray:

@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Columns:
     factor: FloatArray  # takes the centred column into the analysis; zero for a constant
     rounding: FloatArray  # the most by which storing a value can have changed it
 
-    @property
+    @cached_property
     def varies(self) -> BoolArray:
         return self.std > 0
 
@@ -47,14 +48,14 @@ class Columns:
     def standardiser(self) -> FloatArray:
         return self.varies / np.where(self.varies, self.std, 1)
 
-    @property
+    @cached_property
     def total_variance(self) -> float:
-        return float(np.sum(self.analysed_std**2))
+        return float(np.square(self.analysed_std).sum())
 
     def trusted(self, eigenvalues: FloatArray) -> int:
         """How many of a cross-product's falling eigenvalues keep the accuracy promise."""
-        noise = np.max(self.rounding * self.factor) ** 2
-        return int(np.sum(eigenvalues > max(TRUSTED_SHARE * eigenvalues[0], noise)))
+        noise = (self.rounding * self.factor).max() ** 2
+        return int(np.count_nonzero(eigenvalues > max(TRUSTED_SHARE * eigenvalues[0], noise)))
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from eixo.solvers.krylov import SlowConvergenceError
 from eixo.solvers.leading import RoughError
 from eixo.solvers.problem import MagnitudeError, NotFiniteError, Problem, Solution
 from eixo.solvers.solve import Route, choose_route, way_to_less_memory
+from eixo.solvers.tridiagonal import MOST_VECTORS
 
 # To save less than this, in seconds or as a share, it is not worth giving up the whole spectrum.
 PATIENCE, PATIENT_SHARE = 0.1, 0.1
@@ -26,14 +27,15 @@ def fastest_route(problem: Problem, patience: float = PATIENCE) -> Route:
     """It may leave out the eigenvalues past the wanted ones, and keep float32 data in float32."""
     whole = choose_route(problem.values.shape)
     side = min(problem.values.shape)
-    if costs.cross_product(problem) + costs.eigh(side) <= patience:
+    forming, solving = costs.cross_product(problem), costs.eigh(side)
+    if forming + solving <= patience:
         return whole
     single = bool(np.all(problem.precision == SINGLE_EPSILON))
     single = single and side >= 32 and not isinstance(problem.values, OnDevice)
-    problem = replace(problem, single=single)
-
-    forming, solving = costs.cross_product(problem), costs.eigh(side)
-    if not (isinstance(problem.wanted, int) or (problem.wanted or 1) < 1):
+    if single:
+        problem = replace(problem, single=True)
+        forming = costs.cross_product(problem)
+    if costs.likely_count(problem) > MOST_VECTORS * side:
         return Route(partial(_directly, whole, single=single, partly=False), whole.why, True)
 
     each_pass = costs.krylov_pass(problem)
@@ -64,7 +66,7 @@ def _likely_passes(problem: Problem, affordable: float) -> float:
 
 def _directly(whole: Route, problem: Problem, *, single: bool, partly: bool) -> Solution:
     whole.require_memory(problem)
-    problem = replace(problem, partial=partly)
+    problem = replace(problem, partial=True) if partly else problem
     if single:
         with suppress(RoughError, NotFiniteError, MagnitudeError):  # float32 overflows early
             return whole.run(replace(problem, single=True))

@@ -12,7 +12,7 @@ from eixo.solvers.problem import NotFiniteError
 from eixo.solvers.threads import in_parallel
 from eixo.sparse import Sparse, row_span, transposed
 
-SPAN_VALUES = 2**19
+SPAN_VALUES = 2**20
 # SciPy adds a column's values one by one, so rounding builds up along a span.
 SPAN_ROWS = 2**13
 # A mean this many standard deviations from zero is taken off before products with vectors.
@@ -24,7 +24,7 @@ def row_spans(matrix: Any) -> list[slice]:
     n_rows, n_columns = matrix.shape
     # Each span's product with the transpose has a line for every column, so it must be worth it.
     count = -(-matrix.nnz // max(SPAN_VALUES, 16 * n_columns))
-    count = max(count, min(4, matrix.nnz * 8 // SPAN_VALUES))  # some for each thread
+    count = max(count, min(4, matrix.nnz * 16 // SPAN_VALUES))  # some for each thread
     count = max(count, min(n_rows // SPAN_ROWS, matrix.nnz // max(n_columns, SPAN_ROWS)))
     if count <= 1:
         return [slice(0, n_rows)]

@@ -9,11 +9,11 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
-    from threadpoolctl import ThreadpoolController
+    from threadpoolctl import LibController
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
@@ -61,24 +61,30 @@ def in_parallel(
         SINGLE_THREADED_BLAS.held() as cores,
         ThreadPoolExecutor(cores, initializer=SINGLE_THREADED_BLAS.for_workers()) as pool,
     ):
-        shares = cut(len(tasks), -(-len(tasks) // min(cores, useful)))
+        first, *others = cut(len(tasks), -(-len(tasks) // min(cores, useful)))
         try:
-            return list(pool.map(run, [tasks[share] for share in shares]))
+            started = [pool.submit(run, tasks[share]) for share in others]
+            return [run(tasks[first]), *(answer.result() for answer in started)]
         finally:
             stopped.set()
 
 
 @cache
-def _blas() -> "ThreadpoolController":
+def _blas() -> list["LibController"]:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+
+
+def _hold_to_one_thread() -> None:
+    for library in _blas():
+        library.set_num_threads(1)
 
 
 @cache
 def has_small_kernels() -> bool:
     """OpenBLAS for AVX-512 multiplies small matrices where they lie, without packing them first."""
-    kernels = {blas.get("architecture") for blas in _blas().info()}
+    kernels = {getattr(library, "architecture", None) for library in _blas()}
     return bool(kernels) and kernels <= {"SkylakeX", "Cooperlake", "SapphireRapids"}
 
 
@@ -99,18 +105,22 @@ class _SharedLimit:
         if not self._lock.acquire(blocking=False):
             yield self._cores
             return
+        allowed = {}
         try:
+            allowed = {library: library.num_threads for library in _blas()}
             self._owner = threading.get_ident()
-            self._cores = min((blas["num_threads"] for blas in _blas().info()), default=self._cores)
-            with _blas().limit(limits=1):
-                yield self._cores
+            self._cores = min(allowed.values(), default=self._cores)
+            _hold_to_one_thread()
+            yield self._cores
         finally:
+            for library, count in allowed.items():
+                library.set_num_threads(count)
             self._owner = None
             self._lock.release()
 
     def for_workers(self) -> Callable[[], object] | None:
         """MKL and OpenMP builds keep a limit for each thread, so a new thread must set its own."""
-        return partial(_blas().limit, limits=1) if self._owner == threading.get_ident() else None
+        return _hold_to_one_thread if self._owner == threading.get_ident() else None
 
 
 SINGLE_THREADED_BLAS = _SharedLimit()

@@ -47,6 +47,8 @@ def as_new_table(data: Any, streamed: bool = False, /, **read_options: Any) -> T
 
 
 def _in_memory(data: Any) -> Table:
+    if type(data) is np.ndarray:
+        return _of_array(data)
     if is_dask(data):
         from eixo.tables.streams.cluster import DaskStream
 
@@ -70,7 +72,7 @@ def is_dask(data: object) -> bool:
 
 def _is(data: object, module: str, *classes: str) -> bool:
     loaded = sys.modules.get(module)
-    return any(isinstance(data, getattr(loaded, name, ())) for name in classes)
+    return bool(loaded) and any(isinstance(data, getattr(loaded, name, ())) for name in classes)
 
 
 def _of_pandas(data: Any) -> Table:

@@ -82,7 +82,7 @@ class Table(ABC):
         return np.flatnonzero([kind in kinds for kind in self.kinds])
 
     def names_at(self, columns: IndexArray) -> Names:
-        if len(columns) == len(self.names) and (np.diff(columns) == 1).all():
+        if len(columns) == len(self.names) and (columns[1:] > columns[:-1]).all():
             return self.names
         return tuple(self.names[column] for column in columns.tolist())
 

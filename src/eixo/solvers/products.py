@@ -1,0 +1,95 @@
+"""Sums of blockᵀ block, which are the bulk of a direct route's work.
+
+OpenBLAS for AVX-512 multiplies small matrices where they lie. Many such products beat its syrk,
+which repacks a block first.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from eixo.arrays import AnyArray, FloatArray
+from eixo.devices import HOST, Host
+from eixo.solvers.passes import row_blocks
+from eixo.solvers.threads import cut, has_small_kernels
+
+# A tile times a panel, over so many rows, is just within OpenBLAS's limit for a small product.
+TILE, PANEL, DEPTH = 24, 32, 1024
+STRIP = 64
+# Where each way was measured to win.
+FEWEST_CELLS = 2**13
+WIDEST_IN_STRIPS = {"by row": 112, "by column": 50}
+FEWEST_TILED_BYTES, WIDEST_IN_TILES = 900, 800
+WORTH_THREADS = 2e8  # multiplications
+
+
+def deep_blocks(length: int, side: int, device: Host) -> list[slice]:
+    """Slices of a table's longer side, deep enough that adding up their products costs little."""
+    depth = max(DEPTH, side)
+    if side <= WIDEST_IN_TILES and length * side**2 > WORTH_THREADS:
+        depth = min(depth, length // 4 + STRIP)  # some for each thread
+    return row_blocks((length, side), depth, device)
+
+
+class CrossProducts:
+    """The sum of blockᵀ block over some blocks, in float64."""
+
+    def __init__(self, side: int, device: Host, dtype: type[np.floating]) -> None:
+        self._side, self._device = side, device
+        self._sum = device.put(np.zeros((side, side)))
+        self._product = np.empty((side, side), dtype)
+        self._panels: dict[int, FloatArray] = {}  # by first column; NumPy adds whole arrays faster
+
+    def add(self, block: Any) -> None:
+        if self._device is HOST and block.size >= FEWEST_CELLS and has_small_kernels():
+            block = self._add_small_products(block)
+        if block.shape[0]:
+            self._sum += self._device.multiply(block.T, block, self._product)
+
+    def total(self) -> FloatArray:
+        total = self._device.fetch(self._sum)
+        for start, panel in self._panels.items():
+            stop = start + panel.shape[1]
+            total[start:, start:stop] += panel[start - self._side :]
+            total[start:stop, stop:] = total[stop:, start:stop].T
+        return total
+
+    def _add_small_products(self, block: AnyArray) -> AnyArray:
+        """Gives back the rows that are left for syrk."""
+        (n_rows, side), by_row = block.shape, block.strides[1] == block.itemsize
+        if 1 < side <= WIDEST_IN_STRIPS["by row" if by_row else "by column"]:
+            whole = n_rows - n_rows % STRIP
+            self._sum += _in_strips(block[:whole], self._product)
+            return block[whole:]
+        if by_row and side * block.itemsize >= FEWEST_TILED_BYTES and side <= WIDEST_IN_TILES:
+            for rows in cut(n_rows, DEPTH):
+                self._add_in_tiles(block[rows])
+            return block[:0]
+        return block
+
+    def _add_in_tiles(self, block: AnyArray) -> None:
+        """Each panel of columns, times the tiles of columns from its own onward."""
+        (n_rows, side), odd = block.shape, block.shape[1] % TILE
+        tiles = block[:, odd:].reshape(n_rows, -1, TILE).transpose(1, 2, 0)
+        for columns in cut(side, PANEL):
+            panel = block[:, columns]
+            product = (tiles[max(columns.start - odd, 0) // TILE :] @ panel).reshape(
+                -1, panel.shape[1]
+            )
+            if columns.start == 0:
+                product = np.vstack([block[:, :odd].T @ panel, product])
+            if columns.start in self._panels:
+                self._panels[columns.start] += product
+            else:
+                self._panels[columns.start] = product.astype(np.float64, copy=False)
+
+
+def _in_strips(block: AnyArray, out: AnyArray) -> AnyArray:
+    side = block.shape[1]
+    strips = block.reshape(-1, STRIP, side)
+    # The left columns, then the lower right corner. Neither is square, or NumPy would call syrk.
+    half = max(side // 16 * 8, min(8, side - 1))
+    out[:, :half] = (strips.mT @ strips[..., :half]).sum(axis=0)
+    out[half - 1 :, half:] = (strips[..., half - 1 :].mT @ strips[..., half:]).sum(axis=0)
+    out[:half, half:] = out[half:, :half].T
+    return out
