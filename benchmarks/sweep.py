@@ -27,6 +27,7 @@ OF_A_RESULT = [
     *("coordinates(2).rows", "project(table)", "__repr__()", "_repr_html_()"),
     *("retention().table", "describe().sentences", "adequacy().kmo", "bootstrap(30).loadings"),
     *("outliers().rows", "outliers().contributions", "rotate('oblimin').scores"),
+    *("permutation_test(19).__repr__()", "cross_validate(target).scores"),
     *("save(out / 'model.eixo')", "save_scores(out / 'scores.parquet')"),
     *("report(out / 'page.html')", "export(out / 'tables', 'none')"),
 ]
@@ -41,7 +42,6 @@ CALLS = [
 ]
 # Their answers, or their work, are as large as a dense table.
 DENSE_CALLS = [
-    *("result.permutation_test(99).__repr__()", "result.cross_validate(target).scores"),
     *("result.standardized", "result.reconstruct()", "eixo.PCA(5).partial_fit(table)"),
     *("eixo.pca(table, 5, robust=True)", "eixo.pca(gappy, 5).scores"),
     *("eixo.pca(gappy, 5, missing='impute')", "eixo.pca(table, 5, transform='snv')"),

@@ -69,6 +69,13 @@ class Sparse(Stored):
         rows.data /= np.repeat(lengths, np.diff(rows.indptr)) if lengths.all() else np.nan
         return Sparse(rows)
 
+    def with_columns_shuffled(self, random: np.random.Generator) -> "Sparse":
+        """Each column's values in random rows of their own."""
+        old, n_rows = self.by_column, self.shape[0]
+        counts = np.diff(old.indptr).tolist()
+        rows = np.concatenate([random.choice(n_rows, count, replace=False) for count in counts])
+        return Sparse(type(old)((old.data, rows, old.indptr), shape=old.shape).tocsr())
+
     def minus(self, origin: FloatArray) -> "Sparse":
         """Each row less `origin`, which fills the columns in which that is not zero."""
         from scipy.sparse import csr_array, kron

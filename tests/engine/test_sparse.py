@@ -155,3 +155,71 @@ def test_rounding_does_not_build_up_along_a_long_column(monkeypatch):
     table = np.c_[dose, dose + 0.0105 * (random.random(400_000) < 0.01)]
     result = eixo.pca(sp.csr_array(table), scale=False)
     assert_allclose(result.eigenvalues, by_svd(table, False)[0], rtol=1e-8)
+
+
+def topics(n_rows=900, n_columns=120):
+    """A few words to a row, mostly from the columns of one of three topics."""
+    random = np.random.default_rng(4)
+    rows = np.repeat(np.arange(n_rows), 4)
+    columns = (random.zipf(1.3, len(rows)) + rows % 3 * 40) % n_columns
+    return sp.csr_array((random.uniform(1, 3, len(rows)), (rows, columns)), (n_rows, n_columns))
+
+
+@pytest.mark.parametrize("apart", [True, False])
+@pytest.mark.parametrize("scale", [True, False])
+def test_cross_validation_of_a_sparse_matrix(monkeypatch, apart, scale):
+    from sklearn.decomposition import PCA
+    from sklearn.linear_model import LinearRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    from eixo.stats import folds
+
+    monkeypatch.setattr(folds, "_is_quicker_apart", lambda *_: apart)
+    monkeypatch.setattr(folds, "PATIENCE", 0)
+    matrix = topics()
+    table = matrix.toarray()
+    target = table @ np.random.default_rng(0).normal(size=table.shape[1])
+    model = make_pipeline(
+        StandardScaler(with_std=scale), PCA(4, svd_solver="full"), LinearRegression()
+    )
+    errors = []
+    for rows in folds.deal(len(table), 5, seed=0):
+        model.fit(np.delete(table, rows, axis=0), np.delete(target, rows))
+        errors += list(model.predict(table[rows]) - target[rows])
+    found = eixo.pca(matrix, 4, scale=scale).cross_validate(target, folds=5).scores["rmse"]
+    assert_allclose(found[4], np.sqrt(np.mean(np.square(errors))), rtol=1e-8)
+
+
+@pytest.mark.parametrize("options", [{}, {"scale": False}, {"weights": np.arange(900) % 5 + 1}])
+def test_shuffling_a_sparse_matrix_is_shuffling_its_dense_table(monkeypatch, options):
+    monkeypatch.setattr("eixo.stats.permutation.is_quicker_sparse", lambda values: True)
+    matrix = topics()
+    dense = eixo.pca(matrix.toarray(), **options).permutation_test(199)
+    monkeypatch.setattr("eixo.stats.permutation._of_dense", None)
+    found = eixo.pca(matrix, **options).permutation_test(199)
+    assert_allclose(found.axes.iloc[:, 0], dense.axes.iloc[:, 0], rtol=1e-8)
+    assert_allclose(found.axes.iloc[:50, 1], dense.axes.iloc[:50, 1], rtol=0.02)
+    assert found.p_value == pytest.approx(dense.p_value, abs=0.1)
+
+
+def test_shuffled_columns_keep_their_values():
+    matrix = topics()
+    shuffled = Sparse.of(matrix).with_columns_shuffled(np.random.default_rng(0)).read()
+    assert np.array_equal(np.sort(shuffled, axis=0), np.sort(matrix.toarray(), axis=0))
+    assert not np.array_equal(shuffled, matrix.toarray())
+
+
+@pytest.mark.parametrize("scale", [True, False])
+@pytest.mark.parametrize("mean", [0, 1e7])
+def test_the_likelihood_of_sparse_rows_is_the_normal_density(scale, mean):
+    from scipy.stats import multivariate_normal
+
+    table = topics().toarray()
+    table[:, 0] += mean
+    model = eixo.PCA(3, scale=scale).fit(sp.csr_array(table))
+    expected = multivariate_normal(model.mean_, model.get_covariance()).logpdf(table)
+    assert_allclose(model.score_samples(sp.csr_array(table)), expected, rtol=1e-8)
+    table[3, 5] = np.nan
+    with pytest.raises(ValueError, match="NaN"):
+        model.score_samples(sp.csr_array(table))

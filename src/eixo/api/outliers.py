@@ -13,6 +13,7 @@ from eixo.model.frames import columns_frame, frame, variable_index
 from eixo.model.streaming.streamed import gathered
 from eixo.report.parts.outliers import Outlying
 from eixo.stats import outliers
+from eixo.stats.outlier_contributions import q_contributions, responsibility, t2_contributions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,17 +57,17 @@ class Outliers(Shown):
     def contributions(self) -> pd.DataFrame:
         """For the flagged rows, worst first: each variable's percentage of the worse distance."""
         worst = self._outliers.worst_first()
-        return _labelled(outliers.responsibility, worst, self._outliers)
+        return _labelled(responsibility, worst, self._outliers)
 
     @property
     def t2_contributions(self) -> pd.DataFrame:
         """Rows × variables; each row adds up to its T²."""
-        return self._of_every_row(partial(_labelled, outliers.t2_contributions, ALL))
+        return self._of_every_row(partial(_labelled, t2_contributions, ALL))
 
     @property
     def q_contributions(self) -> pd.DataFrame:
         """Rows × variables; each row adds up to its Q."""
-        return self._of_every_row(partial(_labelled, outliers.q_contributions, ALL))
+        return self._of_every_row(partial(_labelled, q_contributions, ALL))
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Q against T², with their limits."""

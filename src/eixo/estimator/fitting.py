@@ -144,12 +144,8 @@ def fit_rows(table: Table, request: Request, weights: FloatArray | None) -> Fitt
     if weights is not None:
         study = study.fitting(ALL) if uses_every_row(study) else choose_rows(study, settings)[0]
     problem = study.problem(settings)
-    try:
-        with naming_columns(study.variables):
-            solution = solve(problem, fastest_route(problem, PATIENCE))
-    finally:
-        if study.data.watched is not None:
-            study.data.watched.recording = False
+    with study.being_fitted(), naming_columns(study.variables):
+        solution = solve(problem, fastest_route(problem, PATIENCE))
     count = request.count(solution, n_rows)
     effective = study.n_fitted if problem.weights is None else effective_rows(problem.weights)
     analysis = analysis_of(study, solution, settings, request, count, study.n_fitted, effective)

@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import FloatArray
-from eixo.devices import Host
+from eixo.devices import HOST, Host
 from eixo.solvers.conventions import TIED_EIGENVALUES
+from eixo.solvers.passes import centred_product
+from eixo.solvers.sparse_passes import centred_row_squares
+from eixo.sparse import Sparse
 
 
 @dataclass(frozen=True)
@@ -32,15 +35,30 @@ class Gaussian:
         return self.axes * (along - elsewhere) @ self.axes.T + elsewhere * np.eye(len(self.axes))
 
     def log_density(self, centred: Any, device: Host) -> Any:
-        """Of centred and scaled rows. A singular model has no density, so every row gets -∞."""
-        xp, axes = device.xp, device.put(self.axes)
+        """Of centred and scaled rows."""
+        axes = device.put(self.axes)
         scores = centred @ axes
-        distances = xp.sum(scores**2 / device.put(self.variances), axis=1)
+        return self._of_parts(
+            scores, device.xp.sum((centred - scores @ axes.T) ** 2, axis=1), device
+        )
+
+    def sparse_log_density(self, values: Sparse, mean: FloatArray) -> FloatArray | None:
+        """None where a difference of squares would lose the residuals, or a cell is not finite."""
+        with np.errstate(invalid="ignore"):
+            lengths, sizes = centred_row_squares(values, mean, 1 / self.scale)
+        if not np.all(self.noise > 1e-8 * sizes):
+            return None
+        scores = centred_product(values, mean, self.axes / self.scale[:, None])
+        return np.asarray(self._of_parts(scores, lengths - np.vecdot(scores, scores), HOST))
+
+    def _of_parts(self, scores: Any, residual_squares: Any, device: Host) -> Any:
+        """A singular model has no density, so every row gets -∞."""
+        distances = device.xp.sum(scores**2 / device.put(self.variances), axis=1)
         log_volume = float(np.sum(np.log(self.variances)) + 2 * np.sum(np.log(self.scale)))
         if left_out := len(self.axes) - len(self.variances):
             if not self.noise:
                 return distances - np.inf
-            distances += xp.sum((centred - scores @ axes.T) ** 2, axis=1) / self.noise
+            distances += residual_squares / self.noise
             log_volume += left_out * log(self.noise)
         return -(distances + log_volume + len(self.axes) * log(2 * pi)) / 2
 

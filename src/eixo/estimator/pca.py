@@ -153,6 +153,11 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         if is_dask(X):
             return self._lazily("score_samples", X)
         array, model, mean = checked(self, X, reset=False), self._model(), self._host("mean_")
+        if (
+            issparse(array)
+            and (quick := model.sparse_log_density(Sparse.of(array), mean)) is not None
+        ):
+            return quick.astype(inputs.output_type(array))
 
         def log_density(block: Any, device: Host) -> Any:
             if not device.xp.all(device.xp.isfinite(block)):

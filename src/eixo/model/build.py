@@ -15,10 +15,7 @@ from eixo.model.robust import without_outliers
 from eixo.model.settings import Settings
 from eixo.model.study import Study, choose_columns, choose_rows, naming_columns, uses_every_row
 from eixo.model.weights import effective_rows
-from eixo.solvers.problem import (
-    NotFiniteError,
-    Solution,
-)
+from eixo.solvers.problem import NotFiniteError, Solution
 from eixo.solvers.routes import fastest_route
 from eixo.solvers.solve import solve
 from eixo.tables.table import Names, Table
@@ -26,11 +23,8 @@ from eixo.tables.table import Names, Table
 
 def fit_table(table: Table, settings: Settings) -> Fit:
     study = choose_columns(table, settings)
-    try:
+    with study.being_fitted():
         return _fit_study(study, settings)
-    finally:
-        if study.data.watched is not None:
-            study.data.watched.recording = False
 
 
 def _fit_study(study: Study, settings: Settings) -> Fit:

@@ -60,6 +60,15 @@ class Study:
             self.data.precision,
         )
 
+    @contextmanager
+    def being_fitted(self) -> Iterator[None]:
+        """Only what the fit reads is recorded, for a later check that it has not changed."""
+        try:
+            yield
+        finally:
+            if isinstance(self.data.watched, Watched):
+                self.data.watched.recording = False
+
     def noting(self, *notes: Note) -> "Study":
         return replace(self, notes=(*self.notes, *notes))
 

@@ -50,7 +50,6 @@ class Sealed:
     def __init__(self, values: Stored) -> None:
         self._values = values
         self._hashes = self._current()
-        self.recording = False
 
     def _current(self) -> list[int]:
         return [_hash(_contiguous(array)) for array in self._values.fingerprint()]

@@ -112,9 +112,12 @@ def sparse_cross_product(values: Sparse) -> float:
 
 def is_quicker_sparse(values: Sparse) -> bool:
     """Whether Xᵀ X is quicker from the stored values than from dense blocks."""
-    n_rows, n_columns = values.shape
-    dense = n_rows * n_columns * (2 * PROCESSOR.read + n_columns * PROCESSOR.multiply_add)
-    return sparse_cross_product(values) < dense
+    return sparse_cross_product(values) < dense_cross_product(*values.shape)
+
+
+def dense_cross_product(n_rows: int, n_columns: int) -> float:
+    """Where each block must first be made: from stored values, or from scattered rows."""
+    return n_rows * n_columns * (2 * PROCESSOR.read + n_columns * PROCESSOR.multiply_add)
 
 
 def eigh(side: float) -> float:

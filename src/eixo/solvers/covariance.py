@@ -9,6 +9,7 @@ from eixo.arrays import ALL, Blocks, FloatArray, Selection
 from eixo.solvers.leading import RoughError, count_trusted, needed_eigenpairs, require_single_range
 from eixo.solvers.moments import Moments, moments
 from eixo.solvers.problem import Columns, Problem, Solution, count_wanted, falling_eigenpairs
+from eixo.solvers.room import require_room_to_form
 from eixo.solvers.stable import from_root
 
 # Given a centre and axes, the moments of (table - centre) @ axes.
@@ -17,6 +18,7 @@ SecondPass = Callable[[FloatArray, FloatArray], Moments]
 
 def by_covariance(problem: Problem) -> Solution:
     """One pass over the data, and a second only if squaring lost the weakest components."""
+    require_room_to_form(problem)
     return from_moments(problem, moments(problem.values, problem.weights, problem.dtype))
 
 

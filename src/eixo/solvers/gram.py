@@ -14,6 +14,7 @@ from eixo.solvers.operators import has_mild_means, row_mixes
 from eixo.solvers.passes import Shifter, thin_product
 from eixo.solvers.problem import Columns, Problem, Solution, count_wanted
 from eixo.solvers.products import CrossProducts, deep_blocks
+from eixo.solvers.room import require_room_to_form
 from eixo.solvers.sparse_passes import near_centre
 from eixo.solvers.stable import by_svd, centre
 from eixo.solvers.threads import in_parallel
@@ -24,6 +25,7 @@ CHEAP_SVD_CELLS = 2**21
 
 
 def by_gram(problem: Problem) -> Solution:
+    require_room_to_form(problem)
     n_rows, n_columns = problem.values.shape
     columns, gram = _gram(problem)
     require_single_range(problem, columns)

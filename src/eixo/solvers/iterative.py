@@ -11,6 +11,7 @@ from eixo.solvers.krylov import EXACT, MOST_PASSES, Operator, Tolerance, leading
 from eixo.solvers.leading import SINGLE, RoughError, count_trusted, counter, require_single_range
 from eixo.solvers.operators import CrossProduct
 from eixo.solvers.problem import Problem, Solution, count_wanted
+from eixo.solvers.room import require_room_to_iterate
 from eixo.solvers.stable import RANK_TOLERANCE
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
@@ -22,6 +23,7 @@ SIGN_TOLERANCE = Tolerance(EXACT.value, angle=1e-9)
 
 def by_krylov(problem: Problem, most_passes: float = MOST_PASSES) -> Solution:
     """Raises `SlowConvergenceError` or `RoughError` rather than give a doubtful eigenvalue."""
+    require_room_to_iterate(problem)
     with SINGLE_THREADED_BLAS.held():
         operator = CrossProduct.of(problem)
         require_single_range(problem, operator.tiles.columns)

@@ -8,14 +8,13 @@ import numpy as np
 
 from eixo.arrays import Stored
 from eixo.devices import OnDevice
-from eixo.memory import require_memory
 from eixo.solvers import costs
 from eixo.solvers.glance import gap_ratio
 from eixo.solvers.iterative import by_krylov
 from eixo.solvers.krylov import SlowConvergenceError
 from eixo.solvers.leading import RoughError
 from eixo.solvers.problem import MagnitudeError, NotFiniteError, Problem, Solution
-from eixo.solvers.solve import Route, choose_route, way_to_less_memory
+from eixo.solvers.solve import Route, choose_route
 from eixo.solvers.tridiagonal import MOST_VECTORS
 
 # To save less than this, in seconds or as a share, it is not worth giving up the whole spectrum.
@@ -36,14 +35,14 @@ def fastest_route(problem: Problem, patience: float = PATIENCE) -> Route:
         problem = replace(problem, single=True)
         forming = costs.cross_product(problem)
     if costs.likely_count(problem) > MOST_VECTORS * side:
-        return Route(partial(_directly, whole, single=single, partly=False), whole.why, True)
+        return Route(partial(_directly, whole, single=single, partly=False), whole.why)
 
     each_pass = costs.krylov_pass(problem)
     passes = _likely_passes(problem, (forming + solving) / each_pass)
     leading = min(1.5 * passes * costs.matrix_pass(problem), costs.SOME_OF_EIGH * solving)
     partly = solving - leading > max(patience, PATIENT_SHARE * forming)
     why = f"{whole.why}, and only its leading eigenpairs are needed" if partly else whole.why
-    direct = Route(partial(_directly, whole, single=single, partly=partly), why, True)
+    direct = Route(partial(_directly, whole, single=single, partly=partly), why)
     directly = forming + (leading if partly else solving)
     iterating = costs.reading(problem) + passes * each_pass
     if directly - iterating <= max(patience / 2, PATIENT_SHARE * directly):
@@ -51,7 +50,6 @@ def fastest_route(problem: Problem, patience: float = PATIENCE) -> Route:
     return Route(
         partial(_iteratively, direct, single=single, most_passes=directly / each_pass),
         "a few passes cost less than a cross-product",
-        checks_memory=True,
     )
 
 
@@ -65,7 +63,6 @@ def _likely_passes(problem: Problem, affordable: float) -> float:
 
 
 def _directly(whole: Route, problem: Problem, *, single: bool, partly: bool) -> Solution:
-    whole.require_memory(problem)
     problem = replace(problem, partial=True) if partly else problem
     if single:
         with suppress(RoughError, NotFiniteError, MagnitudeError):  # float32 overflows early
@@ -74,9 +71,6 @@ def _directly(whole: Route, problem: Problem, *, single: bool, partly: bool) -> 
 
 
 def _iteratively(direct: Route, problem: Problem, *, single: bool, most_passes: float) -> Solution:
-    count, (n_rows, n_columns) = costs.likely_count(problem), problem.values.shape
-    basis = 4 * count + 40 * costs.block_width(problem)
-    require_memory(basis * min(n_rows, n_columns) + 2 * count * n_columns, way_to_less_memory())
     with suppress(SlowConvergenceError):
         if single:
             with suppress(RoughError, NotFiniteError, MagnitudeError):

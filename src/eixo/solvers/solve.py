@@ -5,28 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eixo.memory import require_memory
-from eixo.messages import Note, Option, note
 from eixo.solvers.conventions import fix_signs, settle_ties
 from eixo.solvers.covariance import by_covariance
 from eixo.solvers.gram import by_gram
 from eixo.solvers.problem import Problem, Solution, count_wanted
-
-# The cross-product, its rescaled copy, its eigenvectors and LAPACK's work space.
-SQUARES_HELD = 6
 
 
 @dataclass(frozen=True)
 class Route:
     run: Callable[[Problem], Solution]
     why: str
-    checks_memory: bool = False  # by itself, since its need depends on the turns that it takes
-
-    def require_memory(self, problem: Problem) -> None:
-        if not self.checks_memory:
-            side, n_columns = min(problem.values.shape), problem.values.shape[1]
-            kept = min(problem.wanted, side) if isinstance(problem.wanted, int) else side
-            require_memory(SQUARES_HELD * side**2 + n_columns * kept, way_to_less_memory())
 
 
 def choose_route(shape: tuple[int, int]) -> Route:
@@ -40,17 +28,7 @@ def choose_route(shape: tuple[int, int]) -> Route:
 def solve(problem: Problem, route: Route | None = None) -> Solution:
     """Every eigenvalue that the route computed, and the loadings of the wanted ones."""
     route = route or choose_route(problem.values.shape)
-    route.require_memory(problem)
     return conventional(route.run(problem), problem.wanted)
-
-
-def way_to_less_memory() -> Note:
-    return note(
-        "Analyse fewer variables, with {columns}, or fewer rows; or keep fewer components, "
-        "with {n_components}.",
-        columns=Option("columns"),
-        n_components=Option("n_components"),
-    )
 
 
 def conventional(solution: Solution, wanted: int | float | None) -> Solution:

@@ -1,7 +1,7 @@
 """For each fold of rows, the PCA of all the other rows: centre, scale and axes made afresh."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,13 +9,19 @@ from eixo.arrays import ALL, Blocks, FloatArray, IndexArray, Selection, subset
 from eixo.memory import require_memory
 from eixo.messages import _
 from eixo.messages.progress import progress
+from eixo.solvers import costs
 from eixo.solvers.covariance import from_moments
 from eixo.solvers.moments import Moments, moments
 from eixo.solvers.passes import centred_product, row_blocks
 from eixo.solvers.problem import Problem, Solution
-from eixo.solvers.solve import SQUARES_HELD, solve
+from eixo.solvers.room import SQUARES_HELD
+from eixo.solvers.routes import PATIENCE, fastest_route
+from eixo.solvers.solve import solve
 from eixo.stats.chance import generator
 from eixo.stats.observed import refilled
+
+# The last component tried seldom stands clear of the next ones.
+MODEST_GAP = 1.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,19 +35,24 @@ class Fold:
     loadings: FloatArray  # fewer than wanted, if the training rows have no more
     eigenvalues: FloatArray
     target_mean: FloatArray
-    target_covariances: FloatArray  # components × the columns of the target
+    # Components × the columns of the target.
+    target_covariances: FloatArray = field(default_factory=lambda: np.empty((0, 0)))
 
-    def blocks(self, width: int = 0) -> Iterator[tuple[IndexArray, FloatArray]]:
+    def blocks(self) -> Iterator[tuple[IndexArray, FloatArray]]:
         """The held-out rows, centred and scaled as the training rows were, a block at a time."""
-        for part in row_blocks((len(self.held_out), max(len(self.center), width)), fewest=8):
+        for part in row_blocks((len(self.held_out), len(self.center)), fewest=8):
             rows = self.held_out[part]
             block = self.values.read(rows) - self.center
             block *= self.factor
             yield rows, block
 
-    def scores(self) -> FloatArray:
-        """Of all rows."""
-        return centred_product(self.values, self.center, self.factor[:, None] * self.loadings)
+    @property
+    def axes(self) -> FloatArray:
+        """What takes a centred row to its scores."""
+        return self.factor[:, None] * self.loadings
+
+    def scores(self, rows: Selection = ALL) -> FloatArray:
+        return centred_product(subset(self.values, rows), self.center, self.axes)
 
 
 def deal(n_rows: int, count: int, seed: int, classes: IndexArray | None = None) -> list[IndexArray]:
@@ -63,7 +74,7 @@ def train(
     trained: Iterator[Fold]
     if imputing is not None:
         trained = (_from_rows(refilled(problem, imputing, rows), rows, target) for rows in folds)
-    elif n_rows - len(folds[0]) <= n_columns:
+    elif n_rows - len(folds[0]) <= n_columns or _is_quicker_apart(problem, len(folds)):
         trained = (_from_rows(problem, rows, target) for rows in folds)
     else:
         trained = _from_records(problem, folds, target)
@@ -71,6 +82,14 @@ def train(
         for fold in trained:
             yield fold
             advance(1)
+
+
+def _is_quicker_apart(problem: Problem, folds: int) -> bool:
+    """Whether a few passes for each fold beat dense records that the folds share."""
+    n_rows, n_columns = problem.values.shape
+    records = folds.bit_length() * costs.dense_cross_product(n_rows, n_columns)
+    passes = costs.likely_passes(problem, MODEST_GAP) * costs.krylov_pass(problem)
+    return folds * passes < records + folds * costs.SOME_OF_EIGH * costs.eigh(n_columns)
 
 
 def _from_records(problem: Problem, folds: Sequence[IndexArray], target: Blocks) -> Iterator[Fold]:
@@ -95,22 +114,22 @@ def _from_records(problem: Problem, folds: Sequence[IndexArray], target: Blocks)
     nothing = moments(subset(both, slice(0, 0)))
     for held_out, record in zip(folds, all_but_each(folds, nothing), strict=True):
         own = Moments(record.weight, record.origin[:p], record.offset[:p], record.scatter[:p, :p])
-        solution = from_moments(_without(problem, held_out), own)
-        covariances = record.scatter[:p, p:] / record.weight
-        yield _fold(problem, held_out, solution, record.mean[p:], covariances)
+        training = replace(_without(problem, held_out), partial=costs.eigh(p) > PATIENCE)
+        fold = _fold(problem, held_out, from_moments(training, own), record.mean[p:])
+        yield replace(fold, target_covariances=fold.axes.T @ record.scatter[:p, p:] / record.weight)
 
 
 def _from_rows(problem: Problem, held_out: IndexArray, target: Blocks) -> Fold:
-    solution = solve(_without(problem, held_out))
-    n_rows, n_columns = problem.values.shape
-    shares = np.ones(n_rows) if problem.weights is None else problem.weights.copy()
+    training = _without(problem, held_out)
+    shares = np.ones(problem.values.shape[0]) if problem.weights is None else problem.weights.copy()
     shares[held_out] = 0
     shares /= shares.sum()
-    mean, covariances = shares @ target.read(), np.zeros((n_columns, target.shape[1]))
-    for rows in row_blocks(problem.values.shape) if len(mean) else ():
-        centred = problem.values.read(rows) - solution.columns.mean
-        covariances += centred.T @ ((target.read(rows) - mean) * shares[rows, None])
-    return _fold(problem, held_out, solution, mean, covariances)
+    values = target.read()
+    fold = _fold(problem, held_out, solve(training, fastest_route(training)), shares @ values)
+    if values.shape[1] == 0:
+        return fold
+    covariances = fold.scores().T @ ((values - fold.target_mean) * shares[:, None])
+    return replace(fold, target_covariances=covariances)
 
 
 def _without(problem: Problem, held_out: IndexArray) -> Problem:
@@ -122,11 +141,7 @@ def _without(problem: Problem, held_out: IndexArray) -> Problem:
 
 
 def _fold(
-    problem: Problem,
-    held_out: IndexArray,
-    solution: Solution,
-    target_mean: FloatArray,
-    covariances: FloatArray,
+    problem: Problem, held_out: IndexArray, solution: Solution, target_mean: FloatArray
 ) -> Fold:
     assert isinstance(problem.wanted, int)
     columns, loadings = solution.columns, solution.loadings[:, : problem.wanted]
@@ -138,7 +153,6 @@ def _fold(
         loadings,
         solution.eigenvalues[: loadings.shape[1]],
         target_mean,
-        loadings.T @ (columns.factor[:, None] * covariances),
     )
 
 

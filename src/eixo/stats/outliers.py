@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eixo.arrays import AnyArray, BoolArray, FloatArray, IndexArray, Selection, subset
-from eixo.memory import require_memory
+from eixo.arrays import AnyArray, BoolArray, FloatArray, IndexArray
 from eixo.messages import InputError, Option, _
 from eixo.model.fit import Fit
 from eixo.model.left_out import outline
 from eixo.model.new_rows import NewRows
-from eixo.model.projection import Standardised, scores_of, squared_distances
+from eixo.model.projection import scores_of, squared_distances
 from eixo.model.row_labels import RowLabels
 from eixo.model.settings import require_level
 from eixo.stats.working_count import working_count, working_fit
@@ -105,35 +104,6 @@ def find_outliers(
 def has_limits(fit: Fit, n_components: int | None = None) -> bool:
     """Whether the rows outnumber the components enough to say what is ordinary."""
     return (fit.effective_rows or 0) >= (n_components or working_count(fit)) + 2
-
-
-def t2_contributions(outliers: Outliers, rows: Selection) -> FloatArray:
-    """Rows × variables, adding up to T². One is negative where the variable pulls the row back."""
-    fit, table = outliers.fit, _standardised(outliers, rows)
-    return table * (table @ fit.loadings / fit.eigenvalues @ fit.loadings.T)
-
-
-def q_contributions(outliers: Outliers, rows: Selection) -> FloatArray:
-    """Rows × variables: the squared residuals, which add up to Q."""
-    loadings, table = outliers.fit.loadings, _standardised(outliers, rows)
-    return (table - table @ loadings @ loadings.T) ** 2
-
-
-def responsibility(outliers: Outliers, rows: IndexArray) -> FloatArray:
-    """Each variable's percentage of T² or of Q, whichever is the further past its limit."""
-    by_q = (outliers.q_excess > outliers.t2_excess)[rows, None]
-    parts = np.where(by_q, q_contributions(outliers, rows), t2_contributions(outliers, rows))
-    return np.asarray(100 * parts / parts.sum(axis=1, keepdims=True))
-
-
-def _standardised(outliers: Outliers, rows: Selection) -> FloatArray:
-    fit = outliers.fit
-    values = (
-        fit.require_data(_("outliers")).values() if outliers.new is None else outliers.new.values
-    )
-    values = subset(values, rows)
-    require_memory(4 * values.shape[0] * values.shape[1], _("Ask for the flagged rows alone."))
-    return Standardised(fit, values).read()
 
 
 def _limits(fit: Fit, k: int, level: float) -> Limits:

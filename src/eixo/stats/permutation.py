@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from eixo.arrays import FloatArray, subset
+from eixo.arrays import ALL, Blocks, FloatArray, subset
 from eixo.memory import require_memory
 from eixo.messages import InputError, Note, Option, _, note
 from eixo.messages.progress import Advance
-from eixo.model.components import problem_of, with_components
+from eixo.model.components import problem_of
 from eixo.model.fit import Fit
 from eixo.model.weights import divisor_for
+from eixo.solvers.costs import is_quicker_sparse
+from eixo.solvers.covariance import dispersion_from
+from eixo.solvers.leading import needed_eigenpairs
+from eixo.solvers.moments import moments
 from eixo.solvers.passes import BLOCK_CELLS
 from eixo.solvers.problem import Problem
+from eixo.solvers.room import require_room_to_form
 from eixo.solvers.solve import solve
+from eixo.sparse import Sparse
 from eixo.stats.chance import SEED, generator, in_batches
 from eixo.stats.noise import LARGEST_THREADED_DRAW, rows_are_centred, spectra_of, weighted
 from eixo.stats.observed import as_observed, caveats
@@ -52,7 +59,7 @@ def permutation_test(fit: Fit, draws: int = 999, seed: int = SEED) -> Permutatio
     fit.require_data(_("a permutation test"))
     if (reason := obstacle(fit)) is not None:
         raise InputError(str(reason))
-    drawn = shuffled(fit if fit.complete else with_components(fit, None), draws, seed)
+    drawn = shuffled(fit, draws, seed)
     own, spectra = drawn.eigenvalues, drawn.spectra[:, : len(drawn.eigenvalues)]
     as_large = np.sum(drawn.covariations >= drawn.covariation * ROUNDING - 1e-14)
     p_values = (1 + np.sum(spectra >= own * ROUNDING, axis=0)) / (1 + draws)
@@ -78,13 +85,57 @@ def obstacle(fit: Fit) -> Note | None:
 def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
     notes, fit = caveats(fit), as_observed(fit)
     problem = problem_of(fit, _("a permutation test"))
-    eigenvalues, variances = fit.spectrum, fit.variances
-    if problem.values.shape[0] > MOST_ROWS:
+    if is_sampled := problem.values.shape[0] > MOST_ROWS:
         problem = _sample(problem, fit.ddof, generator(seed, draws))
-        sample = solve(problem)
-        eigenvalues, variances = sample.eigenvalues, sample.columns.analysed_std**2
         notes = (*notes, note("A random sample of {n:,} rows was used.", n=MOST_ROWS))
+    if _stays_sparse(problem.values):
+        own, lines = _of_sparse(problem, len(fit.spectrum), draws, seed)
+    else:
+        eigenvalues, variances = fit.spectrum, fit.variances
+        if is_sampled or not fit.complete:
+            solution = solve(problem)
+            eigenvalues, variances = solution.eigenvalues, solution.columns.analysed_std**2
+        own = np.append(eigenvalues, _covariation(eigenvalues, variances, variances.sum()))
+        lines = _of_dense(fit, problem, variances, draws, seed)
+    return Shuffled(own[:-1], lines[:, :-1], float(own[-1]), lines[:, -1], notes)
 
+
+def _stays_sparse(values: Blocks) -> bool:
+    is_tall = values.shape[0] > values.shape[1]
+    return isinstance(values, Sparse) and is_tall and is_quicker_sparse(values)
+
+
+def _of_sparse(
+    problem: Problem, count: int, draws: int, seed: int
+) -> tuple[FloatArray, FloatArray]:
+    """The first eigenvalues and then the covariation: of the table, and of each draw."""
+    table, problem = problem.values, replace(problem, wanted=count, partial=True)
+    assert isinstance(table, Sparse)
+    require_room_to_form(problem)
+
+    def matrix_of(values: Sparse) -> FloatArray:
+        record = moments(values, problem.weights)
+        factor = problem.describe(record.mean, record.scatter.diagonal(), ALL).factor
+        return dispersion_from(record, factor, problem.divisor)
+
+    def measure(matrix: FloatArray) -> FloatArray:
+        eigenvalues = needed_eigenpairs(matrix, problem)[0][:count]
+        np.fill_diagonal(matrix, 0)
+        return np.append(eigenvalues, np.linalg.norm(matrix / total) ** 2)
+
+    def draw(_part: slice, random: np.random.Generator, advance: Advance) -> FloatArray:
+        advance(1)
+        return measure(matrix_of(table.with_columns_shuffled(random)))
+
+    observed = matrix_of(table)
+    total = observed.trace()
+    return measure(observed), np.array(in_batches(_("Permutations"), draw, draws, 1, seed, False))
+
+
+def _of_dense(
+    fit: Fit, problem: Problem, variances: FloatArray, draws: int, seed: int
+) -> FloatArray:
+    """A line for each draw: its eigenvalues, then its covariation."""
     varies, total = np.flatnonzero(variances), float(variances.sum())
     n, p = problem.values.shape[0], len(varies)
     require_memory(5 * n * p, _("Use parallel analysis, which needs no copy of the table."))
@@ -93,14 +144,10 @@ def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
     slides = min(max(n // ROWS_FOR_EACH_SLIDE, 1), MOST_SLIDES)
 
     def draw(part: slice, random: np.random.Generator, advance: Advance) -> FloatArray:
-        """A line for each draw: its eigenvalues, then its covariation."""
         count, lines = part.stop - part.start, []
         shuffles = -(-count // slides)
         orders = random.permuted(np.broadcast_to(table, (shuffles, p, n)), axis=2)
-        windows = sliding_window_view(np.concatenate([orders, orders], axis=2), n, axis=2)
-        for _slide in range(-(-count // shuffles)):
-            starts = random.integers(n, size=(shuffles, p))
-            tables = windows[np.arange(shuffles)[:, None], np.arange(p), starts]
+        for tables in _slid(orders, -(-count // shuffles), random):
             spread = variances[varies]
             if problem.weights is not None:
                 weighted(tables, problem.weights)
@@ -112,9 +159,19 @@ def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
         return np.vstack(lines)[:count]
 
     batch, threaded = slides * max(BLOCK_CELLS // (n * p), 1), n * p <= LARGEST_THREADED_DRAW
-    lines = np.vstack(in_batches(_("Permutations"), draw, draws, batch, seed, threaded))
-    own = float(_covariation(eigenvalues, variances, total))
-    return Shuffled(eigenvalues, lines[:, :-1], own, lines[:, -1], notes)
+    return np.vstack(in_batches(_("Permutations"), draw, draws, batch, seed, threaded))
+
+
+def _slid(orders: FloatArray, times: int, random: np.random.Generator) -> Iterator[FloatArray]:
+    """Shuffles × variables × rows, with each variable's values turned round by a random step."""
+    shuffles, p, n = orders.shape
+    if times == 1:
+        yield orders
+        return
+    windows = sliding_window_view(np.concatenate([orders, orders], axis=2), n, axis=2)
+    for _slide in range(times):
+        starts = random.integers(n, size=(shuffles, p))
+        yield windows[np.arange(shuffles)[:, None], np.arange(p), starts]
 
 
 def _covariation(spectra: FloatArray, variances: FloatArray, unit: float) -> FloatArray:

@@ -21,7 +21,8 @@ from eixo.solvers.krylov import SlowConvergenceError, Tolerance, leading_eigenpa
 from eixo.solvers.moments import Moments, moments
 from eixo.solvers.passes import row_blocks
 from eixo.solvers.problem import NotFiniteError, Problem, Solution, count_wanted
-from eixo.solvers.solve import SQUARES_HELD, conventional
+from eixo.solvers.room import SQUARES_HELD
+from eixo.solvers.solve import conventional
 from eixo.tables.streams.chunk import Chunk, distinct
 from eixo.tables.streams.stream import Stream
 
@@ -158,7 +159,7 @@ def _rotated(recipe: Recipe, center: FloatArray, axes: FloatArray, chunk: Chunk)
 
 def _iterate(stream: Stream, recipe: Recipe, problem: Problem, spreads: Spreads) -> Solution:
     columns = problem.describe(spreads.origin + spreads.offset, spreads.squares, ALL)
-    factor, total = columns.factor[:, None], float(np.sum(columns.analysed_std**2))
+    factor, total = columns.factor[:, None], columns.total_variance
     if total == 0:
         return Solution(columns, np.empty(0), np.empty((len(factor), 0)))
 

@@ -12,7 +12,8 @@ from eixo.model.fit import Fit
 from eixo.report.document import Grid, Section
 from eixo.report.part import Drawing, Part
 from eixo.report.sheet import Sheet, labelled
-from eixo.stats.outliers import LEVEL, Outliers, has_limits, responsibility
+from eixo.stats.outlier_contributions import responsibility
+from eixo.stats.outliers import LEVEL, Outliers, has_limits
 from eixo.stats.survey import own_outliers
 
 ROWS_SHOWN, VARIABLES_NAMED, SMALLEST_SHARE_NAMED = 10, 3, 15

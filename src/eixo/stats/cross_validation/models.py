@@ -12,6 +12,7 @@ import numpy as np
 
 from eixo.arrays import AnyArray, FloatArray
 from eixo.messages import InputError, Option, _
+from eixo.solvers.passes import row_blocks
 from eixo.stats.cross_validation.target import Target
 from eixo.stats.folds import Fold
 
@@ -23,8 +24,9 @@ def linear(fold: Fold, target: Target, weights: FloatArray) -> FloatArray:
     """The mean squared error of least squares, or the accuracy of a linear discriminant."""
     predict = _discriminant(fold) if target.classes else _regression(fold)
     total = np.zeros(len(fold.eigenvalues) + 1)
-    for rows, block in fold.blocks(width=len(total) * target.shape[1]):
-        total += weights[rows] @ _outcomes(target, predict(block @ fold.loadings), rows)
+    for part in row_blocks((len(fold.held_out), len(total) * target.shape[1]), fewest=8):
+        rows = fold.held_out[part]
+        total += weights[rows] @ _outcomes(target, predict(fold.scores(rows)), rows)
     return total / float(weights[fold.held_out].sum())
 
 
