@@ -9,6 +9,7 @@
 from typing import TYPE_CHECKING, Any
 
 from eixo.api.analysis import from_matrix, load, pca
+from eixo.api.publishing import save_figure
 from eixo.api.reading import read
 from eixo.api.result import Result
 from eixo.examples import example
@@ -29,6 +30,7 @@ __all__ = [
     "load",
     "pca",
     "read",
+    "save_figure",
     "set_language",
 ]
 

@@ -95,7 +95,11 @@ FITS = {
         "effective size 48.0",
         "",
     ),
-    "transform": (lambda _: eixo.pca(np.exp(MEASURES), transform="clr"), "The clr transform", ""),
+    "transform": (
+        lambda _: eixo.pca(np.exp(MEASURES), transform="clr"),
+        "the centred log-ratio",
+        "",
+    ),
     "gaps": (lambda _: quiet_pca(GAPPY), "Missing cells: 9, in 9 of the 60 rows", ""),
     "imputed": (lambda _: quiet_pca(GAPPY, missing="impute"), "Missing cells (9) were imputed", ""),
     "robust": (lambda _: quiet_pca(MEASURES, robust=True), "a robust search", ""),

@@ -51,7 +51,13 @@ class Outliers(Shown):
 
     @property
     def q_limit(self) -> float:
-        return self._outliers.limits.q
+        """For the rows that were fitted or, if new rows were given, for those."""
+        return self._outliers.q_limit
+
+    @property
+    def q_limit_new(self) -> float:
+        """For any row that was not fitted."""
+        return self._outliers.limits.q_new
 
     @property
     def contributions(self) -> pd.DataFrame:

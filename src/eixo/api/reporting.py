@@ -9,6 +9,8 @@ from eixo.model.fit import Fit
 from eixo.outputs import PathLike, Writer, write_file
 from eixo.report.assemble import standard_parts
 from eixo.report.part import Part
+from eixo.stats.chance import SEED
+from eixo.stats.working_count import with_predicting_count
 
 
 def report(fit: Fit, parts: Sequence[Part], path: PathLike, source_code: str) -> Path:
@@ -25,22 +27,30 @@ def script(fit: Fit, last_call: str) -> str:
     return f"import eixo\n\nresult = {fit.call}\n{last_call}"
 
 
+def predicting(
+    fit: Fit, target: Any, folds: int | None = None, seed: int = SEED
+) -> tuple[Fit, list[Part]]:
+    """The fit with the count that the target suggests, and the part that shows why."""
+    from eixo.report.parts.cross_validation import Prediction
+    from eixo.stats.cross_validation.validate import FOLDS, cross_validate
+
+    found = cross_validate(fit, target, folds or FOLDS, seed=seed)
+    return with_predicting_count(fit, found.one_standard_error, found.target), [Prediction(found)]
+
+
 def asked_parts(
     fit: Fit, color: Any, rotate: str | None, target: Any, draws: int | None
-) -> list[Part]:
+) -> tuple[Fit, list[Part]]:
     """The usual parts and those asked for. Unlike the usual ones, these raise if they refuse."""
     from eixo.report.parts.bootstrap import Intervals
-    from eixo.report.parts.cross_validation import Prediction
     from eixo.report.parts.rotation import Rotated
     from eixo.stats import rotation
     from eixo.stats.bootstrap.intervals import bootstrap
-    from eixo.stats.cross_validation.validate import cross_validate
 
-    parts = standard_parts(fit, color)
+    fit, prediction = (fit, []) if target is None else predicting(fit, target)
+    parts = [*standard_parts(fit, color), *prediction]
     if draws is not None:
         parts.append(Intervals(fit, bootstrap(fit, draws)))
-    if target is not None:
-        parts.append(Prediction(cross_validate(fit, target)))
     if rotate is not None:
         parts.append(Rotated(rotation.rotate(fit, rotate)))
-    return parts
+    return fit, parts

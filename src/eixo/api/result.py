@@ -300,8 +300,8 @@ class Result(Shown):
         from eixo.api.reporting import asked_parts, report, script
 
         with language(lang):
-            parts = asked_parts(self._fit, color, rotate, target, bootstrap)
-            return report(self._fit, parts, path, script(self._fit, call))
+            fit, parts = asked_parts(self._fit, color, rotate, target, bootstrap)
+            return report(fit, parts, path, script(fit, call))
 
     def export(
         self,

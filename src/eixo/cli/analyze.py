@@ -62,9 +62,9 @@ def analyze(
         table.locate([writing.color], "color")
     inference = Inference.take_from(options, table)
 
-    fit = fit_from_options(table, options)
+    fit, prediction = inference.predicting(fit_from_options(table, options))
     usual = assemble.standard_parts(fit, writing.color, study.outlier_level)
-    parts = [*inference.added_to(usual, fit), *study.rotation(fit)]
+    parts = [*inference.added_to(usual, fit), *prediction, *study.rotation(fit)]
     written = writing.write(fit, parts, typed_command(context), study.outlier_level)
     if as_json:
         click.echo(assemble.as_json(parts))

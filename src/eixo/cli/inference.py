@@ -81,6 +81,13 @@ class Inference:
             options["exclude"] = (*options["exclude"], str(table.names[column]))
         return asked
 
+    def predicting(self, fit: Fit) -> tuple[Fit, list[Part]]:
+        if self.target is None:
+            return fit, []
+        from eixo.api.reporting import predicting
+
+        return predicting(fit, self.target, self.folds, self.seed)
+
     def added_to(self, parts: list[Part], fit: Fit) -> list[Part]:
         rules = (AllRules if self.retention else Recommended)(
             retention(in_memory_if_room(fit) if self.retention else fit, seed=self.seed)
@@ -111,8 +118,3 @@ class Inference:
             from eixo.stats.permutation import permutation_test
 
             yield Permutations(permutation_test(fit, self.permutations, self.seed))
-        if self.target is not None:
-            from eixo.report.parts.cross_validation import Prediction
-            from eixo.stats.cross_validation.validate import FOLDS, cross_validate
-
-            yield Prediction(cross_validate(fit, self.target, self.folds or FOLDS, seed=self.seed))

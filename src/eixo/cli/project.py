@@ -51,6 +51,7 @@ def project(
 ) -> None:
     from eixo import store
     from eixo.model.components import with_components
+    from eixo.model.new_rows import NewRows
     from eixo.model.streaming.new_chunks import NewChunks
     from eixo.outputs import write_file
     from eixo.report import assemble
@@ -64,8 +65,14 @@ def project(
         table.stream.first_row = table.first_row
         table = table.stream.whole(str(Option("json")))
     chunks = NewChunks(fit, table)
-    scored: Iterable[Projected] = (Projected.of(fit, rows, n_components, level) for rows in chunks)
-    scored = list(scored) if as_json else scored
+    limits: list[str] = []
+
+    def score(rows: NewRows) -> Projected:
+        part = Projected.of(fit, rows, n_components, level)
+        limits[:] = part.limit_sentences()
+        return part
+
+    scored: Iterable[Projected] = list(map(score, chunks)) if as_json else map(score, chunks)
     sheets = (sheet for part in scored for sheet in part.sheets())
 
     if out is not None:
@@ -75,5 +82,5 @@ def project(
     elif out is None:
         shown = (sheet.printable() if sys.stdout.isatty() else sheet for sheet in sheets)
         append_csv(shown, sys.stdout.buffer)
-    for note in (*table.notes, *chunks.notes):
+    for note in (*table.notes, *chunks.notes, *limits):
         click.echo(printable(note), err=True)

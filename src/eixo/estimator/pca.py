@@ -64,6 +64,10 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         The whole analysis. It refers to the rows given to `fit`, which a pickle leaves out.
     """
 
+    # Under metadata routing, weights meant for another step must pass by, as in scikit-learn's.
+    __metadata_request__fit: ClassVar = {"sample_weight": False}
+    __metadata_request__partial_fit: ClassVar = {"sample_weight": False}
+
     _analysis: Fit | None
     _seen: Seen | None  # by `partial_fit`
     _parameter_constraints: ClassVar[dict[str, Any]] = {

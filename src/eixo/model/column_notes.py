@@ -56,7 +56,11 @@ def _holds_numbers_with_units(table: Table, column: int) -> bool:
 def notes_on_left_out(
     table: Table, identifiers: IndexArray, others: list[int], label: int | None
 ) -> Iterator[Note]:
-    if label in identifiers:
+    if label in identifiers and table.names[label or 0] == "":
+        yield note(
+            "The first column has no name, so it labels the rows and is not analysed."
+        ).as_warning()
+    elif label in identifiers:
         yield note(
             "The column {name!q} looks like an identifier, so it labels the rows and is not "
             "analysed; to analyse it, name it in {option}.",

@@ -139,7 +139,8 @@ class Fit:
             raise InputError(
                 _(
                     "The rows of the table are needed for {purpose}, and this result has none: it "
-                    "comes from a matrix or a saved model. Analyse the table itself.",
+                    "comes from a matrix, a saved model, a pickled estimator or partial_fit. "
+                    "Analyse the table itself.",
                     purpose=purpose,
                 )
             )

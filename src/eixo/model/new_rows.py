@@ -28,6 +28,7 @@ class NewRows:
 def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows:
     """`like` gives the labels of an earlier chunk, whose column labels this one too."""
     fit.require_center(_("scores"))
+    table = table.with_empty_columns()
     # A transform across each row needs even the columns that turned out constant.
     by_row = fit.transform is not None and TRANSFORMS[fit.transform].by_row
     needed = fit.inputs if by_row else fit.variables

@@ -12,6 +12,8 @@ from eixo.solvers.conventions import tied_groups
 from eixo.tables.table import Names
 
 DOMINANT_SHARE = 0.8
+# PC1 is mere size if it holds this share, of amounts that vary this much beside their means.
+SIZE_SHARE, UNLIKE_SIZES, FEWEST_FOR_SIZE = 0.9, 0.7, 5
 NEARLY_TIED = 0.1
 EXACTLY_TIED = 1e-8
 # Past the first few components, and below the mean eigenvalue, near ties are the rule.
@@ -20,7 +22,7 @@ COMPONENTS_WATCHED = 5
 
 def all_notes(fit: Fit) -> tuple[Note, ...]:
     """The decisions made on the table, then the cautions that follow from the eigenvalues."""
-    return (*fit.notes, *_dominance(fit), *_ties(fit))
+    return (*fit.notes, *_dominance(fit), *_size(fit), *_ties(fit))
 
 
 def dependency(fit: Fit, dependent: Names) -> Iterator[Note]:
@@ -50,6 +52,24 @@ def _dominance(fit: Fit) -> Iterator[Note]:
             name=fit.variables[int(shares.argmax())],
             share=float(shares.max()),
             option=Option("scale", True),
+        )
+
+
+def _size(fit: Fit) -> Iterator[Note]:
+    """As in counts by state, where every column is mostly the state's population."""
+    share = float(fit.spectrum[0] / fit.total_variance)
+    if share < SIZE_SHARE or fit.transform is not None or fit.center is None:
+        return
+    are_amounts = (fit.center > 0).all() and np.median(fit.std / fit.center) > UNLIKE_SIZES
+    together = fit.loadings[:, 0] * np.sqrt(fit.spectrum[0]) >= SIZE_SHARE * np.sqrt(fit.variances)
+    if len(fit.variables) >= FEWEST_FOR_SIZE and are_amounts and together.mean() >= SIZE_SHARE:
+        yield note(
+            "PC1 holds {share:.1%} of the variance and rises with nearly every variable, so it "
+            "mostly measures how large each row is. To compare rows of different sizes, analyse "
+            "rates or, for counts, their profiles, with {transform} and {scale}.",
+            share=share,
+            transform=Option("transform", "hellinger"),
+            scale=Option("scale", False),
         )
 
 

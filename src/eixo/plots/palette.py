@@ -13,6 +13,7 @@ PALE = "#b9cfe2"
 GROUPS = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, "#332288", "#882255", "#999933")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 
+POSITIVE, NEGATIVE = "#d6604d", "#4393c3"  # as in the diverging map
 SEQUENTIAL, DIVERGING = "viridis", "RdBu_r"
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from eixo.arrays import FloatArray
 from eixo.messages import InputError, Note, Option, _, note
 from eixo.model.fit import Fit
+from eixo.model.transforms import TRANSFORMS
 from eixo.solvers.matrix import correlation_of
 from eixo.stats.noise import rows_are_centred
 from eixo.stats.observed import as_observed, caveats
@@ -83,6 +84,14 @@ def singularity(fit: Fit) -> Note | None:
 
 def scaling_advice(fit: Fit) -> Note:
     """Covariance or correlation: what the spreads of the variables have to say."""
+    if fit.transform is not None and TRANSFORMS[fit.transform].by_row:
+        return note(
+            "{transform} puts all the variables in one unit, so covariances ({covariances}) are "
+            "the usual choice. Correlations would give the faintest variables as much say as the "
+            "others.",
+            transform=Option("transform", fit.transform),
+            covariances=Option("scale", False),
+        )
     spreads = np.where(fit.std > 0, fit.std, np.nan)
     widest, narrowest = int(np.nanargmax(spreads)), int(np.nanargmin(spreads))
     ratio = float(spreads[widest] / spreads[narrowest])

@@ -26,6 +26,7 @@ class Limits:
     t2: float  # for the rows that were fitted
     t2_new: float  # for any other
     q: float  # zero where the components leave nothing out
+    q_new: float
 
     @property
     def false_alarm_rate(self) -> float:
@@ -55,13 +56,19 @@ class Outliers:
         return self.limits.t2 if self.new is None else self.limits.t2_new
 
     @property
+    def q_limit(self) -> float:
+        return self.limits.q if self.new is None else self.limits.q_new
+
+    @property
     def t2_excess(self) -> FloatArray:
         """T² over the limit that applies to the row."""
         return self.t2 / np.where(self.fitted, self.limits.t2, self.limits.t2_new)
 
     @property
     def q_excess(self) -> FloatArray:
-        return self.q / (self.limits.q or np.inf)
+        return self.q / (
+            np.where(self.fitted, self.limits.q, self.limits.q_new) if self.limits.q else np.inf
+        )
 
     @property
     def flagged(self) -> BoolArray:
@@ -125,7 +132,23 @@ def _limits(fit: Fit, k: int, level: float) -> Limits:
     fitted = (n - 1) / n * betaincinv(k / 2, (n - k - 1) / 2, level)
     new = k * (n + 1) / (n * (n - k)) * fdtri(k, n - k, level)
     divisor = n - fit.ddof
-    return Limits(level, float(divisor * fitted), float(divisor * new), _q_limit(fit, k, level))
+    q = _q_limit(fit, k, level)
+    q_new = q and q * _q_growth(fit, k, n)
+    return Limits(level, float(divisor * fitted), float(divisor * new), q, q_new)
+
+
+def _q_growth(fit: Fit, k: int, n: float) -> float:
+    """How many times as far, in Q, a new row lies as those that drew the axes to themselves.
+
+    Along a fitted axis, new rows have the variance λ / |1 + pull|² (Ledoit and Péché, 2011). What
+    they lack there is in their residuals. The imaginary part smooths over nearly tied eigenvalues.
+    """
+    kept, rest = np.split(outline(fit) / fit.total_variance, [k])
+    pulls = np.array([np.sum(rest / (value * (1 + 1j / np.sqrt(n)) - rest)) for value in kept])
+    lacking = np.sum(kept * (1 - np.abs(1 + pulls / (n - k - 1)) ** -2))
+    # The centre is an estimate too, and so are the standard deviations that scale a row.
+    estimated = (n + 1) / n * (n - fit.ddof) / (n - 1) * (1 + 2 * fit.scaled / n)
+    return float((1 + max(lacking, 0) / rest.sum()) * estimated)
 
 
 def _q_limit(fit: Fit, k: int, level: float) -> float:

@@ -1,5 +1,9 @@
 """How many components an analysis uses when it is not told."""
 
+from collections.abc import Hashable
+from dataclasses import replace
+
+from eixo.messages import Option, counted_note
 from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.stats.chance import whole_number
@@ -17,3 +21,19 @@ def working_fit(fit: Fit, n_components: int | None, fewest: int = 1) -> Fit:
     if n_components is None:
         return with_components(fit, working_count(fit, fewest))
     return with_components(fit, whole_number("n_components", n_components, 1))
+
+
+def with_predicting_count(fit: Fit, count: int, target: Hashable) -> Fit:
+    """Where the user chose no count, the one that cross-validation found takes its place."""
+    if fit.chosen_count is not None or not 0 < count <= fit.n_components:
+        return fit
+    said = counted_note(
+        "{count:,} component is used for outliers, rotation, the report and a saved model: the "
+        "fewest that predict {name!q} about as well as any. {option} chooses another count.",
+        "{count:,} components are used for outliers, rotation, the report and a saved model: the "
+        "fewest that predict {name!q} about as well as any. {option} chooses another count.",
+        count,
+        name=target,
+        option=Option("n_components"),
+    )
+    return replace(fit, chosen_count=count, notes=(*fit.notes, said))

@@ -17,6 +17,8 @@ PRECISION = {pl.Float32: float(np.finfo(np.float32).eps), pl.Float16: float(np.f
 
 
 class PolarsTable(Table):
+    _empty: tuple[str, ...] = ()
+
     def __init__(self, frame: pl.DataFrame) -> None:
         self._frame = frame.clone()
         self._dtypes = frame.dtypes
@@ -31,6 +33,16 @@ class PolarsTable(Table):
         table.borrowed, table.files = False, [source]
         table.source, table.notes, table.row_names = source, reading.notes, reading.labels
         table.is_matrix, table.unreadable = reading.is_matrix, reading.unreadable
+        table._empty = reading.empty
+        return table
+
+    def with_empty_columns(self) -> Table:
+        if not self._empty:
+            return self
+        gaps = [pl.Series(name, dtype=pl.Float64).clear(self.n_rows) for name in self._empty]
+        table = PolarsTable(self._frame.hstack(gaps))
+        for name in ("first_row", "source", "notes", "row_names", "unreadable"):
+            setattr(table, name, getattr(self, name))
         return table
 
     def numbers(self, columns: IndexArray) -> Blocks:

@@ -63,6 +63,10 @@ class Table(ABC):
         """The relative spacing of the numbers that each column's type can hold."""
         return EPSILON
 
+    def with_empty_columns(self) -> "Table":
+        """With those that a file's reader left out. To a model, their cells are missing ones."""
+        return self
+
     def series(self, column: int) -> "pd.Series[Any]":
         import pandas as pd
 

@@ -32,16 +32,18 @@ Drawn = TypeVar("Drawn", bound=Axes | Figure)
 class Page(Figure):
     """A figure that pyplot does not know of until it is shown."""
 
+    type_share = 1.0  # of the usual size
+
     def __init__(self, width: float, height: float) -> None:
         super().__init__((width, height), dpi=SCREEN_DPI, facecolor="white")
         self.set_layout_engine("none")
         FigureCanvasAgg(self)
         self.subplots_adjust(0, 0, 1, 1)
 
-    def surround(self) -> None:
+    def surround(self, margin: float = MARGIN) -> None:
         """Grow around the frames until their titles, legends and captions fit."""
         width, height = self.get_size_inches()
-        whole = self.get_tightbbox().padded(MARGIN)
+        whole = self.get_tightbbox().padded(margin)
         self.set_size_inches(whole.width, whole.height)
         left, bottom = -whole.x0 / whole.width, -whole.y0 / whole.height
         self.subplots_adjust(
@@ -78,11 +80,19 @@ class Caption(Annotation):
         above += [] if legend is None else [legend.get_window_extent(renderer)]
         if frame.name == "3d":
             above.append(frame.yaxis.label.get_window_extent(renderer))
-        return Bbox.from_bounds(frame.bbox.x0, Bbox.union(above).y0, 1, 1)
+        return Bbox.from_bounds(self._room().x0, Bbox.union(above).y0, 1, 1)
+
+    def _room(self) -> Bbox:
+        """A frame of equal scales gets narrower as its caption grows, and its place does not."""
+        return self._frame.get_position(original=True).transformed(
+            self._frame.figure.transSubfigure
+        )
 
     def update_positions(self, renderer: Any) -> None:
-        letters = self._frame.bbox.width / renderer.points_to_pixels(0.57 * SMALL)
-        self.set_text(textwrap.fill(self._paragraph, max(round(letters), 30)))
+        letters = self._room().width / renderer.points_to_pixels(0.57 * float(self.get_fontsize()))
+        self.set_text(
+            textwrap.fill(self._paragraph, max(round(letters), 30), break_on_hyphens=False)
+        )
         super().update_positions(renderer)
 
 
@@ -126,5 +136,5 @@ def show(drawn: Drawn) -> Drawn:
 def save(drawn: Axes | Figure, path: Path) -> None:
     """At print resolution, with text that stays text, and the same bytes on every run."""
     undated: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
-    with matplotlib.rc_context({"pdf.fonttype": 42, "svg.hashsalt": "eixo"}):
-        page_of(drawn).savefig(path, dpi=PRINT_DPI, metadata=undated.get(path.suffix))
+    with matplotlib.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42, "svg.hashsalt": "eixo"}):
+        page_of(drawn).savefig(path, dpi=PRINT_DPI, metadata=undated.get(path.suffix.lower()))

@@ -1,6 +1,7 @@
 """Draw rows: as dots or as a shaded grid, with their key."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,10 @@ from eixo.plots.palette import (
 
 MOST_VECTOR_DOTS = 1500
 MOST_PLAIN_DOTS = 500  # among more, the dots that have a name are larger
-POINTERS = {(0, 1): ">", (0, -1): "<", (1, 1): "^", (1, -1): "v"}
+# An arrow with a shaft, since a plain triangle is the mark of some groups.
+POINTER = np.array(
+    [(1, 0), (0, 0.8), (0, 0.3), (-1, 0.3), (-1, -0.3), (0, -0.3), (0, -0.8), (1, 0)]
+)
 DEPTH = LinearSegmentedColormap.from_list("depth", ["#b3cbe0", "#b3cbe0", "#96b8d6", "#5f92bd"])
 
 
@@ -136,13 +140,14 @@ def _point_outside(ax: Axes, cloud: Cloud, points: IndexArray, view: View) -> No
     marks = view.marks(cloud.points[points])
     excess = (cloud.points[points] - marks) / view.size
     across = np.abs(excess).argmax(axis=1)
-    for (axis, sign), pointer in POINTERS.items():
+    for axis, sign in product((0, 1), (1, -1)):
+        pointer = sign * (POINTER[:, ::-1] if axis else POINTER)
         those = (across == axis) & (sign * excess[:, axis] > 0)
         style = {"facecolors": colours(cloud, points[those]), "edgecolors": INK, "linewidths": 0.5}
-        _scatter(ax, marks[those], 26, pointer, len(points), label="_outside", **style)
+        _scatter(ax, marks[those], 42, pointer, len(points), label="_outside", **style)
 
 
-def _scatter(ax: Any, points: FloatArray, area: float, marker: str, of: int, **style: Any) -> None:
+def _scatter(ax: Any, points: FloatArray, area: float, marker: Any, of: int, **style: Any) -> None:
     if len(points):
         dense = of > MOST_VECTOR_DOTS
         style = {"zorder": 2, "rasterized": dense, "label": "_rows"} | style

@@ -25,4 +25,6 @@ def heat_map(ax: Axes, values: FloatArray, limit: float, quantity: str) -> None:
     for (row, column), value in np.ndenumerate(values):
         style = lettering(color="white" if abs(value) > 0.62 * limit else INK, size=SMALL)
         text = figure(value, ".2f" if limit < 10 else ".3g")
-        ax.text(column, row, text, ha="center", va="center", in_layout=False, **style)
+        ax.text(
+            column, row, text, ha="center", va="center", in_layout=False, label="_cell", **style
+        )

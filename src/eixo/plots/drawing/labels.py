@@ -14,7 +14,7 @@ from matplotlib.text import Text
 from eixo.arrays import FloatArray
 from eixo.messages import current_language, language, ngettext
 from eixo.plots.drawing.style import HALO, SMALL, lettering
-from eixo.plots.geometry.placement import Placement, Scene, place
+from eixo.plots.geometry.placement import Placement, Scene, emptiest_corner, place
 from eixo.plots.palette import MUTED
 
 PADDING = np.array([2.5, 1.5])  # points, added to a label's width and height
@@ -106,9 +106,8 @@ class Labeller(Artist):
         )
         placed = place(scene)
         if self._count_shortfall(placed):
-            width, height = measure(self._shortfall) + 6
-            self._shortfall.set_position((1 - width / 2 / size[0], height / 2 / size[1]))
-            corner = np.array([[size[0] - width, 0, size[0], height]])
+            corner = emptiest_corner(scene, measure(self._shortfall) + 6)
+            self._shortfall.set_position(tuple((corner[:2] + corner[2:]) / 2 / size))
             self._count_shortfall(
                 placed := place(replace(scene, taken=np.vstack([scene.taken, corner])))
             )

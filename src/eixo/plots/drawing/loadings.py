@@ -18,7 +18,7 @@ from eixo.plots.drawing.style import (
     whole_ticks,
 )
 from eixo.plots.geometry.loadings import Loadings
-from eixo.plots.palette import FAINT, GRID, INK, MUTED, ORANGE, ROWS, group_colour
+from eixo.plots.palette import FAINT, GRID, INK, MUTED, NEGATIVE, POSITIVE, group_colour
 
 LINE = 0.21  # inches for each variable
 
@@ -49,7 +49,7 @@ def _bars(ax: Axes, loadings: Loadings) -> None:
     ticks = ticks[ticks <= 0.85 * reach].max() * np.array([-1, 0, 1])
     zeros = 2.2 * reach * np.arange(len(loadings.components))
     for panel, (zero, values) in enumerate(zip(zeros, loadings.values.T, strict=True)):
-        colours = [ROWS if value >= 0 else ORANGE for value in values]
+        colours = [POSITIVE if value >= 0 else NEGATIVE for value in values]
         ax.hlines(lines, zero - reach, zero + reach, color=GRID, lw=0.5, zorder=0)
         ax.barh(lines, values, 0.68, left=zero, color=colours, linewidth=0)
         ax.axvline(zero, color=MUTED, lw=0.6)

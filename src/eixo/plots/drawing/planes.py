@@ -88,7 +88,9 @@ def _lines(ax: Axes, plane: Plane) -> list[tuple[Artist, str]]:
     style: dict[str, Any] = {"color": INK, "lw": 0.8, "zorder": 3, "label": "_limit"}
     return [
         (through[limit.axis](limit.value, ls=dashes, **style), limit.name)
-        for limit, dashes in zip(plane.limits, ("--", ":", "-."), strict=False)
+        for limit, dashes in zip(
+            plane.limits, ("--", ":", "-.", (0, (7, 2, 1, 2, 1, 2))), strict=False
+        )
     ]
 
 

@@ -65,4 +65,5 @@ def _frame(box: Any, space: Space) -> None:
         axis.set_pane_color("#f7f8f9")
         axis.line.set(color=MUTED, linewidth=0.6)
         axis.set_major_formatter(Numbers())
+        axis.labelpad = 9
         axis.set_label_text(title, **lettering(size=NORMAL))

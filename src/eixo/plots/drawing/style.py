@@ -23,7 +23,7 @@ AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 TEXT: dict[str, Any] = AS_TYPED | {"color": INK, "size": LABEL}
 HALO = [withStroke(linewidth=2.2, foreground="white")]
 SLANTED: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-LEGEND_ROWS = 21
+LEGEND_ROWS, POINTS_PER_TICK = 21, 30
 MOST_NAMES, NAMES_OF_MORE = 45, 20
 
 
@@ -56,7 +56,10 @@ class EqualSteps(MaxNLocator):
 
     def __call__(self) -> Sequence[float]:
         assert isinstance(self.axis, Axis)
-        longest = max(np.abs(self.axis.axes.viewLim.size))
+        ax = self.axis.axes
+        longest = max(np.abs(ax.viewLim.size))
+        points = 72 * max(ax.bbox.size) / ax.figure.dpi
+        self.set_params(nbins=int(np.clip(points / POINTS_PER_TICK, 3, 9)))
         step = np.diff(self.tick_values(0, longest))[0]
         low, high = np.sort(self.axis.get_view_interval()) / step
         return list(step * np.arange(np.ceil(low), np.floor(high) + 1))
@@ -114,11 +117,16 @@ def equal_ticks(ax: Axes) -> None:
 
 
 def legend_below(
-    ax: Axes, entries: Sequence[tuple[Artist, str]], columns: int = 3, drop: float = 34
+    ax: Axes,
+    entries: Sequence[tuple[Artist, str]],
+    columns: int = 3,
+    drop: float = 34,
+    title: str = "",
+    size: float = LABEL,
 ) -> None:
     """`drop` is the points from the frame down to the legend."""
     under_the_title = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-drop, units="points")
-    _legend(ax, entries, "", (0.5, 0), under_the_title, loc="upper center", ncols=columns)
+    _legend(ax, entries, title, (0.5, 0), under_the_title, size, loc="upper center", ncols=columns)
 
 
 def legend_beside(ax: Axes, entries: Sequence[tuple[Artist, str]], title: str = "") -> None:
@@ -151,6 +159,7 @@ def _legend(
     title: str,
     anchor: tuple[float, float],
     transform: Any,
+    size: float = LABEL,
     **layout: Any,
 ) -> None:
     if not entries:
@@ -162,7 +171,7 @@ def _legend(
         title=title,
         bbox_to_anchor=anchor,
         bbox_transform=transform,
-        fontsize=LABEL,
+        fontsize=size,
         frameon=False,
         alignment="left",
         borderaxespad=0,
@@ -171,6 +180,6 @@ def _legend(
         handletextpad=0.5,
         **layout,
     )
-    legend.get_title().set(**TEXT, weight="bold")
+    legend.get_title().set(**lettering(size=size, weight="bold"))
     for text, (_handle, name) in zip(legend.get_texts(), entries, strict=True):
-        text.set(text=name, **TEXT)
+        text.set(text=name, **lettering(size=size))

@@ -12,10 +12,11 @@ from eixo.model.settings import as_names
 from eixo.plots.geometry.axes import Components
 from eixo.plots.geometry.picking import spread
 from eixo.plots.geometry.text import labels
+from eixo.stats import supplementary
 from eixo.tables.table import Names
 
 MOST_ARROWS, ARROWS_OF_MORE = 30, 16
-LEAST_ANGLE = 8  # degrees
+LEAST_ANGLES = 8, 4, 2  # degrees between arrows; less where nearly all point one way
 LEAST_LENGTH = 0.12  # of the longest arrow; a shorter one is all head, and its name is clutter
 ALWAYS_LONG_ENOUGH = 5
 
@@ -43,15 +44,17 @@ def arrows(components: Components, tips: FloatArray, variables: Any = None) -> A
         lengths = np.hypot(*tips.T)
         shortest = min(LEAST_LENGTH * lengths.max(), np.sort(lengths)[-ALWAYS_LONG_ENOUGH])
         ranked = ranked[lengths[ranked] >= shortest]
-        shown = spread(
-            ranked[: max(len(names) // 2, MOST_ARROWS)], tips, LEAST_ANGLE, ARROWS_OF_MORE
-        )
+        ranked = ranked[: max(len(names) // 2, MOST_ARROWS)]
+        for angle in LEAST_ANGLES:
+            if len(shown := spread(ranked, tips, angle, ARROWS_OF_MORE)) >= ALWAYS_LONG_ENOUGH:
+                break
         caption.append(
-            _(
+            ngettext(
+                "Of {total:,} variables, one is drawn: the others point the same way.",
                 "Of {total:,} variables, {count} are drawn: the best represented in each "
                 "direction.",
+                len(shown),
                 total=len(names),
-                count=len(shown),
             )
         )
     elif isinstance(variables, Integral) and int(variables) >= 0:
@@ -66,7 +69,9 @@ def arrows(components: Components, tips: FloatArray, variables: Any = None) -> A
                 )
             )
     else:
-        shown = locate_variables(names, variables)
+        extra = [one.name for one in supplementary.correlated(components.fit)]
+        shown = locate_variables([*names, *extra], variables)
+        shown = shown[shown < len(names)]
         caption.append(
             _("Variables drawn: {count} of {total:,}.", count=len(shown), total=len(names))
         )

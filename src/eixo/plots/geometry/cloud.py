@@ -17,6 +17,7 @@ from eixo.plots.geometry.text import labels as as_labels
 from eixo.plots.geometry.view import View
 
 MOST_ALL_NAMED, NAMED_OF_MORE, MOST_NAMED = 50, 10, 300
+ALWAYS_NAMED = 4  # the farthest of all, even if they lie one behind another
 LEAST_ANGLE = 20  # degrees between two rows that are named among many
 MOST_DOTS = 20_000
 CELLS_ACROSS = 340
@@ -65,7 +66,8 @@ def cloud(
     if labels is None and len(rows) > MOST_ALL_NAMED:
         caption.append(_("The rows named are the farthest in each direction."))
         farthest = largest(telling[rows], min(len(rows) // 5, 2000))
-        named = spread(farthest, points, LEAST_ANGLE, NAMED_OF_MORE)
+        each_way = spread(farthest, points, LEAST_ANGLE, NAMED_OF_MORE)
+        named = farthest[np.isin(farthest, [*farthest[:ALWAYS_NAMED], *each_way])][:NAMED_OF_MORE]
     names = data.labels.texts(rows[named])
     caption += [*describe_blank(len(scores) - len(rows)), *describe_sample(data)]
     return Cloud(

@@ -77,5 +77,7 @@ def _limits(outliers: Outliers, fitted: BoolArray, t2_axis: int) -> Iterator[Lim
         yield Limit(t2_axis, outliers.limits.t2, _("T² limit"))
     if not fitted.all():
         yield Limit(t2_axis, outliers.limits.t2_new, _("T² limit, rows not fitted"))
-    if outliers.limits.q:
+    if outliers.limits.q and fitted.any():
         yield Limit(1, outliers.limits.q, _("Q limit"))
+    if outliers.limits.q and not fitted.all():
+        yield Limit(1, outliers.limits.q_new, _("Q limit, rows not fitted"))

@@ -13,6 +13,7 @@ from eixo.arrays import BoolArray, FloatArray
 GAPS = np.array([3.0, 6, 11, 17, 25, 35, 48, 64, 84, 110])
 FARTHEST_WITHOUT_LEADER, FARTHEST_IF_OPTIONAL = 6.5, 50.0
 DIRECTIONS = 24
+USUAL_SIDE = 380  # in a smaller frame the same distance takes a label further from its subject
 
 # Costs, as the points of extra distance that are worth going to avoid each fault.
 NEARER_ANOTHER, COVERS_ANCHOR, COVERS_DOTS = 110, 150, 9
@@ -67,6 +68,14 @@ def place(scene: Scene) -> Placement:
     return placed
 
 
+def emptiest_corner(scene: Scene, size: FloatArray) -> FloatArray:
+    """A box of this size, over as few dots and arrows as can be."""
+    low = np.array([[0, 1], [1, 1], [0, 0], [1, 0]]) * (scene.size - size)
+    boxes = np.hstack([low, low + size])
+    covered = (_distances(boxes, np.vstack([scene.dots, scene.anchors])) < 3).sum(axis=1)
+    return np.asarray(boxes[covered.argmin()])
+
+
 def _candidates(scene: Scene, label: int, crowding: FloatArray) -> _Candidates:
     anchor, half = scene.anchors[label], scene.sizes[label] / 2
     rings = GAPS if scene.required[label] else GAPS[GAPS <= FARTHEST_IF_OPTIONAL]
@@ -84,7 +93,7 @@ def _candidates(scene: Scene, label: int, crowding: FloatArray) -> _Candidates:
     nearest_other = others.min(axis=1, initial=np.inf)
     ambiguous = nearest_other < own + 1
     costs = (
-        own
+        own * max(USUAL_SIDE / scene.size.max(), 1) ** 1.5
         + NEARER_ANOTHER * ambiguous
         + COVERS_ANCHOR * (nearest_other < 2)
         + COVERS_DOTS * np.log2(1 + _dots_under(boxes, crowding))

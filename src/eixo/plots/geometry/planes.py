@@ -76,7 +76,7 @@ def biplot(
     active = arrows(components, components.loadings * carried, variables)
     # A supplementary variable has units of its own: give it the spread of the widest active one.
     widest = np.sqrt(components.fit.variances.max())
-    extra = supplements.arrows(components, widest * carried / std)
+    extra = supplements.arrows(components, widest * carried / std, variables)
     n_variables = len(components.fit.variables)
     circle = np.sqrt(2 / n_variables) if scaling is Scaling.DISTANCE else None
 
@@ -91,7 +91,7 @@ def biplot(
 
 def circle(components: Components, variables: Any = None) -> Plane:
     active = arrows(components, components.correlations, variables)
-    extra = supplements.arrows(components, np.ones(2))
+    extra = supplements.arrows(components, np.ones(2), variables)
     some = len(active.names) < len(components.fit.variables)
     caption = [
         _("Each arrow ends at a variable's correlations with the two components."),

@@ -6,6 +6,8 @@ from eixo.arrays import FloatArray
 
 WEIGHTED_COPIES = 6000
 SPAN, ROBUST_ROUNDS, KNOTS = 2 / 3, 3, 50
+# More rows than this far from the curve are no outliers, but a spread that grows along it.
+MOST_OUTLYING = 0.15
 
 
 def lowess(x: FloatArray, columns: FloatArray, weights: FloatArray) -> tuple[FloatArray, ...]:
@@ -31,6 +33,8 @@ def _curve(along: FloatArray, y: FloatArray, at: FloatArray, kernel: FloatArray)
         curve = _local_lines((terms * trust) @ kernel.T, at, curve)
         residuals = np.abs(y - level - np.interp(along, at, curve))
         if (cutoff := 6 * np.median(residuals)) <= 1e-7 * residuals.mean():
+            break
+        if np.mean(residuals > cutoff) > MOST_OUTLYING:
             break
         trust = (1 - np.minimum(residuals / cutoff, 1) ** 2) ** 2
     return np.asarray(level + curve)

@@ -1,11 +1,14 @@
 """Supplementary variables and categories on a plane."""
 
 from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 
 from eixo.arrays import FloatArray
 from eixo.messages import _
+from eixo.model.settings import as_names
 from eixo.plots.geometry.arrows import MOST_ARROWS, NO_ARROWS, Arrows
 from eixo.plots.geometry.axes import Components
 from eixo.plots.geometry.cloud import Cloud
@@ -27,8 +30,11 @@ class Categories:
 NO_CATEGORIES = Categories((), np.empty((0, 2)))
 
 
-def arrows(components: Components, lengths: FloatArray) -> Arrows:
-    """A correlation of 1 with each component reaches its one of `lengths`."""
+def arrows(components: Components, lengths: FloatArray, wanted: Any = None) -> Arrows:
+    """A correlation of 1 with each component reaches its one of `lengths`.
+
+    A list of `wanted` variables that names any supplementary one leaves out the others.
+    """
     fit = components.fit
     if not (variables := supplementary.correlated(fit)):
         return NO_ARROWS
@@ -36,7 +42,10 @@ def arrows(components: Components, lengths: FloatArray) -> Arrows:
     correlations = components.turn(covariances) / components.std
     shown = np.sort(largest((correlations**2).sum(axis=1), MOST_ARROWS))
     caption = _("Dashed arrows are supplementary variables.")
-    if len(shown) < len(variables):
+    asked = set() if isinstance(wanted, Integral) else set(map(str, as_names(wanted)))
+    if named := [place for place, one in enumerate(variables) if str(one.name) in asked]:
+        shown = np.array(named)
+    elif len(shown) < len(variables):
         caption = _(
             "Dashed arrows are the {count} best represented of {total:,} supplementary variables.",
             count=len(shown),

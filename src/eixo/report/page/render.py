@@ -33,6 +33,12 @@ CHAPTERS = (
 )
 
 
+_VALUE = (
+    r"keep|drop|zero|missing|none|labels|numbers|impute|complete|hellinger|clr|snv|[.,](?= )|-?\d+"
+)
+_FLAG = rf"(?<=[ (])--[a-z][a-z-]*(?: (?:{_VALUE})(?![\w/]))?"
+
+
 def write_page(fit: Fit, parts: Sequence[Part], source_code: str, path: Path) -> None:
     """`parts` are the analyses asked for, and `source_code` is what a user runs to get this."""
     study = Analyses(fit, parts)
@@ -73,7 +79,7 @@ def _templates() -> Environment:
 
 def _flags(text: str) -> Markup:
     """With options such as --no-scale set as code, so that no line breaks within one."""
-    return Markup(re.sub(r"(?<=[ (])--[a-z][a-z-]*", r"<code>\g<0></code>", str(escape(text))))
+    return Markup(re.sub(_FLAG, r"<code>\g<0></code>", str(escape(text))))
 
 
 def _inlined(name: str) -> Markup:

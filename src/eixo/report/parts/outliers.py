@@ -27,7 +27,7 @@ class Outlying(Part):
 
     def sections(self) -> Iterator[Section]:
         outliers, worst = self.outliers, self.outliers.worst_first()
-        body: list[str | Grid] = [*self._limits(), self.count_sentence()]
+        body: list[str | Grid] = [*self.limit_sentences(), self.count_sentence()]
         if len(shown := worst[: self.listed]):
             lines = zip(
                 outliers.labels.texts(shown),
@@ -55,6 +55,7 @@ class Outlying(Part):
                 "t2_limit": limits.t2,
                 "t2_limit_new": limits.t2_new,
                 "q_limit": limits.q,
+                "q_limit_new": limits.q_new,
                 "n_flagged": outliers.counts[0],
                 "flagged": outliers.labels.texts(outliers.worst_first()),
             }
@@ -72,7 +73,7 @@ class Outlying(Part):
         columns = self.outliers.columns
         return labelled("outliers", self.outliers.labels, list(columns), columns.values())
 
-    def _limits(self) -> Iterator[str]:
+    def limit_sentences(self) -> Iterator[str]:
         outliers, limits = self.outliers, self.outliers.limits
         yield ngettext(
             "T² is a row's distance along the first component, and Q its distance from it.",
@@ -80,22 +81,18 @@ class Outlying(Part):
             "them.",
             outliers.fit.n_components,
         )
-        if outliers.fitted.all() or not outliers.fitted.any():
-            t2 = limits.t2 if outliers.fitted.any() else limits.t2_new
+        fitted = outliers.fitted.any()
+        yield _(
+            "Their {level:.1%} limits are {t2:.4g} and {q:.4g}.",
+            level=limits.level,
+            t2=limits.t2 if fitted else limits.t2_new,
+            q=limits.q if fitted else limits.q_new,
+        )
+        if fitted and not outliers.fitted.all():
             yield _(
-                "Their {level:.1%} limits are {t2:.4g} and {q:.4g}.",
-                level=limits.level,
-                t2=t2,
-                q=limits.q,
-            )
-        else:
-            yield _(
-                "Their {level:.1%} limits are {t2:.4g} ({new:.4g} for a row that was not fitted) "
-                "and {q:.4g}.",
-                level=limits.level,
-                t2=limits.t2,
-                new=limits.t2_new,
-                q=limits.q,
+                "For a row that was not fitted, they are {t2:.4g} and {q:.4g}.",
+                t2=limits.t2_new,
+                q=limits.q_new,
             )
 
     def count_sentence(self) -> str:

@@ -36,6 +36,9 @@ class Projected(Part):
     def notes(self) -> list[str]:
         return [str(note) for note in (*self.rows.labels.table.notes, *self.rows.notes)]
 
+    def limit_sentences(self) -> list[str]:
+        return [] if self.outliers is None else list(Outlying(self.outliers).limit_sentences())
+
     def facts(self) -> dict[str, object]:
         return {
             "rows": self.rows.labels.texts(),

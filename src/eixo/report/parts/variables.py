@@ -33,7 +33,7 @@ class Variables(Part):
         if len(shown) < len(fit.variables):
             body.append(
                 _(
-                    "Of {total:,} variables, these are the {each} strongest on each component.",
+                    "Of {total:,} variables, this joins the {each} strongest of each component.",
                     total=len(fit.variables),
                     each=STRONGEST_OF_EACH,
                 )

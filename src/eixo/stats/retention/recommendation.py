@@ -8,6 +8,7 @@ benchmarks/retention_rates.py is the simulation behind the constants.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -35,6 +36,7 @@ MOST_VALIDATED_CELLS, LONGEST_VALIDATED_SIDE = 10_000, 60
 class Recommendation:
     count: int
     reason: Note
+    basis: Literal["parallel", "cliff", "reconstruction"] = "parallel"
 
 
 @remember
@@ -53,9 +55,9 @@ def recommend(fit: Fit) -> Recommendation:
         return Recommendation(above, _at_least(above))
     cliff, validated = last_cliff(fit), _validated_count(fit)
     if validated > max(above, cliff):
-        return Recommendation(validated, _predicts_best(validated))
+        return Recommendation(validated, _predicts_best(validated), "reconstruction")
     if cliff > above:
-        return Recommendation(cliff, _before_cliff(cliff, above))
+        return Recommendation(cliff, _before_cliff(cliff, above), "cliff")
     return Recommendation(above, _above_noise(above))
 
 

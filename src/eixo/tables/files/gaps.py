@@ -88,7 +88,7 @@ def without_empty_columns(reading: Reading) -> Reading:
         return reading
     frame = frame_of([column for column in columns if column.name not in empty])
     labels = None if reading.labels in empty else reading.labels
-    return replace(reading, frame=frame, labels=labels).noting(
+    return replace(reading, frame=frame, labels=labels, empty=tuple(empty)).noting(
         counted_note(
             "The column {names!q} has no values, and was left out.",
             "The columns {names!q} have no values, and were left out.",

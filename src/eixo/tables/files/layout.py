@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from eixo.messages import InputError, NoRowsError, Note, Option, _, counted_note, note
 from eixo.tables.files.names import Header, are_units, build_header, numbered_header
-from eixo.tables.files.numeric_names import continues_header, is_header_alone
+from eixo.tables.files.numeric_names import continues_header, is_header_alone, numbers_the_columns
 from eixo.tables.files.records import ReadOptions
 from eixo.tables.files.rows import Row, Shape
 
@@ -53,6 +53,9 @@ def find_layout(rows: Sequence[Row], gaps: frozenset[str], options: ReadOptions)
     if tiers and not options.first_line:  # laboratories give their limits under the names
         limits = takewhile(lambda row: _LIMIT_OF_DETECTION.fullmatch(row.cells[0]), rows[start:])
         start += len(list(limits))
+        start += start + 1 < len(rows) and numbers_the_columns(
+            rows[start], rows[start + 1 :], shape
+        )
     if start == len(rows):
         raise _no_rows(options)
 

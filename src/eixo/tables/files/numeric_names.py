@@ -70,6 +70,18 @@ def is_header_alone(row: Row, below: Sequence[Row], shape: Shape) -> bool:
     return False
 
 
+def numbers_the_columns(row: Row, below: Sequence[Row], shape: Shape) -> bool:
+    """Whether a row under the names is 1, 2, 3, ..., as in official tables, and cannot be data."""
+    if shape.width < 3 or row.cells != [str(number) for number in range(1, shape.width + 1)]:
+        return False
+    first, rest = _numbers(row, below, shape)
+    if len(rest) == 0 or _in_order(rest).all():
+        return False
+    labels = [other.cell(0) for other in below[:_ROWS_COMPARED]]
+    over_words = not any(label[:1].isdigit() for label in labels)
+    return over_words or len(first) >= _LONG_SEQUENCE or _stands_apart(first, rest)
+
+
 def _has_a_corner(row: Row, below: Sequence[Row], shape: Shape) -> bool:
     """Whether the first cell names the labels under it: "site", or a word above S1, S2, S3."""
     corner, labels = row.cells[0], [other.cell(0) for other in below[:_ROWS_COMPARED]]

@@ -110,6 +110,7 @@ class Reading:
     is_matrix: bool = False  # the numeric columns are a covariance or correlation matrix
     # Mostly numeric columns kept as text, each with the error to raise if it is to be analysed.
     unreadable: Mapping[str, InputError] = field(default_factory=dict)
+    empty: tuple[str, ...] = ()  # columns that had no value, and are not in the frame
 
     def noting(self, *notes: Note) -> "Reading":
         return replace(self, notes=(*self.notes, *notes))

@@ -67,7 +67,7 @@ def loadings(study: Analyses) -> Chapter:
     if many:
         remarks.append(
             _(
-                "Of {total:,} variables, these are the {each} strongest on each component.",
+                "Of {total:,} variables, this joins the {each} strongest of each component.",
                 total=len(fit.variables),
                 each=STRONGEST_OF_EACH,
             )

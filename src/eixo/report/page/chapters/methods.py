@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from eixo.messages import _, ngettext
+from eixo.messages.wording import LONGEST_LIST
 from eixo.model.fit import Fit
 from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Aside, Block, Chapter, Code, Heading, Quote
@@ -62,15 +63,29 @@ def _matrix(fit: Fit) -> Iterator[str]:
     else:
         yield _(
             "A principal component analysis (PCA) was performed on the covariance matrix of "
-            "{variables} and {n:,} observations, each variable being centred and left in its own "
-            "units (divisor {divisor}).",
+            "{variables} and {n:,} observations, each variable being centred but not scaled "
+            "(divisor {divisor}).",
             **values,
         )
 
 
+def transform_title(transform: str) -> str:
+    return {
+        "log": _("the natural logarithm"),
+        "log1p": "log(1 + x)",
+        "sqrt": _("the square root"),
+        "hellinger": _("the Hellinger transformation"),
+        "clr": _("the centred log-ratio"),
+        "snv": _("the standard normal variate"),
+    }[transform]
+
+
 def _treatment(fit: Fit) -> Iterator[str]:
     if fit.transform is not None:
-        yield _("The {name} transform was applied first.", name=fit.transform)
+        yield _(
+            "Before centring, {name} was applied to the values.",
+            name=transform_title(fit.transform),
+        )
     if fit.column_weights is not None:
         yield _("The variables were given unequal weights.")
     if fit.effective_rows is not None and fit.effective_rows != fit.n_rows:
@@ -90,7 +105,9 @@ def _treatment(fit: Fit) -> Iterator[str]:
         )
     elif len(data.incomplete) or (fit.streamed is not None and fit.streamed.has_gaps):
         yield _("Observations with missing values were left out of the fit.")
-    if names := [column.name for column in data.supplements]:
+    if len(names := [column.name for column in data.supplements]) > LONGEST_LIST:
+        yield _("Another {count:,} variables were treated as supplementary.", count=len(names))
+    elif names:
         yield ngettext(
             "The variable {names!q} was treated as supplementary.",
             "The variables {names!q} were treated as supplementary.",
@@ -119,10 +136,11 @@ def _count(study: Analyses) -> Iterator[str]:
     if fit.chosen_count is None and fit.effective_rows is None:
         yield _("The number was chosen by Kaiser's rule.")
     elif fit.chosen_count is None and len(fit.variables) > 1:
-        yield _(
-            "The number was chosen by parallel analysis, and raised if the scree or "
-            "cross-validation clearly supported more."
-        )
+        yield {
+            "parallel": _("The number was chosen by parallel analysis."),
+            "cliff": _("The number was chosen at the last clear drop of the scree."),
+            "reconstruction": _("The number was chosen by cross-validation of the cells."),
+        }[study.retention.recommendation.basis]
 
 
 def _checks(study: Analyses) -> Iterator[str]:

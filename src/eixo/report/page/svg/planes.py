@@ -38,7 +38,7 @@ from eixo.report.page.svg.elements import (
 from eixo.report.page.svg.frame import Drawing, Frame
 
 WIDTH, TALLEST = 600, 500
-DASHES = ("6 4", "2 3", "7 3 2 3")
+DASHES = ("6 4", "2 3", "7 3 2 3", "9 3 1 3 1 3")
 MOST_NAMED_MEANS = 30
 DEPTHS = 32
 
