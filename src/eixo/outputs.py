@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import file_digest
 from pathlib import Path
@@ -19,12 +19,19 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 # Lists what eixo wrote in a folder, with each file's hash, so that it knows its own.
 MANIFEST = ".eixo-outputs.json"
+_FORMATS = (
+    *(".csv", ".tsv", ".parquet", ".json", ".html", ".xlsx", ".xls", ".ods", ".sav", ".dta"),
+    *(".rds", ".pdf", ".docx", ".doc", ".png", ".svg"),
+)
 
 
-def write_file(path: PathLike, write: Writer, inputs: Iterable[str | None] = ()) -> Path:
+def write_file(
+    path: PathLike, write: Writer, inputs: Iterable[str | None] = (), suffixes: Sequence[str] = ()
+) -> Path:
     """A file that the user named. An older one stays whole until the new one is."""
     target = Path(path).expanduser()
     _refuse_input(target, inputs)
+    _refuse_other_format(target, suffixes)
     if target.is_dir():
         raise InputError(_("{path!q} is a folder. Give the name of a file.", path=str(target)))
     with _staging(target.resolve().parent, target) as stage:
@@ -113,5 +120,17 @@ def _refuse_foreign(path: Path, own: set[str]) -> None:
                 "{path!q} exists, and eixo did not write it or it was edited since. Nothing was "
                 "written: move it, or choose another folder.",
                 path=str(path),
+            )
+        )
+
+
+def _refuse_other_format(path: Path, own: Sequence[str]) -> None:
+    """Under another format's name, the file would open in a program that cannot read it."""
+    if (suffix := path.suffix.lower()) in _FORMATS and own and suffix not in own:
+        raise InputError(
+            _(
+                "{path!q} cannot be written in that format. Its name may end in {suffixes!q}.",
+                path=str(path),
+                suffixes=own,
             )
         )

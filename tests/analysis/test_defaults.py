@@ -216,3 +216,37 @@ def test_near_ties_are_noted_only_where_they_matter():
     close, apart = (eixo.from_matrix(np.diag(v)) for v in ([5, 4.8, 1, 0.5], [5, 3, 1, 0.99]))
     assert "PC1 and PC2 are nearly tied" in notes(close)
     assert "tied" not in notes(apart)
+
+
+@pytest.mark.parametrize("missing", ["complete", "impute"])
+def test_a_gap_in_a_constant_column_costs_no_row(missing):
+    values = np.random.default_rng(0).normal(size=(12, 3))
+    table = pd.DataFrame(values, columns=list("abc")).assign(checked=[1, np.nan, np.nan] * 4)
+    with pytest.warns(eixo.EixoWarning, match="'checked' is constant"):
+        result = eixo.pca(table, missing=missing)
+    assert result.n_rows == 12
+    assert_allclose(result.eigenvalues, np.linalg.eigvalsh(np.corrcoef(values.T))[::-1])
+
+
+def test_the_report_maps_the_gaps_of_a_column_that_was_left_out(tmp_path):
+    values = np.random.default_rng(0).normal(size=(12, 3))
+    table = pd.DataFrame(values, columns=list("abc")).assign(k=[2, np.nan, *[1] * 10])
+    with pytest.warns(eixo.EixoWarning, match="'k' is constant"):
+        result = eixo.pca(table, supplementary_rows=[0])
+    assert "Missing cells: 1," in result.report(tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_a_mask_chooses_columns():
+    table, mask = np.random.default_rng(0).normal(size=(30, 5)), np.arange(5) >= 2
+    assert eixo.pca(table, columns=mask).loadings.index.tolist() == [2, 3, 4]
+    assert eixo.pca(table, exclude=mask.tolist()).loadings.index.tolist() == [0, 1]
+    with pytest.raises(eixo.EixoError, match="no such column"):
+        eixo.pca(table, columns=[True, False])
+
+
+def test_a_first_component_of_mere_size_gets_a_note():
+    random = np.random.default_rng(0)
+    counts = random.poisson(np.outer(random.lognormal(5, 1, 27), random.uniform(1, 2, 8)))
+    assert any("how large each row is" in note for note in eixo.pca(counts).notes)
+    for other in (eixo.pca(counts, transform="hellinger"), eixo.pca(counts + 1e4)):
+        assert not any("how large" in note for note in other.notes)

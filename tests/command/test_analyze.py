@@ -161,3 +161,32 @@ def test_a_console_that_cannot_show_a_name(tmp_path):
         b"S\\xe3o"
         in subprocess.run(command, env=environment, capture_output=True, check=True).stdout
     )
+
+
+def test_a_model_saved_with_a_target_uses_the_count_that_predicts_it(eixo_command, tmp_path):
+    spectra, model = DATA / "reference" / "gasoline" / "data.csv", tmp_path / "model.eixo"
+    arguments = ["--no-scale", "--target", "octane", "--save", model, "--json"]
+    facts = json.loads(eixo_command("analyze", spectra, *arguments).stdout)
+    count = facts["cross_validation"]["one_standard_error"]
+    assert count > facts["retention"]["recommended"]
+    assert f"the first {count} components" in eixo_command("project", model, spectra).stderr
+
+
+def test_one_new_row_with_a_gap_is_scored(eixo_command, tmp_path):
+    table = pd.DataFrame(correlated(40, 4), columns=list("abcd"))
+    result, new = eixo.pca(table, 2), table.head(1).assign(c=np.nan)
+    new.to_csv(tmp_path / "new.csv", index=False)
+    printed = eixo_command("project", result.save(tmp_path / "m.eixo"), tmp_path / "new.csv")
+    [row] = csv.DictReader(printed.stdout.splitlines())
+    known, standard = [0, 1, 3], ((table - table.mean()) / table.std()).to_numpy(copy=True)[0]
+    r = table.corr().to_numpy()
+    standard[2] = r[2, known] @ np.linalg.solve(r[np.ix_(known, known)], standard[known])
+    assert float(row["PC1"]) == pytest.approx(standard @ result.loadings["PC1"])
+    assert row["estimated"] == "true"
+
+
+@pytest.mark.parametrize(("option", "name"), [("--scores", "s.xlsx"), ("--report", "r.PDF")])
+def test_no_file_is_written_under_the_name_of_another_format(eixo_command, tmp_path, option, name):
+    printed = eixo_command("analyze", STUDENTS, option, tmp_path / name, status=1)
+    assert "cannot be written in that format" in printed.stderr
+    assert not list(tmp_path.iterdir())

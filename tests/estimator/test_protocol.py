@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import eixo
@@ -21,3 +22,17 @@ def test_the_array_api_checks():
     ran = subprocess.run(command, env=settings, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout
     assert "passed" in ran.stdout
+
+
+def test_routed_weights_pass_by_unless_asked_for():
+    from sklearn import config_context
+    from sklearn.linear_model import LinearRegression
+    from sklearn.pipeline import make_pipeline
+
+    table, weights = np.random.default_rng(0).normal(size=(40, 4)), np.arange(1.0, 41)
+    with config_context(enable_metadata_routing=True):
+        last = LinearRegression().set_fit_request(sample_weight=True)
+        asking = eixo.PCA(2).set_fit_request(sample_weight=True)
+        for step, used in ((eixo.PCA(2), None), (asking, weights)):
+            make_pipeline(step, last).fit(table, table[:, 0], sample_weight=weights)
+            assert np.allclose(step.mean_, np.average(table, axis=0, weights=used))

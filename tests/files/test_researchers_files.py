@@ -177,3 +177,69 @@ def test_utf16_without_a_mark_names_its_encoding(saved, encoding):
 def test_names_are_never_patterns(saved):
     path = saved("^site$,^a$,*,^.*$,d\n" + lines(X) + line("Total", X.sum(axis=0)))
     assert_is_of(quiet_pca(path, exclude="^a$"), X[:, 1:])
+
+
+def test_a_row_that_numbers_the_columns(read_text):
+    reading = read_text("site,a,b,c,d\n1,2,3,4,5\n" + lines(COUNTS))
+    assert reading.frame.columns == ["site", "a", "b", "c", "d"]
+    assert_allclose(reading.frame[:, 1:].to_numpy(), COUNTS)
+    assert_allclose(read_text("a,b,c,d\n1,2,3,4\n" + lines(X, None)).frame.to_numpy(), X)
+    answers = read_text("a,b,c,d\n1,2,3,4\n" + lines(ANSWERS, None)).frame
+    assert answers.row(0) == (1, 2, 3, 4)
+
+
+@pytest.mark.parametrize("separator", [",", "\t", ";"])
+@pytest.mark.parametrize("column", [0, 2, 4])
+def test_ditto_marks_never_join_rows(read_text, separator, column):
+    rows = [
+        [f"S{row}", *map(str, values)] for row, values in enumerate(correlated(900, 4).round(2))
+    ]
+    rows[700][column] = rows[701][column] = '"'
+    text = "\n".join(map(separator.join, [["site", *"abcd"], *rows]))
+    with pytest.raises(eixo.EixoError, match="Line 702 has a lone quotation mark"):
+        read_text(text)
+
+
+def test_a_label_may_have_two_lines(read_text):
+    frame = read_text("site,a,b,c,d\n" + lines(X, ['"North, 1\nbank"', *SITES[1:]])).frame
+    assert (frame.height, frame[0, 0]) == (30, "North, 1\nbank")
+
+
+def test_padded_codes_in_the_first_column_keep_their_zeros(read_text):
+    codes = [f"{code:03d}" for code in SHUFFLED]
+    padded = np.char.zfill(COUNTS.astype(str), 4)
+    frame = read_text("tag,a,b,c,d\n" + lines(padded, codes)).frame
+    assert frame["tag"].to_list() == codes
+    assert_allclose(frame[:, 1:].to_numpy(), COUNTS)
+
+
+@pytest.mark.parametrize("last", ["Social media", "SD"])
+def test_small_numbers_do_not_pass_for_statistics(saved, last):
+    rates = np.random.default_rng(0).uniform(0, 0.05, (6, 4)).round(3)
+    path = saved("site,a,b,c,d\n" + lines(rates, [*SITES[:5], last]))
+    assert_is_of(eixo.pca(path), rates)
+
+
+def test_a_mean_and_its_deviation_are_left_out_even_if_out_of_date(saved):
+    stale = line("Mean", X[:3].mean(axis=0)) + line("SD", X[:3].std(axis=0, ddof=1))
+    assert_is_of(quiet_pca(saved("site,a,b,c,d\n" + lines(X) + stale)), X)
+
+
+def test_statistics_above_the_rows(saved):
+    above = line("Min", X.min(axis=0)) + line("Max", X.max(axis=0))
+    assert_is_of(quiet_pca(saved("site,a,b,c,d\n" + above + lines(X))), X)
+
+
+@pytest.mark.parametrize("codes", [(-99, -98), (999, 888)])
+def test_two_codes_for_missing_do_not_hide_each_other(saved, codes):
+    answers = ANSWERS.copy()
+    answers[[3, 9], 1] = codes
+    with pytest.warns(eixo.EixoWarning) as caught:
+        eixo.pca(saved("site,a,b,c,d\n" + lines(answers)))
+    assert all(f"'b', {code} lies far" in str(caught[0].message) for code in codes)
+
+
+def test_means_with_letters_are_not_left_out_quietly():
+    table = pd.DataFrame(X[:3], columns=list("abcd")).assign(tukey=["1.2a", "1.5b", "1.1ab"])
+    with pytest.warns(eixo.EixoWarning, match="'tukey' has text beside its numbers"):
+        eixo.pca(table)

@@ -43,3 +43,20 @@ def test_refusals():
         eixo.pca(table[["x0"]]).permutation_test()
     with pytest.raises(eixo.EixoError, match="rows of the table are needed"):
         eixo.from_matrix(table.corr(), 30).permutation_test()
+
+
+@pytest.mark.parametrize("scale", [False, True])
+@pytest.mark.parametrize("means", [[5] * 10, [200, 20, 10, 5, 5]])
+def test_the_hellinger_transform_is_not_taken_for_structure(means, scale):
+    tables = np.random.default_rng(0).poisson(means, (25, 150, len(means)))
+    fits = [eixo.pca(table, transform="hellinger", scale=scale) for table in tables]
+    assert np.mean([fit.permutation_test(39).p_value <= 0.05 for fit in fits]) <= 0.2
+    assert np.mean([fit.retention().recommended > 0 for fit in fits]) <= 0.1
+
+
+def test_a_gradient_of_species_is_found_after_the_hellinger_transform():
+    sites, optima = np.linspace(0, 1, 40)[:, None], np.linspace(0, 1, 12)
+    counts = np.random.default_rng(0).poisson(20 * np.exp(-8 * (sites - optima) ** 2))
+    fit = eixo.pca(counts, transform="hellinger", scale=False)
+    assert fit.permutation_test(99).p_value == 0.01
+    assert fit.retention().recommended >= 1

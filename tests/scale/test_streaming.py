@@ -302,3 +302,14 @@ def test_a_small_folder_is_read_whole(tmp_path, monkeypatch):
     assert result._fit.streamed is None
     assert_same_table(result.scores, eixo.pca(survey()).scores)
     assert eixo.read(tmp_path).shape[0] == 900
+
+
+def test_a_gap_in_a_constant_column_of_a_stream_costs_no_row(small_chunks, tmp_path):
+    values = np.random.default_rng(0).normal(size=(900, 3)).round(4)
+    table = pd.DataFrame(values, columns=list("abc")).assign(checked=[0.1, 0.1, np.nan] * 300)
+    table.to_csv(tmp_path / "table.csv", index=False)
+    with pytest.warns(eixo.EixoWarning, match="'checked' is constant"):
+        result = eixo.pca(tmp_path / "table.csv")
+    assert result._fit.streamed is not None
+    assert (result.n_rows, len(result.scores)) == (900, 900)
+    assert_allclose(result.eigenvalues, np.linalg.eigvalsh(np.corrcoef(values.T))[::-1])

@@ -86,7 +86,7 @@ def test_a_whole_table_is_left_alone():
 def test_empty_rows_and_constant_columns_are_not_filled_into_the_fit():
     table = pd.DataFrame(with_gaps(np.c_[correlated(40, 5), np.full(40, 0.1)])).add_prefix("x")
     table.loc[0] = np.nan
-    with pytest.warns(eixo.EixoWarning, match="no usable value.*'x5' is constant"):
+    with pytest.warns(eixo.EixoWarning, match="'x5' is constant.*no usable value"):
         result = eixo.pca(table, 2, missing="impute")
     expected = by_svd(plain_iteration(table.to_numpy()[1:, :5], 2, np.ones(39)))[0]
     assert_allclose(result.eigenvalues, expected[:2], rtol=1e-6)

@@ -128,3 +128,26 @@ def test_on_the_command_line(eixo_command):
     assert sorted(map(int, facts["outliers"]["flagged"])) == list(range(1, 15))
     limit = source("hbk", "t2_q")["limits"]["0.95"]["T2_beta"]
     assert f"{limit:.4g}" in eixo_command("analyze", *options, "--level", "0.95").stdout
+
+
+@pytest.mark.parametrize("scale", [False, True])
+@pytest.mark.parametrize(("n", "k"), [(30, 4), (50, 8)])
+def test_new_rows_of_a_small_wide_study_pass_the_q_limit_near_the_stated_rate(n, k, scale):
+    """As spectra do: many variables, and eigenvalues that fall steadily."""
+    random = np.random.default_rng(0)
+    mixing = random.normal(size=(40, 120)) * 0.8 ** np.arange(40)[:, None]
+    rates = []
+    for _study in range(60):
+        rows = random.normal(size=(n + 100, 40)) @ mixing
+        found = eixo.pca(rows[:n], scale=scale).outliers(k, 0.95, new=rows[n:])
+        assert found.q_limit == found.q_limit_new
+        rates.append(np.mean(found.rows["q"] > found.q_limit))
+    assert 0.025 < np.mean(rates) < 0.09
+
+
+def test_a_minority_group_is_not_outlying():
+    random = np.random.default_rng(0)
+    table = np.column_stack([correlated(200, 5), random.random(200) < 0.15])
+    result = eixo.pca(table, robust=True)
+    assert result.n_rows >= 195
+    assert len(result.loadings) == 6

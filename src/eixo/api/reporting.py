@@ -14,7 +14,7 @@ from eixo.stats.working_count import with_predicting_count
 
 
 def report(fit: Fit, parts: Sequence[Part], path: PathLike, source_code: str) -> Path:
-    return write_file(path, page_writer(fit, parts, source_code), inputs=fit.files)
+    return write_file(path, page_writer(fit, parts, source_code), fit.files, [".html"])
 
 
 def page_writer(fit: Fit, parts: Sequence[Part], source_code: str) -> Writer:

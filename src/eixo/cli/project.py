@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 import click
@@ -53,9 +52,8 @@ def project(
     from eixo.model.components import with_components
     from eixo.model.new_rows import NewRows
     from eixo.model.streaming.new_chunks import NewChunks
-    from eixo.outputs import write_file
     from eixo.report import assemble
-    from eixo.report.long_tables import append_csv, write_sheets
+    from eixo.report.long_tables import append_csv, save_sheets
     from eixo.report.parts.projection import Projected
 
     fit = store.load(model)
@@ -76,7 +74,7 @@ def project(
     sheets = (sheet for part in scored for sheet in part.sheets())
 
     if out is not None:
-        write_file(out, partial(write_sheets, sheets), inputs=[model, *table.files])
+        save_sheets(sheets, out, [model, *table.files])
     if as_json:
         click.echo(assemble.as_json(scored))
     elif out is None:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from eixo.arrays import ALL, IndexArray
-from eixo.messages import InputError, Note, Option, _, counted_note
+from eixo.arrays import ALL
+from eixo.messages import InputError, _
+from eixo.model.column_notes import constant_note
 from eixo.model.components import require_components
 from eixo.model.fit import Fit
 from eixo.model.imputation import with_gaps_filled
@@ -18,7 +19,7 @@ from eixo.model.weights import effective_rows
 from eixo.solvers.problem import NotFiniteError, Solution
 from eixo.solvers.routes import fastest_route
 from eixo.solvers.solve import solve
-from eixo.tables.table import Names, Table
+from eixo.tables.table import Table
 
 
 def fit_table(table: Table, settings: Settings) -> Fit:
@@ -62,7 +63,9 @@ def as_fit(
         )
     dependent = [study.variables[column] for column in solution.dependent]
     if not varies.all():
-        study = study.noting(_constant_note(study.variables, np.flatnonzero(~varies), settings))
+        study = study.noting(
+            constant_note(study.variables, np.flatnonzero(~varies), settings.scale)
+        )
         if settings.scale:
             kept = np.flatnonzero(varies)
             study, solution = study.keeping(kept), solution.keeping(kept)
@@ -93,23 +96,3 @@ def as_fit(
     )
     require_components(fit, settings.n_components)
     return replace(fit, notes=(*fit.notes, *dependency(fit, dependent))) if dependent else fit
-
-
-def _constant_note(names: Names, columns: IndexArray, settings: Settings) -> Note:
-    constant = [names[column] for column in columns]
-    if not settings.scale:
-        return counted_note(
-            "The column {names!q} is constant, so its loadings and correlations are zero.",
-            "The columns {names!q} are constant, so their loadings and correlations are zero.",
-            len(constant),
-            names=constant,
-        )
-    return counted_note(
-        "The column {names!q} is constant and cannot be standardised, so it is left out; {option} "
-        "keeps it.",
-        "The columns {names!q} are constant and cannot be standardised, so they are left out; "
-        "{option} keeps them.",
-        len(constant),
-        names=constant,
-        option=Option("scale", False),
-    ).as_warning()

@@ -6,10 +6,13 @@ from collections.abc import Hashable, Iterator
 from eixo.arrays import IndexArray
 from eixo.messages import InputError, Note, Option, _, counted_note, note
 from eixo.model.identifiers import is_identifier_name
-from eixo.tables.table import Kind, Table
+from eixo.tables.table import Kind, Names, Table
 
 SAMPLED_ROWS = 256
 _NUMBER_AS_TEXT = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?\s*%?\s*")
+_MEAN_WITH_LETTERS = re.compile(
+    r"-?\d+[.,]\d+(?: ?± ?[\d.,]+)? ?[A-Za-z]{1,4}"
+)  # of a post-hoc test
 _NUMBER_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*\s*(?:(±|\+/-).*|([^\d\s.,:/-]\D{0,7}[23]?))")
 
 
@@ -46,11 +49,13 @@ def _holds_numbers_as_text(table: Table, column: int) -> bool:
 
 
 def _holds_numbers_with_units(table: Table, column: int) -> bool:
-    """Cells such as "12.5 kg" or "3.1 ± 0.2". In a first column, "900 nm" is a label."""
+    """Cells such as "12.5 kg", "3.1 ± 0.2" or "1.2ab". A first column's "900 nm" is a label."""
     if table.kinds[column] is not Kind.TEXT or column == 0:
         return False
-    matches = [_NUMBER_WITH_UNIT.fullmatch(cell) for cell in sampled_cells(table, column)]
-    return all(matches) and len({match.groups() for match in matches if match}) == 1
+    cells = sampled_cells(table, column)
+    matches = [_NUMBER_WITH_UNIT.fullmatch(cell) for cell in cells]
+    has_one_unit = all(matches) and len({match.groups() for match in matches if match}) == 1
+    return has_one_unit or (bool(cells) and all(map(_MEAN_WITH_LETTERS.fullmatch, cells)))
 
 
 def notes_on_left_out(
@@ -135,3 +140,32 @@ def _written_as_text(table: Table, columns: list[int]) -> Note:
         len(columns),
         names=[table.names[column] for column in columns],
     )
+
+
+def empty_note(names: Names, columns: IndexArray) -> Note:
+    return counted_note(
+        "The column {names!q} has no value and is left out.",
+        "The columns {names!q} have no values and are left out.",
+        len(columns),
+        names=[names[column] for column in columns],
+    ).as_warning()
+
+
+def constant_note(names: Names, columns: IndexArray, scale: bool) -> Note:
+    constant = [names[column] for column in columns]
+    if not scale:
+        return counted_note(
+            "The column {names!q} is constant, so its loadings and correlations are zero.",
+            "The columns {names!q} are constant, so their loadings and correlations are zero.",
+            len(constant),
+            names=constant,
+        )
+    return counted_note(
+        "The column {names!q} is constant and cannot be standardised, so it is left out; {option} "
+        "keeps it.",
+        "The columns {names!q} are constant and cannot be standardised, so they are left out; "
+        "{option} keeps them.",
+        len(constant),
+        names=constant,
+        option=Option("scale", False),
+    ).as_warning()

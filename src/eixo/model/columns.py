@@ -76,14 +76,20 @@ def require_numeric(table: Table, columns: IndexArray) -> None:
     require_readable(table, columns)
     wrong = columns[~np.isin(columns, table.of_kind(Kind.NUMBER, Kind.BOOLEAN))]
     if len(wrong):
-        raise InputError(
-            ngettext(
-                "The column {names!q} does not hold numbers. Convert it, or leave it out.",
-                "The columns {names!q} do not hold numbers. Convert them, or leave them out.",
-                len(wrong),
-                names=table.names_at(wrong),
-            )
+        message = ngettext(
+            "The column {names!q} does not hold numbers. Convert it, or leave it out.",
+            "The columns {names!q} do not hold numbers. Convert them, or leave them out.",
+            len(wrong),
+            names=table.names_at(wrong),
         )
+        cells = set(sampled_cells(table, int(wrong[0])))
+        if table.source is not None and len(cells) == 1:
+            [cell] = cells
+            hint = _(
+                "If {cell!q} means missing, give {option}.", cell=cell, option=Option("na", cell)
+            )
+            message = f"{message} {hint}"
+        raise InputError(message)
 
 
 def choose_label(

@@ -65,6 +65,19 @@ def find_gaps(values: Blocks, names: Names, labels: RowLabels) -> Gaps:
     )
 
 
+def constant_with_gaps(values: Blocks, gaps: Gaps) -> IndexArray:
+    """The columns whose gaps would cost rows, though their known cells are all the same."""
+    suspects = np.flatnonzero(gaps.missing.sum(axis=0) > gaps.blank.sum())
+    low, high = np.full((2, len(suspects)), np.nan)
+    for rows in row_blocks((values.shape[0], len(suspects)), fewest=16) if len(suspects) else ():
+        block = values.read(rows, suspects)
+        low, high = np.fmin(low, np.fmin.reduce(block)), np.fmax(high, np.fmax.reduce(block))
+        if (low < high).all():
+            break
+    constant: IndexArray = suspects[low == high]
+    return constant if len(constant) < values.shape[1] else constant[:0]
+
+
 def infinite_cell(name: Hashable, labels: RowLabels, row: int) -> InputError:
     return RowError(
         _(

@@ -18,10 +18,11 @@ from eixo.arrays import (
     subset,
 )
 from eixo.devices import OnDevice, placed
-from eixo.messages import InputError, Note, Option, _, counted_note, note
+from eixo.messages import InputError, Note, Option, _, note
+from eixo.model.column_notes import constant_note, empty_note
 from eixo.model.columns import Roles, assign_roles
 from eixo.model.fit import Data
-from eixo.model.gaps import Gaps, find_gaps, refuse_any, require_half_complete
+from eixo.model.gaps import Gaps, constant_with_gaps, find_gaps, refuse_any, require_half_complete
 from eixo.model.omissions import Omissions
 from eixo.model.row_labels import RowLabels
 from eixo.model.settings import Settings
@@ -147,6 +148,11 @@ def choose_rows(study: Study, settings: Settings) -> tuple[Study, Gaps]:
         study = study.noting(empty_note(study.variables, np.flatnonzero(empty)))
         study, gaps = study.keeping(np.flatnonzero(~empty)), gaps.in_columns(np.flatnonzero(~empty))
 
+    if settings.scale and len(constant := constant_with_gaps(study.data.blocks, gaps)):
+        kept = np.delete(np.arange(len(study.variables)), constant)
+        study = study.noting(constant_note(study.variables, constant, scale=True))
+        study, gaps = study.keeping(kept), gaps.in_columns(kept)
+
     dropped = gaps.among(usable)
     if settings.missing == "impute":
         dropped = dropped.where(dropped.blank)
@@ -208,12 +214,3 @@ def notes_on_choices(settings: Settings) -> Iterator[Note]:
             names=list(map(str, named)),
             weights=list(map(float, named.values())),
         )
-
-
-def empty_note(names: Names, columns: IndexArray) -> Note:
-    return counted_note(
-        "The column {names!q} has no value and is left out.",
-        "The columns {names!q} have no values and are left out.",
-        len(columns),
-        names=[names[column] for column in columns],
-    ).as_warning()

@@ -22,10 +22,16 @@ from eixo.tables.streams.chunk import Chunk
 
 
 def save_scores(fit: Fit, path: PathLike, csv: str = "standard") -> Path:
-    return write_file(path, partial(write_sheets, _score_sheets(fit), csv=csv), inputs=fit.files)
+    return save_sheets(_score_sheets(fit), path, fit.files, csv)
 
 
-def write_sheets(sheets: Iterable[Sheet], path: Path, csv: str = "standard") -> None:
+def save_sheets(
+    sheets: Iterable[Sheet], path: PathLike, inputs: Iterable[str], csv: str = "standard"
+) -> Path:
+    return write_file(path, partial(_write_sheets, sheets, csv=csv), inputs, [".csv", ".parquet"])
+
+
+def _write_sheets(sheets: Iterable[Sheet], path: Path, csv: str = "standard") -> None:
     """One table from its chunks: Parquet if the name says so, and CSV otherwise."""
     if path.suffix.lower() not in (".parquet", ".pq"):
         with path.open("wb") as file:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eixo.arrays import FloatArray
+from eixo.arrays import BoolArray, FloatArray
 from eixo.memory import require_memory
 from eixo.messages import Option, _
 from eixo.messages.progress import Advance
@@ -32,18 +32,22 @@ class Noise:
     rows: float  # effective
     weights: FloatArray | None
     scaled: bool
-    spreads: FloatArray | None  # where a transform centres each row: the variables' before it
+    # Where a transform takes one direction out of every row: it, and the variables' spreads before.
+    flattened: FloatArray | None
+    spreads: FloatArray | None
 
     @classmethod
     def like(cls, fit: Fit) -> Noise:
         assert fit.effective_rows is not None
         varies = fit.variances > 0
+        flattened = _flattened(fit, varies)
         return cls(
             fit.variances[varies],
             fit.effective_rows,
             None if fit.data is None else fit.data.weights,
             fit.scaled,
-            _before_centring(fit.std[varies]) if rows_are_centred(fit) else None,
+            flattened,
+            None if flattened is None else _before_flattening(fit.std[varies], flattened),
         )
 
     @property
@@ -76,9 +80,9 @@ class Noise:
             elif self.weights is not None:
                 tables = weighted(tables, heaviest)
             variances = self.variances
-            if self.spreads is not None:
+            if self.flattened is not None and self.spreads is not None:
                 tables *= self.spreads[:, None]
-                tables -= tables.mean(axis=1, keepdims=True)
+                tables -= self.flattened[:, None] * (self.flattened @ tables)[:, None]
             elif self.weights is not None and not self.scaled:
                 # Variables that are large in the same heavy rows get large variances and correlate.
                 squares = np.vecdot(tables, tables)
@@ -135,6 +139,11 @@ def rows_are_centred(fit: Fit) -> bool:
     return fit.transform is not None and TRANSFORMS[fit.transform].row_offset is not None
 
 
+def rows_have_unit_length(fit: Fit) -> bool:
+    """Which ties the variables together too: where one is large, the others must be small."""
+    return fit.transform == "hellinger"
+
+
 def effort_of_draw(n_variables: int, n_rows: int) -> float:
     """Nominal microseconds. Budgets are counted in these, as a clock would not be repeatable."""
     side = min(n_variables, n_rows)
@@ -161,11 +170,23 @@ def spectra_of(tables: FloatArray, variances: FloatArray) -> FloatArray:
     return spectra
 
 
-def _before_centring(std: FloatArray) -> FloatArray:
-    """Centring rows of independent variables gives vⱼ = σⱼ² (1 - 2/p) + Σσ² / p². Undo that."""
-    p, variances = len(std), (std / std.max()) ** 2
-    own = variances - variances.sum() / max(p * (p - 1), 1)
-    return np.asarray(np.sqrt(np.maximum(own, 0.01 * variances)))
+def _flattened(fit: Fit, varies: BoolArray) -> FloatArray | None:
+    """u, where the transform acts much as I - uuᵀ does. For rows of length 1, u is their mean."""
+    if rows_are_centred(fit):
+        return np.full(varies.sum(), varies.sum() ** -0.5)
+    if rows_have_unit_length(fit) and fit.center is not None and varies.sum() > 1:
+        return np.asarray(fit.center[varies])
+    return None
+
+
+def _before_flattening(std: FloatArray, direction: FloatArray) -> FloatArray:
+    """Taking out u gives independent variables vⱼ = σⱼ² (1 - 2uⱼ²) + uⱼ² Σu²σ². Undo that."""
+    variances, squares = np.maximum(std / std.max(), 1e-100) ** 2, direction**2
+    own = variances
+    for _step in range(30):
+        after = own * (1 - 2 * squares) + squares * (squares @ own)
+        own = (own * variances / np.maximum(after, 1e-300)).clip(variances / 100, variances * 100)
+    return np.asarray(np.sqrt(own))
 
 
 def _wishart_roots(random: np.random.Generator, count: int, p: int, freedom: float) -> FloatArray:

@@ -25,7 +25,13 @@ from eixo.solvers.room import require_room_to_form
 from eixo.solvers.solve import solve
 from eixo.sparse import Sparse
 from eixo.stats.chance import SEED, generator, in_batches
-from eixo.stats.noise import LARGEST_THREADED_DRAW, rows_are_centred, spectra_of, weighted
+from eixo.stats.noise import (
+    LARGEST_THREADED_DRAW,
+    rows_are_centred,
+    rows_have_unit_length,
+    spectra_of,
+    weighted,
+)
 from eixo.stats.observed import as_observed, caveats
 
 MOST_ROWS = 50_000
@@ -88,7 +94,7 @@ def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
     if is_sampled := problem.values.shape[0] > MOST_ROWS:
         problem = _sample(problem, fit.ddof, generator(seed, draws))
         notes = (*notes, note("A random sample of {n:,} rows was used.", n=MOST_ROWS))
-    if _stays_sparse(problem.values):
+    if _stays_sparse(problem.values) and not rows_have_unit_length(fit):
         own, lines = _of_sparse(problem, len(fit.spectrum), draws, seed)
     else:
         eigenvalues, variances = fit.spectrum, fit.variances
@@ -96,8 +102,18 @@ def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
             solution = solve(problem)
             eigenvalues, variances = solution.eigenvalues, solution.columns.analysed_std**2
         own = np.append(eigenvalues, _covariation(eigenvalues, variances, variances.sum()))
+        if rows_have_unit_length(fit):
+            problem = _untransformed(fit)
+            problem = _sample(problem, fit.ddof, generator(seed, draws)) if is_sampled else problem
         lines = _of_dense(fit, problem, variances, draws, seed)
     return Shuffled(own[:-1], lines[:, :-1], float(own[-1]), lines[:, -1], notes)
+
+
+def _untransformed(fit: Fit) -> Problem:
+    """What is shuffled where the transform itself relates the variables."""
+    data, problem = fit.require_data(_("a permutation test")), problem_of(fit, _("tests"))
+    counts = data.table.numbers(data.table.locate(fit.variables, "columns"))
+    return replace(problem, values=subset(counts, data.fitted))
 
 
 def _stays_sparse(values: Blocks) -> bool:
@@ -140,7 +156,10 @@ def _of_dense(
     n, p = problem.values.shape[0], len(varies)
     require_memory(5 * n * p, _("Use parallel analysis, which needs no copy of the table."))
     table = np.array(subset(problem.values, columns=varies).read().T, np.float64, order="C")
-    table -= table.mean(axis=1, keepdims=True)
+    if on_sphere := rows_have_unit_length(fit):
+        np.sqrt(table, out=table)
+    else:
+        table -= table.mean(axis=1, keepdims=True)
     slides = min(max(n // ROWS_FOR_EACH_SLIDE, 1), MOST_SLIDES)
 
     def draw(part: slice, random: np.random.Generator, advance: Advance) -> FloatArray:
@@ -149,6 +168,8 @@ def _of_dense(
         orders = random.permuted(np.broadcast_to(table, (shuffles, p, n)), axis=2)
         for tables in _slid(orders, -(-count // shuffles), random):
             spread = variances[varies]
+            if on_sphere:
+                _to_unit_rows(tables)
             if problem.weights is not None:
                 weighted(tables, problem.weights)
                 if not fit.scaled:  # a variance then depends on which values get the heavy rows
@@ -172,6 +193,14 @@ def _slid(orders: FloatArray, times: int, random: np.random.Generator) -> Iterat
     for _slide in range(times):
         starts = random.integers(n, size=(shuffles, p))
         yield windows[np.arange(shuffles)[:, None], np.arange(p), starts]
+
+
+def _to_unit_rows(tables: FloatArray) -> None:
+    """The rest of Hellinger's transform, and the centring."""
+    lengths = np.linalg.norm(tables, axis=1, keepdims=True)
+    tables /= np.where(lengths > 0, lengths, 1)
+    tables[..., 0] += 1e-12  # a variable may come out constant, and still needs a length
+    tables -= tables.mean(axis=2, keepdims=True)
 
 
 def _covariation(spectra: FloatArray, variances: FloatArray, unit: float) -> FloatArray:

@@ -96,11 +96,15 @@ class Table(ABC):
         return self._by_loose_name.get(_loose(name)) if exact is None else exact
 
     def locate(self, names: Iterable[Hashable], option: str) -> IndexArray:
-        """The columns named in an option, each once."""
+        """The columns named in an option, each once, or those where a mask is true."""
+        names = list(names)
+        is_mask = len(names) == len(self.names) and all(map(_is_boolean, names))
+        if is_mask and not any(map(_is_boolean, self.names)):
+            return np.flatnonzero(np.array(names))
         found: dict[int, None] = {}
         for name in names:
             column = self.find(name) if isinstance(name, Hashable) else None
-            if column is None:
+            if column is None or _is_boolean(name) != _is_boolean(self.names[column]):  # True == 1
                 raise self._unknown(name, option)
             found[column] = None
         return np.array(list(found), dtype=np.intp)
@@ -138,6 +142,10 @@ class Table(ABC):
         else:
             hint = _("The columns are {names!q}.", names=list(self.names))
         return InputError(f"{message} {hint}")
+
+
+def _is_boolean(name: object) -> bool:
+    return isinstance(name, bool | np.bool_)
 
 
 def _loose(name: Hashable) -> str:

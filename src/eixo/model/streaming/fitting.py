@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eixo.arrays import NOTHING
-from eixo.messages import InputError, Option, _, note
+from eixo.arrays import EPSILON, NOTHING, BoolArray
+from eixo.messages import InputError, Note, Option, _, note
 from eixo.model.build import as_fit, fit_table
+from eixo.model.column_notes import constant_note, empty_note
 from eixo.model.columns import assign_roles
 from eixo.model.fit import Fit
 from eixo.model.gaps import too_few_complete
@@ -14,8 +15,9 @@ from eixo.model.settings import Settings
 from eixo.model.streaming.recipe import Recipe
 from eixo.model.streaming.solving import Census, solve_stream, take_census
 from eixo.model.streaming.streamed import Streamed
-from eixo.model.study import Study, empty_note, notes_on_choices, require_two_rows
+from eixo.model.study import Study, notes_on_choices, require_two_rows
 from eixo.model.weights import column_weights
+from eixo.solvers.moments import Moments
 from eixo.solvers.problem import Solution
 from eixo.tables.streams.chunk import LateTextError, MaybeTotalError
 from eixo.tables.streams.stream import Stream
@@ -96,13 +98,15 @@ def solve_head(head: Table, settings: Settings) -> Solved:
     census = take_census(stream, recipe, settings)
     require_two_rows(census.n_usable)
     stream.cells = census.omissions.n_rows * len(head.names)
-    empty = census.gaps == census.n_usable
-    if empty.any() and not empty.all():
-        notes.append(empty_note(inputs, np.flatnonzero(empty)))
-        filled = np.flatnonzero(~empty)
-        recipe = replace(recipe, analysed=filled, variables=np.arange(len(filled)))
-        weighting = None if weighting is None else weighting[filled]
-        census = take_census(stream, recipe, settings)
+    # Such columns take rows with them, so the count starts again without them.
+    for find in (_empty, _constant_with_gaps) if settings.scale else (_empty,):
+        useless, reason = find(census, head.names_at(roles.active[recipe.analysed]))
+        if useless.any() and not useless.all():
+            notes.append(reason)
+            kept = recipe.analysed[~useless]
+            recipe = replace(recipe, analysed=kept, variables=np.arange(len(kept)))
+            census = take_census(stream, recipe, settings)
+    weighting = None if weighting is None else weighting[recipe.analysed]
     variables = head.names_at(roles.active[recipe.analysed])
     _require_enough(census, recipe, variables)
 
@@ -115,6 +119,19 @@ def solve_head(head: Table, settings: Settings) -> Solved:
     return Solved(
         stream, recipe, census, study, solve_stream(stream, recipe, census, study, settings)
     )
+
+
+def _empty(census: Census, names: Names) -> tuple[BoolArray, Note]:
+    empty = census.gaps == census.n_usable
+    return empty, empty_note(names, np.flatnonzero(empty))
+
+
+def _constant_with_gaps(census: Census, names: Names) -> tuple[BoolArray, Note]:
+    sums = census.sums
+    squares = sums.scatter.diagonal() if isinstance(sums, Moments) else sums.squares
+    constant = np.sqrt(squares.clip(0)) <= 8 * EPSILON * np.abs(sums.origin) * np.sqrt(sums.weight)
+    constant &= (census.omissions.gaps > 0) & (census.n_fitted > 1)
+    return constant, constant_note(names, np.flatnonzero(constant), scale=True)
 
 
 def _fit(head: Table, settings: Settings) -> Fit:

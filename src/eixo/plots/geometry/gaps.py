@@ -35,9 +35,11 @@ def gap_map(fit: Fit) -> GapMap:
         raise InputError(_("The variables have no missing cell, so there is no map to draw."))
     data.values()  # refuses a table that has changed since the fit
     table = data.table
-    gaps = find_gaps(
-        table.numbers(table.locate(fit.variables, "columns")), fit.variables, data.labels
-    )
+    # The gaps may all be in a column that turned out constant in the rows that were left.
+    for variables in (fit.variables, fit.inputs):
+        gaps = find_gaps(table.numbers(table.locate(variables, "columns")), variables, data.labels)
+        if len(gaps.rows):
+            break
     counts = gaps.missing.sum(axis=0)
     shown = np.sort(largest(counts, min(int(np.count_nonzero(counts)), MOST_VARIABLES)))
     per_strip = -(-table.n_rows // MOST_STRIPS)
@@ -68,5 +70,5 @@ def gap_map(fit: Fit) -> GapMap:
         )
     if len(shown) + whole < len(counts):
         caption.append(_("The {count} variables with most gaps are drawn.", count=len(shown)))
-    names = labels(fit.variables[column] for column in shown.tolist())
+    names = labels(variables[column] for column in shown.tolist())
     return GapMap(names, counts[shown], np.array(shares), per_strip, table.n_rows, tuple(caption))

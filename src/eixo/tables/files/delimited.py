@@ -44,6 +44,8 @@ def split_rows(text: bytes, separator: str, first_line: int = 1) -> Iterator[Row
     line = first_line
     try:
         for cells in reader:
+            if first_line + reader.line_num > line + 1:
+                _refuse_ditto_marks(cells, separator, line)
             yield Row(line, [cell.strip() for cell in cells])
             line = first_line + reader.line_num
     except csv.Error as error:
@@ -57,6 +59,24 @@ def split_rows(text: bytes, separator: str, first_line: int = 1) -> Iterator[Row
                 option=Option("separator"),
             )
         ) from None
+
+
+def between_ditto_marks(separator: str) -> str:
+    """What two lone quotation marks make of the lines between them, for re and for polars."""
+    edge = f"[{re.escape(separator)}\r\n]"
+    return rf"(?s)^{edge}.*\d.*{edge}$"
+
+
+def _refuse_ditto_marks(cells: list[str], separator: str, line: int) -> None:
+    pattern = between_ditto_marks(separator)
+    if any("\n" in cell and separator in cell and re.match(pattern, cell) for cell in cells):
+        raise InputError(
+            _(
+                "Line {line:,} has a lone quotation mark, which would join it to the next lines. "
+                "If it means the same as above, write the value itself.",
+                line=line,
+            )
+        )
 
 
 def choose_separator(text: bytes) -> str:

@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from eixo.messages import Option, counted_note
@@ -12,7 +13,14 @@ from eixo.tables.files.records import Reading, ReadOptions, frame_of, literally_
 _USUAL_CODES = frozenset[float](
     (-9, -99, -999, -9999, -99999, -99.9, -999.9, 99, 999, 9999, 99999, 999.9, 9999.9)
 )
-_FEWEST_OTHERS = 5
+# A survey has several: one for "do not know", another for "refused".
+_NEIGHBOURS = frozenset[float](
+    sign * int(digits)
+    for sign in (1, -1)
+    for length in range(2, 6)
+    for digits in ("9" * (length - 1) + "8", "9" * (length - 1) + "7", "8" * length, "7" * length)
+)
+_FEWEST_OTHERS = 4
 
 
 def without_nan(column: pl.Series) -> pl.Series:
@@ -53,9 +61,8 @@ def noting_missing_codes(reading: Reading) -> Reading:
     """Caution where -99 or 999 lies far beyond the rest of a column. It may yet be a value."""
     found: dict[float, list[str]] = {}
     for column in reading.numeric_columns():
-        for code in _USUAL_CODES.intersection((column.min(), column.max())):
-            if _lies_far_off(code, column):
-                found.setdefault(code, []).append(column.name)
+        for code in _far_codes(column):
+            found.setdefault(code, []).append(column.name)
     return reading.noting(
         *(
             counted_note(
@@ -73,12 +80,16 @@ def noting_missing_codes(reading: Reading) -> Reading:
     )
 
 
-def _lies_far_off(code: float, column: pl.Series) -> bool:
-    others = column.filter(column != code).to_numpy().astype(float)
-    if len(others) < _FEWEST_OTHERS:
-        return False
+def _far_codes(column: pl.Series) -> list[float]:
+    if _USUAL_CODES.isdisjoint((column.min(), column.max())):
+        return []
+    values = column.drop_nulls().to_numpy().astype(float)
+    is_code = np.isin(values, [*_USUAL_CODES, *_NEIGHBOURS])
+    if len(others := values[~is_code]) < _FEWEST_OTHERS:
+        return []
     low, high = float(others.min()), float(others.max())
-    return code < 0 <= low or max(code - high, low - code) > 2 * (high - low) > 0
+    codes = np.unique(values[is_code]).tolist()
+    return [c for c in codes if c < 0 <= low or max(c - high, low - c) > 2 * (high - low) > 0]
 
 
 def without_empty_columns(reading: Reading) -> Reading:

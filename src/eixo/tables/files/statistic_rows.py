@@ -49,7 +49,9 @@ def count_statistics(texts: Sequence[pl.Series], columns: Sequence[pl.Series]) -
     for first in sorted(labels):
         stated = {row: _statistic(label) for row, label in labels.items() if row >= first}
         agree = {row: _agrees(columns, row, first, how) for row, how in stated.items() if how}
-        if next(iter(reversed(agree.values())), False):
+        # A mean with another statistic under it is no observation, even if it is out of date.
+        is_summary = _names(_MEAN, labels[first]) and len(agree) > 1
+        if is_summary or next(iter(reversed(agree.values())), False):
             return n_rows - first
     return 0
 
@@ -92,18 +94,20 @@ def _is_mean_of(stated: FloatArray, others: FloatArray) -> bool:
     if usable.sum() < 2:
         return False
     stated, others = stated[usable], others[:, usable]
-    means, cells = np.nanmean(others, axis=0), stated.tolist()
-    decimals = next(
-        (d for d in range(_MOST_DECIMALS) if all(round(cell, d) == cell for cell in cells)),
-        _MOST_DECIMALS,
-    )
-    tolerance = 0.51 * 10.0**-decimals + 1e-9 * np.abs(means)
+    means = np.nanmean(others, axis=0)
+    tolerance = 0.51 * 10.0 ** -_decimals(stated) + 1e-9 * np.abs(means)
     if not (np.abs(stated - means) <= tolerance).all():
         return False
     low, high = np.nanmin(others, axis=0), np.nanmax(others, axis=0)
     if (np.abs(stated - (low + high) / 2) <= tolerance).all():
         return False  # the centre point of a regular design
     return bool(np.prod(tolerance / np.fmax(np.nanstd(others, axis=0), tolerance)) < _CHANCE)
+
+
+def _decimals(stated: FloatArray) -> int:
+    cells = stated.tolist()
+    enough = (d for d in range(_MOST_DECIMALS) if all(round(cell, d) == cell for cell in cells))
+    return next(enough, _MOST_DECIMALS)
 
 
 def _statistic(label: str) -> _Statistic | None:
@@ -117,5 +121,6 @@ def _names(pattern: str, label: str) -> bool:
 def _agrees(columns: Sequence[pl.Series], row: int, first: int, statistic: _Statistic) -> bool:
     stated = np.array([column[row] for column in columns], dtype=float)
     computed = np.array([statistic(column.head(first)) for column in columns], dtype=float)
-    close = np.isclose(stated, computed, rtol=0.01, atol=0.051)[~np.isnan(stated)]
+    rounding = 0.51 * 10.0 ** -max(_decimals(stated[np.isfinite(stated)]), 1)
+    close = np.isclose(stated, computed, rtol=0.01, atol=rounding)[~np.isnan(stated)]
     return len(close) > 0 and bool(close.mean() >= 0.8)

@@ -31,8 +31,11 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
     if options.totals == "keep" or not columns or n_rows < 3:
         return found
 
-    found[n_rows - count_statistics(texts, columns) :] = True
-    last = n_rows - 1 - int(found.sum())
+    found[(end := n_rows - count_statistics(texts, columns)) :] = True
+    if any(names_a_statistic(labels[0] or "") for labels in texts):
+        upward = ([one.head(end).reverse() for one in some] for some in (texts, columns))
+        found[: count_statistics(*upward)] = True
+    last = end - 1
     for labels in texts:
         named = labels.str.contains(_MENTIONS_TOTAL).fill_null(False).arg_true().to_list()
         for row in named if len(named) <= min(n_rows / 2, _MOST_ROWS_SEARCHED) else []:
