@@ -1,8 +1,10 @@
 """Run every benchmark, or those named: `python -m benchmarks fit.tall inference`."""
 
+import compileall
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 MODULES = ["fit", "reading", "studies", "scale", "solvers", "figures", "inference", "report"]
 
@@ -22,6 +24,7 @@ def describe_machine():
 
 
 describe_machine()
+compileall.compile_dir(Path(import_module("eixo").__file__).parent, quiet=1)  # as an install does
 for name in sys.argv[1:] or MODULES:
     module, _, only = name.partition(".")
     for workload in import_module(f"benchmarks.{module}").WORKLOADS:

@@ -1,8 +1,5 @@
 """Fitting tables in memory, and the start-up of the command."""
 
-import compileall
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
@@ -85,7 +82,6 @@ def small():
 
 
 def start_up():
-    compileall.compile_dir(Path(eixo.__file__).parent, quiet=1)
     path = eixo.example("decathlon")
     ours, peer = alternate(
         lambda: python("-m", "eixo", "analyze", path),

@@ -71,7 +71,8 @@ def saved(drawn):
 
 
 def command(*arguments):
-    with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), encoding="utf-8")):
+    silent = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+    with contextlib.redirect_stdout(silent), contextlib.redirect_stderr(silent):
         main(list(map(str, arguments)), standalone_mode=False)
 
 

@@ -1,3 +1,3 @@
-from eixo.cli.main import main
+from eixo.cli.main import run
 
-main(prog_name="eixo")
+run()

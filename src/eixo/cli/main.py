@@ -1,5 +1,6 @@
 """The `eixo` command."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -43,3 +44,13 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="eixo")
 def main() -> None:
     pass
+
+
+def run() -> None:
+    """The command as a process of its own, which can do with few searches for garbage."""
+    gc.freeze()
+    gc.set_threshold(100_000)
+    try:
+        main(prog_name="eixo")
+    finally:
+        gc.freeze()  # spares the search that Python makes as it ends

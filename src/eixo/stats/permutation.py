@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -17,9 +18,9 @@ from eixo.model.fit import Fit
 from eixo.model.weights import divisor_for
 from eixo.solvers.costs import is_quicker_sparse
 from eixo.solvers.covariance import dispersion_from
-from eixo.solvers.leading import needed_eigenpairs
+from eixo.solvers.krylov import Tolerance, leading_eigenpairs
 from eixo.solvers.moments import moments
-from eixo.solvers.passes import BLOCK_CELLS
+from eixo.solvers.passes import BLOCK_CELLS, thin_product
 from eixo.solvers.problem import Problem
 from eixo.solvers.room import require_room_to_form
 from eixo.solvers.solve import solve
@@ -38,6 +39,7 @@ MOST_ROWS = 50_000
 # Shuffling is the slow step. Sliding shuffled columns along one another gives further orders, as
 # good as new while they are few beside the rows.
 ROWS_FOR_EACH_SLIDE, MOST_SLIDES = 50, 50
+MOST_ITERATED, VALUES_ALONE = 0.02, Tolerance(angle=1)  # a share of the eigenvalues
 ROUNDING = 1 - 1e-9
 
 
@@ -125,7 +127,7 @@ def _of_sparse(
     problem: Problem, count: int, draws: int, seed: int
 ) -> tuple[FloatArray, FloatArray]:
     """The first eigenvalues and then the covariation: of the table, and of each draw."""
-    table, problem = problem.values, replace(problem, wanted=count, partial=True)
+    table, problem = problem.values, replace(problem, wanted=count)
     assert isinstance(table, Sparse)
     require_room_to_form(problem)
 
@@ -135,7 +137,12 @@ def _of_sparse(
         return dispersion_from(record, factor, problem.divisor)
 
     def measure(matrix: FloatArray) -> FloatArray:
-        eigenvalues = needed_eigenpairs(matrix, problem)[0][:count]
+        if count > MOST_ITERATED * len(matrix):
+            eigenvalues = np.linalg.eigvalsh(matrix)[::-1][:count]
+        else:
+            eigenvalues = leading_eigenpairs(
+                partial(thin_product, matrix), len(matrix), count, VALUES_ALONE
+            )[0][:count]
         np.fill_diagonal(matrix, 0)
         return np.append(eigenvalues, np.linalg.norm(matrix / total) ** 2)
 

@@ -119,20 +119,21 @@ def rotate(
 
 def _varimax(loadings: FloatArray) -> tuple[float, FloatArray]:
     """Each criterion gives the value to minimise, and its gradient."""
-    centred = loadings**2 - np.mean(loadings**2, axis=0)
-    return -float(np.sum(centred**2)) / 4, -loadings * centred
+    squares = loadings**2
+    centred = squares - np.full(len(squares), 1 / len(squares)) @ squares
+    return -float(np.vdot(centred, centred)) / 4, -loadings * centred
 
 
 def _quartimax(loadings: FloatArray) -> tuple[float, FloatArray]:
     squares = loadings**2
-    return -float(np.sum(squares**2)) / 4, -loadings * squares
+    return -float(np.vdot(squares, squares)) / 4, -loadings * squares
 
 
 def _quartimin(loadings: FloatArray) -> tuple[float, FloatArray]:
     """Direct oblimin with γ = 0."""
     squares = loadings**2
-    others = squares.sum(axis=1, keepdims=True) - squares
-    return float(np.sum(squares * others)) / 4, loadings * others
+    others = squares @ (1 - np.eye(loadings.shape[1]))
+    return float(np.vdot(squares, others)) / 4, loadings * others
 
 
 def _best_of_starts(target: FloatArray, method: str, random: np.random.Generator) -> FloatArray:

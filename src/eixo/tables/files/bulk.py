@@ -47,7 +47,9 @@ class Plan:
             separator=self.separator,
             decimal_comma=self.mark == ",",
             schema={name: pl.Float64 if name in numbers else pl.String for name in names},
-            null_values=numbers or None,
+            # Looking for these in every cell would add a sixth, and a byte is quickly ruled out.
+            null_values=numbers if numbers and self.gap.encode()[:1] in text else None,
+            quote_char='"' if b'"' in text else None,
         ).get_columns()
 
 
