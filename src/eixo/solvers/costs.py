@@ -51,14 +51,14 @@ def block_width(problem: Problem) -> int:
         return 16
     if isinstance(problem.values, Sparse):
         return 10 if count > 24 else 8
-    return 12 if count > 12 else 8 if count > 5 else 4
+    return 12 if count > (8 if problem.single else 12) else 8 if count > 5 else 4
 
 
 def likely_passes(problem: Problem, gap_ratio: float = KIND_GAP) -> float:
     """To fill the subspace, then to converge at Chebyshev's rate."""
     rate = acosh(2 * min(max(gap_ratio, 1.002), 100) - 1)
     filling = 1 + likely_count(problem) / block_width(problem)
-    return filling + (7 if problem.single else 12) / rate
+    return filling + (6 if problem.single else 12) / rate
 
 
 def reading(problem: Problem) -> float:

@@ -15,7 +15,7 @@ from eixo.solvers.problem import Columns, Problem, count_wanted, falling_eigenpa
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 from eixo.solvers.tridiagonal import MOST_VECTORS, spectrum_and_vectors
 
-SINGLE = Tolerance(value=1e-5, angle=3e-3)
+SINGLE = Tolerance(value=1e-5, angle=1e-2)
 SINGLE_PROMISE = 1e-4
 # Products in float32 move an eigenvalue by less than this share of the largest diagonal entry.
 SINGLE_NOISE = 2e-6

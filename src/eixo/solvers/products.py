@@ -58,8 +58,9 @@ class CrossProducts:
         """Gives back the rows that are left for syrk."""
         (n_rows, side), by_row = block.shape, block.strides[1] == block.itemsize
         if 1 < side <= WIDEST_IN_STRIPS["by row" if by_row else "by column"]:
-            whole = n_rows - n_rows % STRIP
-            self._sum += _in_strips(block[:whole], self._product)
+            height = STRIP if side < 48 or n_rows < 8 * STRIP else 2 * STRIP
+            whole = n_rows - n_rows % height
+            self._sum += _of_strips(block[:whole].reshape(-1, height, side), self._product)
             return block[whole:]
         if by_row and side * block.itemsize >= FEWEST_TILED_BYTES and side <= WIDEST_IN_TILES:
             for rows in cut(n_rows, DEPTH):
@@ -84,9 +85,8 @@ class CrossProducts:
                 self._panels[columns.start] = product.astype(np.float64, copy=False)
 
 
-def _in_strips(block: AnyArray, out: AnyArray) -> AnyArray:
-    side = block.shape[1]
-    strips = block.reshape(-1, STRIP, side)
+def _of_strips(strips: AnyArray, out: AnyArray) -> AnyArray:
+    side = strips.shape[2]
     # The left columns, then the lower right corner. Neither is square, or NumPy would call syrk.
     half = max(side // 16 * 8, min(8, side - 1))
     out[:, :half] = (strips.mT @ strips[..., :half]).sum(axis=0)
