@@ -1,5 +1,8 @@
 """The bootstrap, parallel analysis and cross-validation: `python -m benchmarks inference`."""
 
+import shutil
+import subprocess
+
 import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
@@ -11,7 +14,22 @@ import eixo
 from benchmarks.harness import added_memory, alternate, factor_table, report
 
 DRAWS = 1000
-PSYCH_SECONDS = 5.2  # psych's fa.parallel on two cores; R is not run here
+PSYCH = f"""
+table <- as.matrix(read.csv(file("stdin"), header = FALSE))
+run <- function() psych::fa.parallel(table, fa = "pc", n.iter = {DRAWS}, sim = FALSE, plot = FALSE)
+cat(min(replicate(2, system.time(capture.output(run()))[["elapsed"]])))
+"""
+
+
+def psych_seconds(table):
+    """None without R and its package psych."""
+    if (rscript := shutil.which("Rscript")) is None:
+        return None
+    text = "\n".join(",".join(map(str, row)) for row in table.tolist())
+    ran = subprocess.run(
+        [rscript, "-e", PSYCH], input=text, capture_output=True, text=True, check=False
+    )
+    return None if ran.returncode else float(ran.stdout)
 
 
 def bootstrap():
@@ -44,7 +62,10 @@ def parallel_analysis():
         rounds=3,
     )
     name, gap = "Parallel analysis, 1,000 draws, 5,570 × 11", np.abs(every.answer - plain.answer)
-    report(name, ours.seconds, PSYCH_SECONDS, 100, "the peer's time is psych's, as recorded")
+    if (psych := psych_seconds(table)) is None:
+        report(name, ours.seconds, remark="the peer needs R, with psych")
+    else:
+        report(name, ours.seconds, psych, 100, "psych's fa.parallel")
     report("The same, against a NumPy loop", ours.seconds, plain.seconds, None, f"{gap.max():.0e}")
     [rules] = alternate(lambda: eixo.pca(table).retention().by_rule, rounds=3)
     report("Every retention rule, 5,570 × 11", rules.seconds)
@@ -94,7 +115,3 @@ def memory():
 
 
 WORKLOADS = [bootstrap, parallel_analysis, cross_validation, summary, memory]
-
-if __name__ == "__main__":
-    for workload in WORKLOADS:
-        workload()

@@ -124,10 +124,10 @@ def test_the_limit_of_q_needs_no_whole_spectrum(holder, shape, count, tmp_path):
     weights = np.arange(shape[0]) % 4 + 1
     result = eixo.pca(holder(table), count, scale=False, weights=weights)
     assert len(result.variance) < 100
-    exact = eixo.pca(table, scale=False, weights=weights).outliers(count).q_limit
-    assert result.outliers().q_limit == pytest.approx(exact, rel=0.01)
+    exact = eixo.pca(table, scale=False, weights=weights).outliers(count)
+    assert result.outliers().q_limit == pytest.approx(exact.q_limit, rel=0.01)
     saved = eixo.load(result.save(tmp_path / "model.eixo"))
-    assert saved.outliers(new=table[:3]).q_limit == pytest.approx(exact, rel=0.01)
+    assert saved.outliers(new=table[:3]).q_limit == pytest.approx(exact.q_limit_new, rel=0.01)
 
 
 def test_a_matrix_whose_dense_form_would_take_terabytes(tmp_path):

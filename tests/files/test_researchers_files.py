@@ -127,6 +127,7 @@ def test_what_only_resembles_a_statistic_is_a_row(saved):
         ",-,°C,µS/cm,mg/L\n",
         "unit,,degC,uS cm-1,mg l-1\n",
         "Unit,ppm,ppm,ppm,ppm\nLOD,0.1,0.5,0.2,0.01\n",
+        ",-,-,-,-\n",
         "Detection limit,0.1,0.5,0.2,0.01\n",
         "Start,I like it,I use it,It is easy,It is fast\n"
         + ",".join(['"{""ImportId"":""QID""}"'] * 5)

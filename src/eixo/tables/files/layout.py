@@ -10,6 +10,7 @@ from eixo.tables.files.names import Header, are_units, build_header, numbered_he
 from eixo.tables.files.numeric_names import continues_header, is_header_alone, numbers_the_columns
 from eixo.tables.files.records import ReadOptions
 from eixo.tables.files.rows import Row, Shape
+from eixo.tables.files.spelling import DASHES
 
 _LOOK_AHEAD = 3
 _LIMIT_OF_DETECTION = re.compile(
@@ -50,12 +51,8 @@ def find_layout(rows: Sequence[Row], gaps: frozenset[str], options: ReadOptions)
     else:
         start = n_above if options.first_line else _find_start(rows, shape, True)
         tiers = _header_rows(rows[:start], shape)
-    if tiers and not options.first_line:  # laboratories give their limits under the names
-        limits = takewhile(lambda row: _LIMIT_OF_DETECTION.fullmatch(row.cells[0]), rows[start:])
-        start += len(list(limits))
-        start += start + 1 < len(rows) and numbers_the_columns(
-            rows[start], rows[start + 1 :], shape
-        )
+    if tiers and not options.first_line:
+        start += _count_under_names(rows[start:], shape, options)
     if start == len(rows):
         raise _no_rows(options)
 
@@ -74,6 +71,19 @@ def find_layout(rows: Sequence[Row], gaps: frozenset[str], options: ReadOptions)
             )
         )
     return Layout(header, rows[start].line, shape, tuple(notes))
+
+
+def _count_under_names(rows: Sequence[Row], shape: Shape, options: ReadOptions) -> int:
+    """Rows that only look like data: limits of detection, a rule of dashes, column numbers."""
+
+    def is_no_data(row: Row) -> bool:
+        is_rule = options.dash != "zero" and not "".join(row.cells).strip("".join(DASHES))
+        return is_rule or _LIMIT_OF_DETECTION.fullmatch(row.cells[0]) is not None
+
+    count = len(list(takewhile(is_no_data, rows)))
+    return count + (
+        count < len(rows) and numbers_the_columns(rows[count], rows[count + 1 :], shape)
+    )
 
 
 def _find_start(rows: Sequence[Row], shape: Shape, may_be_named: bool) -> int:
