@@ -129,7 +129,7 @@ def _refuse_other_format(path: Path, own: Sequence[str]) -> None:
     if (suffix := path.suffix.lower()) in _FORMATS and own and suffix not in own:
         raise InputError(
             _(
-                "{path!q} cannot be written in that format. Its name may end in {suffixes!q}.",
+                "{path!q} cannot be written in that format. The endings allowed are {suffixes!q}.",
                 path=str(path),
                 suffixes=own,
             )

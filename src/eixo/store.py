@@ -43,7 +43,7 @@ def save(fit: Fit, path: PathLike) -> Path:
 
 def write_model(fit: Fit, path: Path) -> None:
     """Notes are left out, as they name rows."""
-    fit = fit if fit.complete else replace(fit, outline=outline(fit))
+    fit = fit if (values := outline(fit)) is fit.spectrum else replace(fit, outline=values)
     header: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,

@@ -230,9 +230,9 @@ def test_a_gap_in_a_constant_column_costs_no_row(missing):
 
 def test_the_report_maps_the_gaps_of_a_column_that_was_left_out(tmp_path):
     values = np.random.default_rng(0).normal(size=(12, 3))
-    table = pd.DataFrame(values, columns=list("abc")).assign(k=[2, np.nan, *[1] * 10])
+    table = pd.DataFrame(values, columns=list("abc")).assign(k=[np.nan, *[1] * 11])
     with pytest.warns(eixo.EixoWarning, match="'k' is constant"):
-        result = eixo.pca(table, supplementary_rows=[0])
+        result = eixo.pca(table.head(4))
     assert "Missing cells: 1," in result.report(tmp_path / "page.html").read_text(encoding="utf-8")
 
 
@@ -240,6 +240,8 @@ def test_a_mask_chooses_columns():
     table, mask = np.random.default_rng(0).normal(size=(30, 5)), np.arange(5) >= 2
     assert eixo.pca(table, columns=mask).loadings.index.tolist() == [2, 3, 4]
     assert eixo.pca(table, exclude=mask.tolist()).loadings.index.tolist() == [0, 1]
+    named, backward = pd.DataFrame(table, columns=list("abcde")), pd.Series(mask, list("edcba"))
+    assert set(eixo.pca(named, columns=backward).loadings.index) == set("abc")
     with pytest.raises(eixo.EixoError, match="no such column"):
         eixo.pca(table, columns=[True, False])
 

@@ -190,3 +190,14 @@ def test_no_file_is_written_under_the_name_of_another_format(eixo_command, tmp_p
     printed = eixo_command("analyze", STUDENTS, option, tmp_path / name, status=1)
     assert "cannot be written in that format" in printed.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_rotation_takes_two_components_where_one_predicts_the_target(eixo_command, tmp_path):
+    table = pd.DataFrame(correlated(80, 6)).add_prefix("x")
+    table["y"] = eixo.pca(table).scores["PC1"] + 3 * np.random.default_rng(1).normal(size=80)
+    table.to_csv(tmp_path / "table.csv", index=False)
+    printed = eixo_command(
+        "analyze", tmp_path / "table.csv", "--target", "y", "--rotate", "varimax"
+    )
+    assert "1 component is used" in printed.stdout
+    assert "RC2" in printed.stdout

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import eixo
 from tests.files.helpers import columns, refusal, said
 
 R = [[1, 0.5, -0.2], [0.5, 1, 0.3], [-0.2, 0.3, 1]]
@@ -89,3 +90,22 @@ def test_distances_are_pointed_out(read_text):
     reading = read_text(",a,b,c\na,0,2,3\nb,2,0,4\nc,3,4,0\n")
     assert not reading.is_matrix
     assert "distances" in said(reading)
+
+
+PRINTED = {
+    "stars": ",a,b,c\na,1,,\nb,-.22**,1,\nc,.28*,.4,1\n** p < .01\n",
+    "numbered": "Variable,M,SD,1,2\n1. a,3.1,0.8,—,\n2. b,2.5,1.1,-.22,—\n3. c,9.3,2.2,.28,.4\n",
+    "blank": ",a,b,c\na,,,\nb,-.22,,\nc,.28,.4,\n",
+    "reliabilities": ",a,b,c\na,(0.80),-.22,.28\nb,-.22,(0.82),.4\nc,.28,.4,(0.84)\n",
+}
+
+
+@pytest.mark.parametrize("style", PRINTED)
+def test_correlations_as_a_paper_prints_them(saved, style):
+    expected = np.linalg.eigvalsh([[1, -0.22, 0.28], [-0.22, 1, 0.4], [0.28, 0.4, 1]])[::-1]
+    assert np.allclose(eixo.pca(saved(PRINTED[style])).eigenvalues, expected)
+
+
+def test_a_lost_point_does_not_turn_a_matrix_into_observations(saved):
+    with pytest.raises(eixo.EixoError, match="'c' and 'b' have 45"):
+        eixo.pca(saved(",a,b,c\na,1,.2,.3\nb,.2,1,.45\nc,.3,45,1\n"))

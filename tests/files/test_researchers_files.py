@@ -187,6 +187,9 @@ def test_a_row_that_numbers_the_columns(read_text):
     assert_allclose(read_text("a,b,c,d\n1,2,3,4\n" + lines(X, None)).frame.to_numpy(), X)
     answers = read_text("a,b,c,d\n1,2,3,4\n" + lines(ANSWERS, None)).frame
     assert answers.row(0) == (1, 2, 3, 4)
+    ranks = np.random.default_rng(0).permuted(np.tile(np.arange(1, 13), (20, 1)), axis=1)
+    ranks[0].sort()
+    assert read_text(",".join("abcdefghijkl") + "\n" + lines(ranks, None)).frame.height == 20
 
 
 @pytest.mark.parametrize("separator", [",", "\t", ";"])
@@ -201,17 +204,17 @@ def test_ditto_marks_never_join_rows(read_text, separator, column):
         read_text(text)
 
 
-def test_a_label_may_have_two_lines(read_text):
-    frame = read_text("site,a,b,c,d\n" + lines(X, ['"North, 1\nbank"', *SITES[1:]])).frame
-    assert (frame.height, frame[0, 0]) == (30, "North, 1\nbank")
+@pytest.mark.parametrize("label", ["North, 1\nbank", "\nRained 3 days, soil wet\n"])
+def test_a_label_may_have_several_lines(read_text, label):
+    frame = read_text("site,a,b,c,d\n" + lines(X, [f'"{label}"', *SITES[1:]])).frame
+    assert (frame.height, frame[0, 0]) == (30, label.strip())
 
 
-def test_padded_codes_in_the_first_column_keep_their_zeros(read_text):
+def test_padded_digits_are_numbers_unless_kept_as_text(read_text):
     codes = [f"{code:03d}" for code in SHUFFLED]
-    padded = np.char.zfill(COUNTS.astype(str), 4)
-    frame = read_text("tag,a,b,c,d\n" + lines(padded, codes)).frame
-    assert frame["tag"].to_list() == codes
-    assert_allclose(frame[:, 1:].to_numpy(), COUNTS)
+    text = "tag,a,b,c,d\n" + lines(np.char.zfill(COUNTS.astype(str), 4), codes)
+    assert_allclose(read_text(text).frame.to_numpy(), np.column_stack([SHUFFLED, COUNTS]))
+    assert read_text(text, text="tag").frame["tag"].to_list() == codes
 
 
 @pytest.mark.parametrize("last", ["Social media", "SD"])
@@ -228,7 +231,11 @@ def test_a_mean_and_its_deviation_are_left_out_even_if_out_of_date(saved):
 
 def test_statistics_above_the_rows(saved):
     above = line("Min", X.min(axis=0)) + line("Max", X.max(axis=0))
-    assert_is_of(quiet_pca(saved("site,a,b,c,d\n" + above + lines(X))), X)
+    described = line("count", [30] * 4) + line("mean", X.mean(0)) + line("std", X.std(0, ddof=1))
+    for rows in (above, described):
+        assert_is_of(quiet_pca(saved("site,a,b,c,d\n" + rows + lines(X))), X)
+    grades = ["Minimum", "Average", *SITES[2:]]
+    assert_is_of(eixo.pca(saved("grade,a,b,c,d\n" + lines(X, grades))), X)
 
 
 @pytest.mark.parametrize("codes", [(-99, -98), (999, 888)])
@@ -244,3 +251,51 @@ def test_means_with_letters_are_not_left_out_quietly():
     table = pd.DataFrame(X[:3], columns=list("abcd")).assign(tukey=["1.2a", "1.5b", "1.1ab"])
     with pytest.warns(eixo.EixoWarning, match="'tukey' has text beside its numbers"):
         eixo.pca(table)
+
+
+@pytest.mark.parametrize("names", ["site,Ca,,Mg,\n,10,20,10,20\n", ",Ca,,Mg,\nsite,10,20,10,20\n"])
+def test_numbers_under_merged_names_are_names(read_text, names):
+    frame = read_text(names + lines(X)).frame
+    assert frame.columns == ["site", "Ca 10", "Ca 20", "Mg 10", "Mg 20"]
+    assert_allclose(frame[:, 1:].to_numpy(), X)
+
+
+def test_a_cell_merged_down_a_column_fills_it(tmp_path):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(tmp_path / "plots.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(2, 1, ["farm", *"abcd"])
+        for row, values in enumerate(X.tolist()):
+            sheet.write_row(3 + row, 2, values)
+        for farm in range(3):
+            sheet.merge_range(3 + 10 * farm, 1, 12 + 10 * farm, 1, f"F{farm}")
+    assert eixo.read(tmp_path / "plots.xlsx")["farm"].tolist() == [f"F{r // 10}" for r in range(30)]
+
+
+def test_a_group_named_in_its_first_row_alone_gets_a_note():
+    table = pd.DataFrame(X).assign(farm=["A", None, None] * 5 + ["B", None, None] * 5)
+    assert any("67% of the rows" in note for note in eixo.pca(table, supplementary="farm").notes)
+
+
+def test_stata_months_and_a_label_that_means_missing(tmp_path):
+    table = pd.DataFrame(ANSWERS, columns=list("abcd"))
+    table["when"] = pd.date_range("2020-01-01", periods=30, freq="MS")
+    table.loc[3, "a"] = 9
+    labels = {"a": {9: "Don't know"}}
+    table.to_stata(
+        tmp_path / "a.dta", convert_dates={"when": "tm"}, value_labels=labels, write_index=False
+    )
+    result = quiet_pca(tmp_path / "a.dta", na="Don't know")
+    assert_is_of(result, np.delete(ANSWERS, 3, axis=0))
+    assert result.scores.index[13] == "2021m2"
+
+
+def test_a_folder_names_the_tables_that_it_passes_over(tmp_path):
+    import gzip
+
+    for name in ("1.csv", "2.txt"):
+        (tmp_path / name).write_text("site,a,b,c,d\n" + lines(X), encoding="utf-8")
+    (tmp_path / "1.csv.gz").write_bytes(gzip.compress((tmp_path / "1.csv").read_bytes()))
+    with pytest.warns(eixo.EixoWarning, match=r"'1\.csv\.gz' and '2\.txt', which were not read"):
+        assert_is_of(eixo.pca(tmp_path), X)

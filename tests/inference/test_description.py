@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import t as student
 
@@ -65,7 +66,7 @@ def test_the_sentences_of_iris():
         "'Petal.Width' (0.96) and 'Sepal.Length' (0.89), and falls with 'Sepal.Width' (-0.46)."
     )
     assert "98% of the variance of 'Petal.Length'" in sentence
-    assert "(η² = 0.93), from 'setosa', the lowest on average, to 'virginica'" in sentence
+    assert "(eta² = 0.93), from 'setosa', the lowest on average, to 'virginica'" in sentence
 
 
 def test_the_ends_are_fitted_rows_in_order():
@@ -91,3 +92,18 @@ def test_a_matrix_has_sentences_but_no_ends():
     assert found.tests.p_value.isna().all()
     with pytest.raises(eixo.EixoError, match="rows of the table are needed"):
         _ = found.ends
+
+
+@pytest.mark.parametrize(
+    ("sizes", "weights"), [([10, 290], [20, 1]), ([50, 50, 50, 50], [1, 1, 1, 20])]
+)
+def test_weighted_groups_with_no_effect_are_rejected_at_the_stated_rate(sizes, weights):
+    random, groups = np.random.default_rng(0), np.repeat(list("abcd")[: len(sizes)], sizes)
+    p_values = []
+    for _table in range(200):
+        values = random.normal(size=(len(groups), 1)) + random.normal(size=(len(groups), 4))
+        table = pd.DataFrame(values).assign(g=groups)
+        found = eixo.pca(table, 1, supplementary="g", weights=np.repeat(weights, sizes)).describe()
+        p_values.append([found.groupings.p_value.iloc[0], found.categories.p_value.iloc[0]])
+    rates = np.mean(np.array(p_values) < 0.1, axis=0)
+    assert np.all((rates > 0.03) & (rates < 0.16))

@@ -46,10 +46,10 @@ def test_refusals():
 
 
 @pytest.mark.parametrize("scale", [False, True])
-@pytest.mark.parametrize("means", [[5] * 10, [200, 20, 10, 5, 5]])
+@pytest.mark.parametrize("means", [[5] * 10, [200, 20, 10, 5, 5], [0.15] * 12])
 def test_the_hellinger_transform_is_not_taken_for_structure(means, scale):
     tables = np.random.default_rng(0).poisson(means, (25, 150, len(means)))
-    fits = [eixo.pca(table, transform="hellinger", scale=scale) for table in tables]
+    fits = [eixo.pca(one[one.any(axis=1)], transform="hellinger", scale=scale) for one in tables]
     assert np.mean([fit.permutation_test(39).p_value <= 0.05 for fit in fits]) <= 0.2
     assert np.mean([fit.retention().recommended > 0 for fit in fits]) <= 0.1
 

@@ -151,3 +151,18 @@ def test_a_minority_group_is_not_outlying():
     result = eixo.pca(table, robust=True)
     assert result.n_rows >= 195
     assert len(result.loadings) == 6
+    table[50, 5] = 9999
+    for scale in (False, True):
+        assert eixo.pca(table, robust=True, scale=scale).scale[5] < 0.5
+
+
+def test_new_rows_pass_the_q_limit_of_an_imputed_model_at_the_stated_rate(tmp_path):
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(5000, 2)) @ random.normal(size=(2, 10)) + random.normal(
+        size=(5000, 10)
+    )
+    gappy = np.where(random.random((1000, 10)) < 0.25, np.nan, rows[:1000])
+    result = eixo.pca(gappy, 2, missing="impute")
+    for model in (result, eixo.load(result.save(tmp_path / "model.eixo"))):
+        found = model.outliers(level=0.95, new=rows[1000:])
+        assert 0.03 < np.mean(found.rows["q"] > found.q_limit) < 0.09

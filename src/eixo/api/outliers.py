@@ -61,9 +61,11 @@ class Outliers(Shown):
 
     @property
     def contributions(self) -> pd.DataFrame:
-        """For the flagged rows, worst first: each variable's percentage of the worse distance."""
-        worst = self._outliers.worst_first()
-        return _labelled(responsibility, worst, self._outliers)
+        """For the flagged rows, worst first: each variable's percentage of the worse distance.
+
+        Of a streamed table, for the worst 200.
+        """
+        return _labelled(responsibility, self._outliers.explained(), self._outliers)
 
     @property
     def t2_contributions(self) -> pd.DataFrame:

@@ -42,6 +42,8 @@ def save_figure(
     require_choice("path", Path(path).suffix.lower(), FORMATS)
     _require_within("width", width, *WIDTHS)
     _require_within("font_size", font_size, *FONT_SIZES)
+    if not hasattr(figure, "get_figure"):
+        raise InputError(_("Give the figure first, as a method of result.plot returns it."))
     page = page_of(figure)
     if not isinstance(page, Page) and (width or font_size):
         raise InputError(

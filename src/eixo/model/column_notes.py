@@ -26,7 +26,8 @@ def nothing_to_analyse(table: Table, free: IndexArray, identifiers: IndexArray) 
         reason = _(
             "There is only text, dates or categories in {names!q}.", names=table.names_at(free)
         )
-        return InputError(f"{message} {reason}")
+        # How the file was read may be why, as when every column has labelled codes.
+        return InputError(" ".join([message, reason, *map(str, table.notes)]))
     return InputError(message)
 
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eixo.arrays import Blocks, BoolArray, IndexArray, Stored
+from eixo.arrays import EPSILON, Blocks, BoolArray, FloatArray, IndexArray, Stored
 from eixo.messages import InputError, Option, RowError, _, ngettext
 from eixo.model.row_labels import RowLabels
 from eixo.solvers.passes import row_blocks
 from eixo.solvers.threads import in_parallel
 from eixo.tables.table import Names
+
+FEWEST_TO_JUDGE = 4
 
 
 @dataclass(frozen=True)
@@ -65,16 +67,21 @@ def find_gaps(values: Blocks, names: Names, labels: RowLabels) -> Gaps:
     )
 
 
+def is_constant(spread: FloatArray, size: FloatArray, n_rows: int) -> BoolArray:
+    """Judged before the fit, so that the gaps of a column that will be left out cost no row."""
+    return (spread <= 8 * EPSILON * np.abs(size)) & (n_rows >= FEWEST_TO_JUDGE)
+
+
 def constant_with_gaps(values: Blocks, gaps: Gaps) -> IndexArray:
-    """The columns whose gaps would cost rows, though their known cells are all the same."""
+    """`values` are the rows that would be fitted."""
     suspects = np.flatnonzero(gaps.missing.sum(axis=0) > gaps.blank.sum())
     low, high = np.full((2, len(suspects)), np.nan)
     for rows in row_blocks((values.shape[0], len(suspects)), fewest=16) if len(suspects) else ():
         block = values.read(rows, suspects)
         low, high = np.fmin(low, np.fmin.reduce(block)), np.fmax(high, np.fmax.reduce(block))
-        if (low < high).all():
+        if not is_constant(high - low, high, FEWEST_TO_JUDGE).any() and not np.isnan(high).any():
             break
-    constant: IndexArray = suspects[low == high]
+    constant: IndexArray = suspects[is_constant(high - low, high, values.shape[0])]
     return constant if len(constant) < values.shape[1] else constant[:0]
 
 

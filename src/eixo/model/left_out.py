@@ -19,7 +19,14 @@ def outline(fit: Fit) -> FloatArray:
     """The whole spectrum, or the kept eigenvalues and then stand-ins for the others."""
     if fit.outline is not None:
         return fit.outline
-    return fit.spectrum if fit.complete else np.concatenate([fit.eigenvalues, _past_the_kept(fit)])
+    values = (
+        fit.spectrum if fit.complete else np.concatenate([fit.eigenvalues, _past_the_kept(fit)])
+    )
+    if fit.data is None or (filled := fit.data.filled) is None:
+        return values
+    # A filled cell lies on the components, so the residuals are those of the measured cells alone.
+    measured = 1 - len(filled.rows) / ((fit.n_rows or 1) * len(filled.names))
+    return np.concatenate([values[: filled.n_components], values[filled.n_components :] / measured])
 
 
 @remember

@@ -69,6 +69,8 @@ def as_names(names: Hashable | Iterable[Hashable]) -> tuple[Hashable, ...]:
     """One name, or any collection of them."""
     if names is None:
         return ()
+    if hasattr(names, "iloc") and getattr(names, "dtype", None) == "bool":
+        return tuple(name for name, chosen in names.items() if chosen)  # type: ignore[union-attr]
     return (names,) if isinstance(names, str) or not isinstance(names, Iterable) else tuple(names)
 
 

@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eixo.arrays import (
+    ALL,
     Blocks,
+    BoolArray,
     Dense,
     FloatArray,
     IndexArray,
     Selection,
     Stored,
+    Subset,
     compact,
     size,
     subset,
@@ -26,7 +29,7 @@ from eixo.model.gaps import Gaps, constant_with_gaps, find_gaps, refuse_any, req
 from eixo.model.omissions import Omissions
 from eixo.model.row_labels import RowLabels
 from eixo.model.settings import Settings
-from eixo.model.supplements import read_supplements
+from eixo.model.supplements import notes_on_gaps, read_supplements
 from eixo.model.transforms import transformed
 from eixo.model.watch import Sealed, Watched
 from eixo.model.weights import column_weights, divisor_for, row_weights
@@ -110,13 +113,14 @@ def begin_study(table: Table, roles: Roles, settings: Settings, copied_cells: in
         supplementary_rows=labels.locate(settings.supplementary_rows, "supplementary_rows"),
         supplements=read_supplements(table, roles.supplementary, labels),
     )
+    unfilled = notes_on_gaps(data.supplements)
     return Study(
         data,
         inputs=names,
         variables=names,
         weights=row_weights(table, roles.weight, settings.weights, labels),
         column_weights=column_weights(table, roles.active, settings.column_weights),
-        notes=(*table.notes, *roles.notes, *notes_on_choices(settings)),
+        notes=(*table.notes, *roles.notes, *notes_on_choices(settings), *unfilled),
     )
 
 
@@ -148,10 +152,8 @@ def choose_rows(study: Study, settings: Settings) -> tuple[Study, Gaps]:
         study = study.noting(empty_note(study.variables, np.flatnonzero(empty)))
         study, gaps = study.keeping(np.flatnonzero(~empty)), gaps.in_columns(np.flatnonzero(~empty))
 
-    if settings.scale and len(constant := constant_with_gaps(study.data.blocks, gaps)):
-        kept = np.delete(np.arange(len(study.variables)), constant)
-        study = study.noting(constant_note(study.variables, constant, scale=True))
-        study, gaps = study.keeping(kept), gaps.in_columns(kept)
+    if settings.scale and len(gaps.rows):
+        study, gaps = _without_gappy_constants(study, gaps, usable, settings.missing == "impute")
 
     dropped = gaps.among(usable)
     if settings.missing == "impute":
@@ -165,6 +167,19 @@ def choose_rows(study: Study, settings: Settings) -> tuple[Study, Gaps]:
     notes = omissions.notes_on_fit(study.variables, data.table.first_row)
     study = replace(study, data=data).noting(*notes)
     return study.fitting(np.flatnonzero(fitted)), gaps.among(fitted)
+
+
+def _without_gappy_constants(
+    study: Study, gaps: Gaps, usable: BoolArray, imputing: bool
+) -> tuple[Study, Gaps]:
+    judged = usable.copy()
+    judged[gaps.rows] &= imputing
+    values = Subset(study.data.blocks, np.flatnonzero(judged), ALL)
+    if len(constant := constant_with_gaps(values, gaps.among(usable))) == 0:
+        return study, gaps
+    kept = np.delete(np.arange(len(study.variables)), constant)
+    study = study.noting(constant_note(study.variables, constant, scale=True))
+    return study.keeping(kept), gaps.in_columns(kept)
 
 
 @contextmanager

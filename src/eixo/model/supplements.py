@@ -1,15 +1,17 @@
 """Columns that take no part in the fit, to be related to its components afterwards."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray
-from eixo.messages import InputError, _
+from eixo.messages import InputError, Note, _, note
 from eixo.model.gaps import infinite_cell
 from eixo.model.row_labels import RowLabels, as_text
 from eixo.tables.table import Kind, Table
+
+MANY_GAPS = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,18 @@ def read_supplements(
     table: Table, columns: IndexArray, labels: RowLabels
 ) -> tuple[Measure | Grouping, ...]:
     return tuple(read_column(table, column, labels) for column in columns.tolist())
+
+
+def notes_on_gaps(supplements: Iterable[Measure | Grouping]) -> Iterator[Note]:
+    """As when a group's name is typed in its first row alone."""
+    for column in supplements:
+        if isinstance(column, Grouping) and (share := np.mean(column.codes < 0)) >= MANY_GAPS:
+            yield note(
+                "{share:.0%} of the rows have no value of {name!q}, and are in none of its groups. "
+                "If an empty cell means the same as above, fill it in.",
+                share=float(share),
+                name=column.name,
+            )
 
 
 def read_column(table: Table, column: int, labels: RowLabels) -> Measure | Grouping:

@@ -16,7 +16,7 @@ DEFAULT_SHARE, MOST_COMPONENTS = 0.8, 10
 REWEIGHTING_LEVEL = 0.975
 # So few clean rows lie past this that leaving them out does not shrink the eigenvalues.
 EXCLUSION_LEVEL = 0.999
-MOST_CODES = 10
+SMALLEST_GROUP, FARTHEST_CODE = 0.01, 10
 NORMAL_MAD = 0.6744897501960817
 
 
@@ -46,14 +46,20 @@ def _robustly_standardised(problem: Problem) -> FloatArray:
     table = np.array(problem.values.read(), dtype=np.float64, order="F")  # medians go by column
     table -= np.median(table, axis=0)
     spread = np.median(np.abs(table), axis=0) / NORMAL_MAD
-    # In a code or a count that is mostly one value, the other values are a group and no outliers.
-    coded = [j for j in np.flatnonzero(spread == 0) if len(np.unique(table[:, j])) <= MOST_CODES]
-    if table.shape[1] - len(coded) >= 2:
-        table[:, coded] = 0
+    tied = np.flatnonzero(spread == 0)
+    spread[tied] = table[:, tied].std(axis=0)
+    for column in tied if table.shape[1] - len(tied) >= 2 else ():
+        table[_in_groups(table[:, column]), column] = 0
     if problem.scale:
-        spread = np.where(spread > 0, spread, table.std(axis=0))
         table /= np.where(spread > 0, spread, 1)
     return table if problem.column_weights is None else table * np.sqrt(problem.column_weights)
+
+
+def _in_groups(deviations: FloatArray) -> BoolArray:
+    """In a code or a count that is mostly one value, near values that rows share mark groups."""
+    values, which, counts = np.unique(deviations, return_inverse=True, return_counts=True)
+    shared = counts >= max(SMALLEST_GROUP * len(deviations), 3)
+    return np.asarray((shared & (np.abs(values) <= FARTHEST_CODE))[which])
 
 
 def _outlyingness(table: FloatArray, random: np.random.Generator) -> FloatArray:

@@ -140,7 +140,7 @@ def _supplements(fit: Fit, component: int) -> Iterator[Note]:
         if grouping_test(column).p_values[component] < SIGNIFICANT:
             means = column.coordinates[:, component]
             yield note(
-                "The groups of {name!q} differ along it (η² = {eta2:.2f}), from {lowest!q}, the "
+                "The groups of {name!q} differ along it (eta² = {eta2:.2f}), from {lowest!q}, the "
                 "lowest on average, to {highest!q}.",
                 name=column.name,
                 eta2=float(column.eta2[component]),

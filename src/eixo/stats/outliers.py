@@ -15,6 +15,7 @@ from eixo.model.settings import require_level
 from eixo.stats.working_count import working_count, working_fit
 
 LEVEL = 0.99
+WORST_KEPT = 200
 SMALLEST_POWER = 0.05
 
 
@@ -78,6 +79,10 @@ class Outliers:
     def counts(self) -> tuple[int, int]:
         """Rows flagged, and rows judged."""
         return self.whole or (int(self.flagged.sum()), len(self.t2))
+
+    def explained(self) -> IndexArray:
+        """The flagged rows whose contributions are given. Of a stream, only the worst are known."""
+        return self.worst_first()[: None if self.whole is None else WORST_KEPT]
 
     def worst_first(self) -> IndexArray:
         """The flagged rows, by how far they are past a limit."""

@@ -113,7 +113,8 @@ def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
 
 def _untransformed(fit: Fit) -> Problem:
     """What is shuffled where the transform itself relates the variables."""
-    data, problem = fit.require_data(_("a permutation test")), problem_of(fit, _("tests"))
+    purpose = _("a permutation test")
+    data, problem = fit.require_data(purpose), problem_of(fit, purpose)
     counts = data.table.numbers(data.table.locate(fit.variables, "columns"))
     return replace(problem, values=subset(counts, data.fitted))
 
@@ -176,7 +177,7 @@ def _of_dense(
         for tables in _slid(orders, -(-count // shuffles), random):
             spread = variances[varies]
             if on_sphere:
-                _to_unit_rows(tables)
+                _to_unit_rows(tables, random)
             if problem.weights is not None:
                 weighted(tables, problem.weights)
                 if not fit.scaled:  # a variance then depends on which values get the heavy rows
@@ -202,12 +203,24 @@ def _slid(orders: FloatArray, times: int, random: np.random.Generator) -> Iterat
         yield windows[np.arange(shuffles)[:, None], np.arange(p), starts]
 
 
-def _to_unit_rows(tables: FloatArray) -> None:
+def _to_unit_rows(tables: FloatArray, random: np.random.Generator) -> None:
     """The rest of Hellinger's transform, and the centring."""
-    lengths = np.linalg.norm(tables, axis=1, keepdims=True)
-    tables /= np.where(lengths > 0, lengths, 1)
+    for table in tables:
+        _fill_empty_rows(table, random)
+    tables /= np.linalg.norm(tables, axis=1, keepdims=True).clip(1e-300)
     tables[..., 0] += 1e-12  # a variable may come out constant, and still needs a length
     tables -= tables.mean(axis=2, keepdims=True)
+
+
+def _fill_empty_rows(table: FloatArray, random: np.random.Generator) -> None:
+    """The table had none, so each takes a value from a row with another. Variables × rows."""
+    if len(empty := np.flatnonzero(~table.any(axis=0))) == 0:
+        return
+    variables, rows = random.permutation(np.argwhere(table)).T
+    spare = np.delete(np.arange(len(rows)), np.unique(rows, return_index=True)[1])
+    moved = random.permutation(spare)[: len(empty)]
+    cells = variables[moved], rows[moved]
+    table[cells[0], empty[: len(moved)]], table[cells] = table[cells], 0
 
 
 def _covariation(spectra: FloatArray, variances: FloatArray, unit: float) -> FloatArray:

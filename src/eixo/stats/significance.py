@@ -32,17 +32,15 @@ def correlation_tests(fit: Fit) -> Tested:
 
 def grouping_test(column: Grouped) -> Tested:
     """η², by a one-way analysis of variance."""
-    return Tested(column.eta2, _p_values(column.eta2, len(column.levels) - 1, column.n_rows))
+    return Tested(column.eta2, _p_values(column.separation, len(column.levels) - 1, column.n_rows))
 
 
 def category_tests(column: Grouped) -> Tested:
     """Each category's mean less the plain mean of the means; tested against all other rows."""
-    shares = column.shares[:, None]
-    between = shares * (column.coordinates - column.shares @ column.coordinates) ** 2
-    whole = (1 - shares) * between.sum(axis=0)
-    explained = column.eta2 * between / np.where(whole > 0, whole, np.inf)
-    estimates = column.coordinates - column.coordinates.sum(axis=0) / max(len(shares), 1)
-    return Tested(estimates, _p_values(explained, min(len(shares) - 1, 1), column.n_rows))
+    count = len(column.levels)
+    explained = column.v_tests**2 / max(column.n_rows - 1, 1)  # the R² of being a member
+    estimates = column.coordinates - column.coordinates.sum(axis=0) / max(count, 1)
+    return Tested(estimates, _p_values(explained, min(count - 1, 1), column.n_rows))
 
 
 def _p_values(explained: FloatArray, terms: int, rows: FloatArray | float) -> FloatArray:

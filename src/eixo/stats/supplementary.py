@@ -37,6 +37,7 @@ class Grouped:
     coordinates: FloatArray  # mean scores
     v_tests: FloatArray
     eta2: FloatArray  # one for each component
+    separation: FloatArray  # η² for a test: each mean counts as far as its weights make it precise
     n_rows: float
 
 
@@ -80,6 +81,8 @@ def _group(fit: Fit, sums: LevelSums) -> Grouped:
     everyone = float(inside.sum())
     leverage = inside * (1 / shares - 1) ** 2 + (everyone - inside)
     errors = np.sqrt(leverage * variance / max(1 - everyone, EPSILON)) * (len(sums.levels) > 1)
+    effective = shares**2 / inside
+    apart = np.sum(effective * (means - effective.T @ means / (effective.sum() or 1)) ** 2, axis=0)
     return Grouped(
         sums.name,
         sums.levels,
@@ -88,6 +91,7 @@ def _group(fit: Fit, sums: LevelSums) -> Grouped:
         means,
         _ratio(offsets, errors),
         _ratio(np.sum(shares * offsets**2, axis=0), variance).clip(0, 1),
+        _ratio(everyone * apart, variance).clip(0, 1),
         1 / everyone if everyone else 0.0,
     )
 

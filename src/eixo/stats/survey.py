@@ -11,11 +11,11 @@ from eixo.model.fit import Fit, remember
 from eixo.model.row_labels import RowLabels
 from eixo.model.settings import require_level
 from eixo.model.streaming.streamed import OnChunk, Streamed, beside_the_parser
-from eixo.stats.outliers import LEVEL, Outliers, find_outliers, has_limits
+from eixo.stats.outliers import LEVEL, WORST_KEPT, Outliers, find_outliers, has_limits
 from eixo.stats.working_count import working_count, working_fit
 from eixo.tables.streams.chunk import Chunk, joined
 
-SAMPLED_ROWS, SAMPLED_CELLS, WORST_KEPT = 20_000, 2**24, 200
+SAMPLED_ROWS, SAMPLED_CELLS = 20_000, 2**24
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,7 @@ from eixo.stats.retention.recommendation import recommend
 
 def working_count(fit: Fit, fewest: int = 1) -> int:
     """Those that the user chose to keep or, where all were kept, those recommended."""
-    if fit.chosen_count is not None:
-        return fit.chosen_count
-    return min(max(recommend(fit).count, fewest), fit.n_components)
+    return min(max(fit.chosen_count or recommend(fit).count, fewest), fit.n_components)
 
 
 def working_fit(fit: Fit, n_components: int | None, fewest: int = 1) -> Fit:

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eixo.arrays import EPSILON, NOTHING, BoolArray
+from eixo.arrays import NOTHING, BoolArray
 from eixo.messages import InputError, Note, Option, _, note
 from eixo.model.build import as_fit, fit_table
 from eixo.model.column_notes import constant_note, empty_note
 from eixo.model.columns import assign_roles
 from eixo.model.fit import Fit
-from eixo.model.gaps import too_few_complete
+from eixo.model.gaps import is_constant, too_few_complete
 from eixo.model.settings import Settings
 from eixo.model.streaming.recipe import Recipe
 from eixo.model.streaming.solving import Census, solve_stream, take_census
@@ -129,8 +129,8 @@ def _empty(census: Census, names: Names) -> tuple[BoolArray, Note]:
 def _constant_with_gaps(census: Census, names: Names) -> tuple[BoolArray, Note]:
     sums = census.sums
     squares = sums.scatter.diagonal() if isinstance(sums, Moments) else sums.squares
-    constant = np.sqrt(squares.clip(0)) <= 8 * EPSILON * np.abs(sums.origin) * np.sqrt(sums.weight)
-    constant &= (census.omissions.gaps > 0) & (census.n_fitted > 1)
+    spread = np.sqrt(squares.clip(0) / (sums.weight or 1))
+    constant = is_constant(spread, sums.origin, census.n_fitted) & (census.omissions.gaps > 0)
     return constant, constant_note(names, np.flatnonzero(constant), scale=True)
 
 

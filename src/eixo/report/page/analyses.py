@@ -28,9 +28,9 @@ from eixo.stats.adequacy import Adequacy, adequacy
 from eixo.stats.bootstrap.intervals import Bootstrap, bootstrap
 from eixo.stats.noise import effort_of_draw
 from eixo.stats.observed import imputed_with
-from eixo.stats.outliers import LEVEL, Outliers
+from eixo.stats.outliers import LEVEL, WORST_KEPT, Outliers
 from eixo.stats.retention.rules import Retention
-from eixo.stats.survey import WORST_KEPT, own_outliers, sampled
+from eixo.stats.survey import own_outliers, sampled
 from eixo.stats.working_count import working_count
 from eixo.tables.table import Kind
 

@@ -65,7 +65,7 @@ class Outlying(Part):
         outliers, variables = self.outliers, self.outliers.fit.variables
         if outliers.whole is None:
             yield self.distances()
-        if len(worst := outliers.worst_first()[: MOST_CELLS_EXPORTED // len(variables)]):
+        if len(worst := outliers.explained()[: MOST_CELLS_EXPORTED // len(variables)]):
             shares = responsibility(outliers, worst)
             yield labelled("outlier_contributions", outliers.labels, variables, shares.T, worst)
 

@@ -200,6 +200,11 @@ def _remarks(found: Bootstrap, fit: Fit, asked: int | None) -> Iterator[Note]:
             "the first eigenvalues tend to lie too high."
         )
     yield from resampling_caveats(fit)
+    if imputed_with(fit):
+        yield note(
+            "Filled cells lie on the components, so the first eigenvalues and their shares are too "
+            "large, and their intervals can lie wholly above the true values."
+        )
     if asked is None and len(names) < fit.n_components:
         yield note(
             "These are the first {count} of {kept:,} components; the bootstrap's {option} asks "

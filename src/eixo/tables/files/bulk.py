@@ -18,7 +18,7 @@ from eixo.tables.files.body import Body
 from eixo.tables.files.cells import OTHER_MARK, Cells
 from eixo.tables.files.conventions import Conventions
 from eixo.tables.files.decimal_marks import USUAL_MARK
-from eixo.tables.files.delimited import between_ditto_marks
+from eixo.tables.files.delimited import swallows_rows
 from eixo.tables.files.gaps import without_nan
 from eixo.tables.files.layout import Layout
 from eixo.tables.files.rows import Row
@@ -62,8 +62,6 @@ def make_plan(sample: Sequence[Row], layout: Layout, conventions: Conventions) -
     cells = Cells.of(text, (width, len(rows)), conventions.gaps)
     numeric = np.asarray(cells.is_number().any(axis=1) & ~cells.is_word().any(axis=1))
 
-    numeric[0] &= not cells.are_padded_codes(0)
-
     votes = {mark: int(cells.needs(mark)[numeric].sum()) for mark in OTHER_MARK}
     shown = [mark for mark in votes if votes[mark]]
     mark = conventions.options.decimal or (shown[0] if len(shown) == 1 else None)
@@ -100,7 +98,8 @@ def parse_in_bulk(text: bytes, first_line: int, start: int, plan: Plan) -> Body 
     columns, lines = [without_nan(column) for column in columns], _lines(columns, first_line)
     if len(lines) and lines[-1] >= first_line + len(lines):  # some cell has several lines
         texts = pl.concat(column for column in columns if column.dtype == pl.String)
-        if texts.str.contains(between_ditto_marks(plan.separator)).any():
+        long = texts.filter(texts.str.contains("\n", literal=True))
+        if any(swallows_rows(cell, plan.separator, len(columns)) for cell in long):
             return None
     gaps = frozenset([plan.gap] if plan.saw_gap else [])
     return Body(columns, lines, votes=plan.votes, gaps=gaps)

@@ -54,11 +54,6 @@ class Cells:
     def is_word(self) -> BoolArray:
         return ~self.is_number() & ~self.blank & ~self.gap
 
-    def are_padded_codes(self, index: int) -> bool:
-        """Whether a column is all digits, some of which start with a zero, as in 007."""
-        cells = self.column(index).filter(~self.blank[index] & ~self.gap[index])
-        return bool(cells.str.contains("^0[0-9]").any() and cells.str.contains("^[0-9]+$").all())
-
     def texts(self, where: BoolArray) -> pl.Series:
         return self.text.filter(where.ravel())
 

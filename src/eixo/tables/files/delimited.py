@@ -61,15 +61,15 @@ def split_rows(text: bytes, separator: str, first_line: int = 1) -> Iterator[Row
         ) from None
 
 
-def between_ditto_marks(separator: str) -> str:
-    """What two lone quotation marks make of the lines between them, for re and for polars."""
-    edge = f"[{re.escape(separator)}\r\n]"
-    return rf"(?s)^{edge}.*\d.*{edge}$"
+def swallows_rows(cell: str, separator: str, width: int) -> bool:
+    """What two lone quotation marks in a column make of the rows from one to the other."""
+    edges = (separator, "\r", "\n")
+    is_bare = cell.startswith(edges) and cell.endswith(edges)
+    return is_bare and 0 < cell.count(separator) == cell.count("\n") * (width - 1)
 
 
 def _refuse_ditto_marks(cells: list[str], separator: str, line: int) -> None:
-    pattern = between_ditto_marks(separator)
-    if any("\n" in cell and separator in cell and re.match(pattern, cell) for cell in cells):
+    if any(swallows_rows(cell, separator, len(cells)) for cell in cells):
         raise InputError(
             _(
                 "Line {line:,} has a lone quotation mark, which would join it to the next lines. "

@@ -14,6 +14,7 @@ from eixo.tables.files.layout import Layout
 from eixo.tables.files.names import check_distinct, check_known, numbered_names
 from eixo.tables.files.numbers import read_numbers
 from eixo.tables.files.periods import set_periods_apart
+from eixo.tables.files.printed_matrix import as_plain_matrix
 from eixo.tables.files.records import Reading
 from eixo.tables.files.total_columns import without_total_columns
 from eixo.tables.files.total_rows import find_total_rows, note_on_total_rows
@@ -29,6 +30,10 @@ def read_grid(
         stored = None if body.stored is None else body.stored[:, used]
         body = replace(body, columns=[body.columns[at] for at in used], stored=stored)
     names = completed([names[at] for at in used])
+    tiers = {name: parts[at] for name, at in zip(names, used, strict=True)}
+    if options.matrix is not False:
+        body, names, on_matrix = as_plain_matrix(body, names)
+        notes += on_matrix
     check_distinct(names)
     check_known(options.text_columns, names, "text")
 
@@ -43,7 +48,7 @@ def read_grid(
     if layout.header.has_row_names or (first.name == "" and first.dtype == pl.String):
         reading = reading.labelled_by(first.name)
     reading = set_periods_apart(replace(reading, notes=(*notes, *reading.notes)), options)
-    tiers = {name: parts[at] or (name,) for name, at in zip(names, used, strict=True)}
+    tiers = {name: tiers.get(name) or (name,) for name in names}
     is_cross_table = conventions.export is not None or bool(totals.any())
     return without_total_columns(reading, tiers, is_cross_table, conventions.export, options)
 

@@ -11,6 +11,7 @@ from eixo.messages import Note, Option, note
 from eixo.tables.files.records import Reading, ReadOptions, as_names, frame_of
 
 _SHORTEST_RATING_SCALE = 4
+_PERIODS_IN_A_YEAR = {"w": 52, "m": 12, "q": 4, "h": 2}
 
 
 def read_spss(data: bytes, options: ReadOptions) -> Reading:
@@ -36,7 +37,19 @@ def read_stata(data: bytes, options: ReadOptions) -> Reading:
     frame, metadata = pyreadstat.read_dta(
         io.BytesIO(data), encoding=options.encoding, output_format="polars"
     )
+    formats = metadata.original_variable_types
+    frame = frame_of(_as_period(column, formats.get(column.name) or "") for column in frame)
     return _with_value_labels(frame, metadata, options)
+
+
+def _as_period(column: pl.Series, display: str) -> pl.Series:
+    """Stata counts months, quarters and the like from 1960, and shows them as 2020m1."""
+    letter = display.removeprefix("%").removeprefix("-").removeprefix("t")[:1]
+    if letter not in _PERIODS_IN_A_YEAR or not column.dtype.is_numeric():
+        return column
+    counts, in_a_year = column.cast(pl.Int64, strict=False), _PERIODS_IN_A_YEAR[letter]
+    years, periods = 1960 + counts // in_a_year, 1 + counts % in_a_year
+    return years.cast(pl.String) + letter + periods.cast(pl.String)
 
 
 def _with_value_labels(frame: pl.DataFrame, metadata: Any, options: ReadOptions) -> Reading:
@@ -46,6 +59,8 @@ def _with_value_labels(frame: pl.DataFrame, metadata: Any, options: ReadOptions)
     numbers: list[str] = []
     for column in frame:
         labels = metadata.variable_value_labels.get(column.name, {})
+        if missing := [code for code, label in labels.items() if label in options.missing_texts]:
+            column = column.replace(missing, None)
         if column.dtype == pl.String:
             column = column.replace("", None)
         elif column.dtype.is_numeric() and (used := labels.keys() & set(column)):

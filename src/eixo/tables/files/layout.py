@@ -7,7 +7,12 @@ from itertools import pairwise, takewhile
 
 from eixo.messages import InputError, NoRowsError, Note, Option, _, counted_note, note
 from eixo.tables.files.names import Header, are_units, build_header, numbered_header
-from eixo.tables.files.numeric_names import continues_header, is_header_alone, numbers_the_columns
+from eixo.tables.files.numeric_names import (
+    continues_header,
+    is_header_alone,
+    numbers_the_columns,
+    repeats_under_each_name,
+)
 from eixo.tables.files.records import ReadOptions
 from eixo.tables.files.rows import Row, Shape
 from eixo.tables.files.spelling import DASHES
@@ -125,6 +130,8 @@ def _opens_data(rows: Sequence[Row], at: int, shape: Shape, may_be_named: bool) 
         return False
     if not may_be_named:
         return True
+    if at and repeats_under_each_name(row, rows[at - 1], shape):
+        return False
     above = [other for other in rows[:at] if _may_be_names(other, shape)]
     if above and (shape.names_columns(above[-1]) or _fits_under(above[-1], row)):
         return not continues_header(row, rows[at - 1], below, shape)

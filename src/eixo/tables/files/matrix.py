@@ -54,6 +54,8 @@ def recognise_matrix(reading: Reading, options: ReadOptions) -> Reading:
         notes.append(note("The file gives one triangle of the matrix; the other mirrors it."))
 
     if not options.matrix and not _looks_like_matrix(values, row_names == names, is_triangle):
+        if row_names == names:
+            _refuse_a_slip(values, names)
         return reading.noting(*_notes_on_distances(values))
     if (differs := below & ~np.isclose(values, values.T, rtol=1e-6, atol=0, equal_nan=True)).any():
         notes.append(_on_asymmetry(values, differs, names, bool(options.matrix)))
@@ -111,6 +113,22 @@ def _looks_like_matrix(values: FloatArray, names_agree: bool, is_triangle: bool)
         return True
     is_told = names_agree or is_triangle
     return bool(agreement >= 1 - _SHARE_OF_TYPOS and (is_told or pairs.sum() >= 2))
+
+
+def _refuse_a_slip(values: FloatArray, names: list[str]) -> None:
+    """A correlation of 45, typed for .45, must not turn a matrix into observations."""
+    beyond = np.argwhere(np.abs(values) > 1 + _LAST_DIGIT)
+    if (np.diag(values) == 1).all() and 0 < len(beyond) <= 2 < len(values):
+        row, column = beyond[0]
+        raise InputError(
+            _(
+                "The file looks like a correlation matrix, but {names!q} have {value:g}. Correct "
+                "it, or read the rows as observations with {option}.",
+                names=[names[row], names[column]],
+                value=float(values[row, column]),
+                option=Option("matrix", False),
+            )
+        )
 
 
 def _notes_on_distances(values: FloatArray) -> list[Note]:

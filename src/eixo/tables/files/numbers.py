@@ -33,8 +33,6 @@ def read_numbers(body: Body, names: Sequence[str], conventions: Conventions) -> 
     cells = _cells(body, positions, conventions)
 
     numeric = _mostly_numeric(cells) & ~conventions.kept_as_text(text_names)
-    if positions[:1] == [0]:  # further right, health records pad their measurements too
-        numeric[0] &= not cells.are_padded_codes(0)
     mixed = _mixed_codes(cells, numeric)
     numeric &= ~mixed
     values, comma = _values(cells, numeric, body, text_names, conventions)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from eixo.arrays import BoolArray, FloatArray
 from eixo.messages import InputError, Option, _
 from eixo.tables.files.periods import are_years
 from eixo.tables.files.rows import Row, Shape, probed
+from eixo.tables.files.spelling import is_number
 
 _ROWS_COMPARED = 50
 _LONG_SEQUENCE = 8  # in order by chance once in 20,000 times
@@ -32,6 +34,16 @@ def continues_header(row: Row, above: Row, below: Sequence[Row], shape: Shape) -
         return True
     is_merged = not any(row.cell(at) for at in stub) and bool(stub or n_unnamed)
     return (repeats or is_merged) and _are_year_names(*_numbers(row, below, shape))
+
+
+def repeats_under_each_name(row: Row, above: Row, shape: Shape) -> bool:
+    """Such as the depths 10 and 20 under Ca, and again under Mg."""
+    if shape.words(above) < 2 or shape.entries(above):
+        return False
+    starts = [at for at in range(shape.numeric[0], shape.width) if above.cell(at)]
+    groups = [tuple(map(row.cell, range(*ends))) for ends in pairwise([*starts, shape.width])]
+    merged = [group for group in groups if len(group) > 1]
+    return len(merged) > 1 and len(set(merged)) == 1 and len(set(merged[0])) == len(merged[0])
 
 
 def is_header_alone(row: Row, below: Sequence[Row], shape: Shape) -> bool:
@@ -78,8 +90,9 @@ def numbers_the_columns(row: Row, below: Sequence[Row], shape: Shape) -> bool:
     if len(rest) == 0 or _in_order(rest).all():
         return False
     labels = [other.cell(0) for other in below[:_ROWS_COMPARED]]
-    over_words = not any(label[:1].isdigit() for label in labels)
-    return over_words or len(first) >= _LONG_SEQUENCE or _stands_apart(first, rest)
+    over_words = not any(map(is_number, labels))
+    is_no_ranking = len(first) >= _LONG_SEQUENCE and bool((rest > shape.width).any())
+    return over_words or is_no_ranking or _stands_apart(first, rest)
 
 
 def _has_a_corner(row: Row, below: Sequence[Row], shape: Shape) -> bool:

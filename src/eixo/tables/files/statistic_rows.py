@@ -34,7 +34,9 @@ def names_a_statistic(label: str) -> bool:
     return any(_names(pattern, label) for pattern in _COMPUTED)
 
 
-def count_statistics(texts: Sequence[pl.Series], columns: Sequence[pl.Series]) -> int:
+def count_statistics(
+    texts: Sequence[pl.Series], columns: Sequence[pl.Series], may_be_stale: bool
+) -> int:
     """How many of the last rows are statistics of those above, by name and by value."""
     n_rows = len(columns[0])
     labels: dict[int, str] = {}
@@ -50,7 +52,7 @@ def count_statistics(texts: Sequence[pl.Series], columns: Sequence[pl.Series]) -
         stated = {row: _statistic(label) for row, label in labels.items() if row >= first}
         agree = {row: _agrees(columns, row, first, how) for row, how in stated.items() if how}
         # A mean with another statistic under it is no observation, even if it is out of date.
-        is_summary = _names(_MEAN, labels[first]) and len(agree) > 1
+        is_summary = may_be_stale and _names(_MEAN, labels[first]) and len(agree) > 1
         if is_summary or next(iter(reversed(agree.values())), False):
             return n_rows - first
     return 0

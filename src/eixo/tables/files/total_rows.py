@@ -31,10 +31,12 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
     if options.totals == "keep" or not columns or n_rows < 3:
         return found
 
-    found[(end := n_rows - count_statistics(texts, columns)) :] = True
-    if any(names_a_statistic(labels[0] or "") for labels in texts):
-        upward = ([one.head(end).reverse() for one in some] for some in (texts, columns))
-        found[: count_statistics(*upward)] = True
+    found[(end := n_rows - count_statistics(texts, columns, may_be_stale=True)) :] = True
+    if any(names_a_statistic(label or "") for labels in texts for label in labels[:2]):
+        up_texts, up_columns = (
+            [one.head(end).reverse() for one in some] for some in (texts, columns)
+        )
+        found[: count_statistics(up_texts, up_columns, may_be_stale=False)] = True
     last = end - 1
     for labels in texts:
         named = labels.str.contains(_MENTIONS_TOTAL).fill_null(False).arg_true().to_list()

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from python_calamine import (
     CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -31,7 +33,8 @@ from eixo.tables.files.spelling import is_number
 
 LARGEST_SHEET = 100_000_000  # cells, from A1 to the last one in use
 
-_Grid = Sequence[Sequence[object]]
+_Grid = list[list[Any]]
+_Merged = Sequence[tuple[tuple[int, int], tuple[int, int]]]
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})([0-9]+)"[^<>]*(?<!/)>')
 _ABOUT_DATA = re.compile(r"(?i)read ?me|leia|code ?book|dic[ct]?ion[aá]r|metada|legend")
 _WORKBOOK_PARTS = ("xl/", "content.xml")
@@ -41,7 +44,9 @@ def read_workbook(data: bytes, path: Path, options: ReadOptions) -> Reading:
     with sources.refusing_damage(path):
         if data.startswith(b"PK"):
             _check_archive(data)
-        grid, notes = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options)
+        grid, merged, notes = _choose_sheet(
+            CalamineWorkbook.from_filelike(io.BytesIO(data)), options
+        )
     grid = grid[: options.last_line]
     rows = [Row(line, list(map(_text, cells))) for line, cells in enumerate(grid, start=1)]
     head = sample(rows, first_line_of_interest(options))
@@ -54,6 +59,11 @@ def read_workbook(data: bytes, path: Path, options: ReadOptions) -> Reading:
         notes.append(note_on_footnotes(footnotes))
 
     span = slice(layout.first_line - 1, end)
+    for (top, left), (bottom, right) in merged:
+        # A cell merged down a column, as a site is beside its samples, holds for all those rows.
+        if left == right < layout.shape.width and top >= span.start:
+            for row in range(top + 1, min(bottom + 1, end)):
+                grid[row][left], rows[row].cells[left] = grid[top][left], rows[top].cells[left]
     stored = [[_stored(cell) for cell in cells] for cells in grid[span]]
     body = replace(body_from_rows(rows[span], layout.shape.width), stored=np.array(stored))
     return read_grid(body, layout, conventions, notes)
@@ -88,25 +98,32 @@ def _column_number(letters: bytes) -> int:
     return sum((code - ord("A") + 1) * 26**power for power, code in enumerate(reversed(letters)))
 
 
-def _choose_sheet(workbook: CalamineWorkbook, options: ReadOptions) -> tuple[_Grid, list[Note]]:
+def _choose_sheet(
+    workbook: CalamineWorkbook, options: ReadOptions
+) -> tuple[_Grid, _Merged, list[Note]]:
     """The sheet asked for, or the first visible table of numbers, with codebooks last."""
 
-    def grid_of(name: str) -> _Grid:
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        return sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    def cells_of(name: str) -> tuple[_Grid, _Merged]:
+        merged: _Merged = ()
+        try:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+            merged = sheet.merged_cell_ranges or ()
+        except MergedCellsNotSupported:  # OpenDocument
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        return sheet.to_python(skip_empty_area=False, preserve_errors=True), merged
 
     if options.sheet is not None:
-        return grid_of(named_part(workbook.sheet_names, options.sheet)), []
+        return *cells_of(named_part(workbook.sheet_names, options.sheet)), []
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     visible = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    best: tuple[int, str, _Grid] = (-1, "", [])
+    best: tuple[int, str, _Grid, _Merged] = (-1, "", [], ())
     filled = []
     for sheet in sorted(visible or sheets, key=lambda sheet: bool(_ABOUT_DATA.search(sheet.name))):
-        grid = grid_of(sheet.name)
+        grid, merged = cells_of(sheet.name)
         if grid:
             filled.append(sheet.name)
-            best = max(best, (_table_rows(grid), sheet.name, grid), key=lambda entry: entry[0])
-    return best[2], notes_on_choice(best[1], filled)
+            best = max(best, (_table_rows(grid), sheet.name, grid, merged), key=lambda one: one[0])
+    return best[2], best[3], notes_on_choice(best[1], filled)
 
 
 def _table_rows(grid: _Grid) -> int:

@@ -4,11 +4,13 @@ import glob
 import re
 from pathlib import Path
 
-from eixo.messages import InputError, MissingFileError, _
+from eixo.messages import InputError, MissingFileError, Note, _, counted_note
 from eixo.outputs import is_output
 
 # A folder's parts are its files of the first of these kinds that it has.
 _KINDS = [r"\.(parquet|parq|pq)$", r"\.(csv|tsv)(\.(gz|bz2|xz))?$", r"\.npy$"]
+_MAY_HOLD_ROWS = re.compile("|".join([*_KINDS, r"\.(txt|xlsx?|ods|sav|dta|rds)$"]), re.IGNORECASE)
+_PACKED = (".gz", ".bz2", ".xz")
 
 
 def list_parts(path: Path) -> list[str] | None:
@@ -25,7 +27,27 @@ def list_parts(path: Path) -> list[str] | None:
             raise MissingFileError(_("No file matches {path!q}. Check the name.", path=path))
     else:
         return None
+    # A compressed copy beside its original would count every row twice.
+    plain = set(parts)
+    parts = [
+        part for part in parts if part.suffix not in _PACKED or part.with_suffix("") not in plain
+    ]
     return sorted((str(part.absolute()) for part in parts), key=_natural)
+
+
+def notes_on_others(folder: Path, parts: list[str]) -> list[Note]:
+    """Name the files of a folder that may hold rows too."""
+    taken = set(parts)
+    found = _data([file for file in folder.rglob("[!.]*") if _MAY_HOLD_ROWS.search(file.name)])
+    if not (others := [file.name for file in found if str(file.absolute()) not in taken]):
+        return []
+    said = counted_note(
+        "The folder also has {names!q}, which was not read. A pattern chooses other files.",
+        "The folder also has {names!q}, which were not read. A pattern chooses other files.",
+        len(others),
+        names=sorted(others),
+    )
+    return [said.as_warning()]
 
 
 def _data(paths: list[Path]) -> list[Path]:

@@ -17,7 +17,7 @@ from eixo.tables.files.sources import refusing_damage, unpacker_of
 from eixo.tables.polars_table import PolarsTable
 from eixo.tables.streams import binary
 from eixo.tables.streams.chunk import Source, in_file
-from eixo.tables.streams.listing import list_parts
+from eixo.tables.streams.listing import list_parts, notes_on_others
 from eixo.tables.streams.stream import FileStream
 from eixo.tables.streams.template import Template
 from eixo.tables.streams.text import Dialect, TextFile, can_be_cut
@@ -81,7 +81,7 @@ def _open_parts(source: str, files: list[str], options: ReadOptions, on_cluster:
     read = counted_note(
         "{count:,} file was read.", "{count:,} files were read as one table.", len(files)
     )
-    table.notes = (read, *table.notes)
+    table.notes = (read, *notes_on_others(Path(source), files), *table.notes)
     return table
 
 

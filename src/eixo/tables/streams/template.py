@@ -43,7 +43,7 @@ class Template:
             if not dtype.is_numeric() or name == self.labels:
                 unreadable.pop(name, None)
                 column = _alike(column, dtype)
-            elif column.null_count() == len(column) or _is_all_digits(column):
+            elif column.null_count() == len(column):
                 column = column.cast(dtype)
             elif not column.dtype.is_numeric() and name not in unreadable:
                 message = _(
@@ -61,11 +61,6 @@ class Template:
             columns.append(column)
         chunk = Chunk(frame_of(columns), file, start, labels=self.labels, notes=reading.notes)
         return replace(chunk, unreadable=unreadable)
-
-
-def _is_all_digits(column: pl.Series) -> bool:
-    """Such as 07, which this part alone took for a code."""
-    return column.dtype == pl.String and bool(column.str.contains("^[0-9]+$").all())
 
 
 def _alike(column: pl.Series, dtype: pl.DataType) -> pl.Series:

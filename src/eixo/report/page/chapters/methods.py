@@ -69,7 +69,7 @@ def _matrix(fit: Fit) -> Iterator[str]:
         )
 
 
-def transform_title(transform: str) -> str:
+def _transform_title(transform: str) -> str:
     return {
         "log": _("the natural logarithm"),
         "log1p": "log(1 + x)",
@@ -84,7 +84,7 @@ def _treatment(fit: Fit) -> Iterator[str]:
     if fit.transform is not None:
         yield _(
             "Before centring, {name} was applied to the values.",
-            name=transform_title(fit.transform),
+            name=_transform_title(fit.transform),
         )
     if fit.column_weights is not None:
         yield _("The variables were given unequal weights.")
@@ -133,7 +133,14 @@ def _count(study: Analyses) -> Iterator[str]:
         study.count,
         share=float(proportions(fit)[: study.count].sum()),
     )
-    if fit.chosen_count is None and fit.effective_rows is None:
+    prediction = study.asked(Prediction)
+    if prediction and fit.chosen_count == prediction.validation.one_standard_error:
+        yield _(
+            "That is the fewest whose prediction of {name!q} came within one standard error of "
+            "the best.",
+            name=prediction.validation.target,
+        )
+    elif fit.chosen_count is None and fit.effective_rows is None:
         yield _("The number was chosen by Kaiser's rule.")
     elif fit.chosen_count is None and len(fit.variables) > 1:
         yield {
