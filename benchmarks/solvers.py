@@ -123,7 +123,7 @@ def grid():
             for count in counts:
                 if count < min(shape):
                     kind = "" if factors else ", flat"
-                    calls = int(np.clip(1e7 // table.size, 1, 200))
+                    calls = int(np.clip(4e6 // table.size, 2, 200))
                     yield f"{shape[0]:,} × {shape[1]:,}{kind}, {count}", table, count, calls
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from eixo.arrays import IndexArray
 from eixo.solvers.problem import Problem
+from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
 FEWEST_ROWS, MOST_COLUMNS = 64, 1024
 
@@ -21,7 +22,8 @@ def gap_ratio(problem: Problem, count: int, width: int) -> float:
             sample /= sample.std(axis=0)
         sample = np.nan_to_num(sample, copy=False, posinf=0, neginf=0)
         sample /= np.abs(sample).max() or 1
-    values = np.linalg.eigvalsh(sample @ sample.T)[::-1][: min(sample.shape) - 1]
+    with SINGLE_THREADED_BLAS.held():  # woken threads would spin through the solver's first pass
+        values = np.linalg.eigvalsh(sample @ sample.T)[::-1][: min(sample.shape) - 1]
     if len(values) < count + width + 2:
         return within_noise
     # With so few rows, noise lifts every eigenvalue by about as much as the middle one, and
