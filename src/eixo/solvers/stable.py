@@ -11,6 +11,8 @@ from eixo.solvers.problem import Columns, NotFiniteError, Problem, Solution
 
 # A direction of the standardised table this much thinner than the first is an exact dependency.
 RANK_TOLERANCE = 1e-8
+# One this much thinner may be no more than the rounding of our own arithmetic.
+ARITHMETIC_SHARE = 1e-13
 # A plain SVD holds singular values to ε·σ₁, which is enough down to this share of σ₁.
 PLAIN_SVD_SHARE = 1e-6
 
@@ -56,24 +58,26 @@ def from_root(root: FloatArray, columns: Columns) -> Solution:
     axes, singular, _left = np.linalg.svd(root.T, full_matrices=False)
     rounding = (columns.rounding * columns.standardiser) ** 2
     noise = np.sqrt(np.einsum("j,jk,jk->k", rounding, axes, axes))
-    real = singular > np.maximum(RANK_TOLERANCE * singular[0], noise)
+    real = singular > np.maximum(ARITHMETIC_SHARE * singular[0], noise)
     axes, singular = (axes, singular) if real.all() else (axes[:, real], singular[real])
     axes[~varies] = 0
+    rank = int(np.sum(singular > RANK_TOLERANCE * singular[:1]))
 
     dependent = NOTHING
-    if len(singular) < varies.sum() <= len(root):
-        unexplained = 1 - np.einsum("jk,jk->j", axes, axes)
+    if rank < varies.sum() <= len(root):
+        unexplained = 1 - np.einsum("jk,jk->j", axes[:, :rank], axes[:, :rank])
         dependent = np.flatnonzero(varies & (unexplained > 1e-10))
     std = columns.analysed_std
-    if len(singular) and not np.allclose(std[varies], 1, rtol=1e-14, atol=0):
-        axes[varies], singular = _graded_svd(axes[varies] * singular, std[varies])
-    return Solution(columns, singular**2, axes, dependent=dependent)
+    if rank and not np.allclose(std[varies], 1, rtol=1e-14, atol=0):
+        # In other units the directions mix, so those past the rank still bear on the last ones.
+        axes[varies], singular = _graded_svd(axes[varies] * singular, std[varies], rank)
+    return Solution(columns, singular[:rank] ** 2, axes[:, :rank], dependent=dependent)
 
 
-def _graded_svd(matrix: FloatArray, sizes: FloatArray) -> tuple[FloatArray, FloatArray]:
+def _graded_svd(matrix: FloatArray, sizes: FloatArray, count: int) -> tuple[FloatArray, FloatArray]:
     """Left vectors and singular values of diag(sizes) @ matrix, however unlike the sizes."""
     vectors, singular, _right = np.linalg.svd(matrix * sizes[:, None], full_matrices=False)
-    if singular[-1] > PLAIN_SVD_SHARE * singular[0]:
+    if singular[count - 1] > PLAIN_SVD_SHARE * singular[0]:
         return vectors, singular
     from scipy.linalg.lapack import dgejsv
 
