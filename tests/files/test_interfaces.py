@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from dataclasses import asdict
 
 import click
 import numpy as np
@@ -65,7 +64,7 @@ def test_the_flags_are_the_options():
     received = {}
     command = click.command()(reading_options(lambda **options: received.update(options)))
     CliRunner().invoke(command, [])
-    assert received == asdict(ReadOptions())
+    assert received == {name: getattr(ReadOptions(), name) for name in ReadOptions.names()}
     CliRunner().invoke(command, ["--header", "3-5", "--na", "x", "--na", "-9", "--no-matrix"])
     options = ReadOptions(**received)
     assert (options.header_lines, options.missing_texts, options.matrix) == (

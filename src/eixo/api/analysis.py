@@ -69,7 +69,7 @@ def pca(
     """
     call = written_call("eixo.pca", pca, locals())
     fit = analyse(
-        as_table(data, True, **read_options),
+        as_table(data, True, labels, **read_options),
         n_components,
         scale=scale,
         ddof=ddof,

@@ -19,7 +19,7 @@ from eixo.plots.geometry.planes import RowOptions
 from eixo.stats.bootstrap.intervals import Bootstrap, bootstrap
 from eixo.stats.outliers import LEVEL, find_outliers
 from eixo.stats.survey import own_outliers
-from eixo.tables.sources import as_table
+from eixo.tables.sources import as_new_table
 
 
 @dataclass(frozen=True, repr=False)
@@ -168,7 +168,11 @@ class Plots(ComponentPlots):
         ax: Axes | None = None,
     ) -> Axes:
         """Q against T², with their limits, for the table's own rows or for new ones."""
-        rows = None if new is None else match_rows(self._source, as_table(new))
+        rows = (
+            None
+            if new is None
+            else match_rows(self._source, as_new_table(new, False, self._source.label))
+        )
         warn_of(() if rows is None else rows.notes)
         found = (
             own_outliers(self._source, n_components, level)

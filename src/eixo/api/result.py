@@ -153,7 +153,8 @@ class Result(Shown):
 
     def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
         """The scores of new rows, given as anything that `pca` takes. Columns match by name."""
-        scores, notes = projected(self._fit, as_new_table(new, True, **read_options))
+        table = as_new_table(new, True, self._fit.label, **read_options)
+        scores, notes = projected(self._fit, table)
         warn_of(notes)
         return scores
 
@@ -248,7 +249,7 @@ class Result(Shown):
 
         if new is None:
             return Outliers(self._fit, own_outliers(self._fit, n_components, level))
-        rows = match_rows(self._fit, as_new_table(new))
+        rows = match_rows(self._fit, as_new_table(new, False, self._fit.label))
         warn_of(rows.notes)
         return Outliers(self._fit, find_outliers(self._fit, n_components, level, rows))
 

@@ -72,7 +72,7 @@ class Rotation(Shown):
 
     def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
         """The rotated scores of new rows."""
-        rows = match_rows(self._fit, as_new_table(new, **read_options))
+        rows = match_rows(self._fit, as_new_table(new, False, self._fit.label, **read_options))
         warn_of(rows.notes)
         turned = self._rotation.turn(scores_of(self._rotation.fit, rows.values, rows.incomplete))
         return frame(turned, rows.labels.index, self._rotation.names)

@@ -57,7 +57,8 @@ def analyze(
     context = click.get_current_context()
     writing, study = take(Writing, options), take(StudyRequest, options)
     on_cluster = context.with_resource(connected(options))
-    table = open_table(str(example(example_name) if example_name else file), options, on_cluster)
+    path = example(example_name) if example_name else file
+    table = open_table(str(path), options, options["labels"], on_cluster)
     if writing.color is not None:
         table.locate([writing.color], "color")
     inference = Inference.take_from(options, table)

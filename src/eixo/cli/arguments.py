@@ -6,17 +6,19 @@ from typing import Any
 
 import click
 
-from eixo.cli.options import take
 from eixo.messages import _
 from eixo.tables.table import Table
 
 
-def open_table(path: str, options: dict[str, Any], on_cluster: bool = False) -> Table:
+def open_table(
+    path: str, options: dict[str, Any], labels: object, on_cluster: bool = False
+) -> Table:
     """Read a file, or the head of a large one, taking the reading options out of `options`."""
     from eixo.tables.files.records import ReadOptions
     from eixo.tables.streams.paths import open_path
 
-    table = open_path(path, take(ReadOptions, options), on_cluster)
+    given = {name: options.pop(name) for name in ReadOptions.names()}
+    table = open_path(path, ReadOptions.of(given, labels), on_cluster)
     table.first_row = 1
     return table
 

@@ -58,7 +58,7 @@ def project(
 
     fit = store.load(model)
     fit = fit if n_components is None else with_components(fit, n_components)
-    table = open_table(file, options)
+    table = open_table(file, options, fit.label)
     if as_json and table.stream is not None:
         table.stream.first_row = table.first_row
         table = table.stream.whole(str(Option("json")))

@@ -1,4 +1,4 @@
-"""The options of every command that reads a file: one for each field of `ReadOptions`."""
+"""The options of every command that reads a file: those of `ReadOptions`."""
 
 from typing import Any
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from eixo.arrays import IndexArray
 from eixo.messages import InputError, Note, Option, _, counted_note, note
-from eixo.model.identifiers import is_identifier_name
+from eixo.tables.code_names import is_identifier_name
 from eixo.tables.table import Kind, Names, Table
 
 SAMPLED_ROWS = 256

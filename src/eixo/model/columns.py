@@ -14,8 +14,9 @@ from eixo.model.column_notes import (
     nothing_to_analyse,
     sampled_cells,
 )
-from eixo.model.identifiers import find_identifiers, is_identifier_name, is_saved_index
+from eixo.model.identifiers import find_identifiers
 from eixo.model.settings import Settings
+from eixo.tables.code_names import is_identifier_name, is_saved_index
 from eixo.tables.table import Kind, Table
 
 

@@ -1,57 +1,22 @@
 """Tell numbers that name the rows, or their groups, from numbers that measure them."""
 
-import re
-import unicodedata
 from collections.abc import Hashable
 
 import numpy as np
 
 from eixo.arrays import AnyArray, Blocks, FloatArray, IndexArray
+from eixo.tables.code_names import (
+    AXIS,
+    IDENTIFIER,
+    IF_FIRST,
+    IF_LEADING,
+    MAY_IDENTIFY,
+    is_saved_index,
+    words_of,
+)
 from eixo.tables.table import Names
 
 HEAD = 6  # rows that are enough to rule out nearly every column
-
-_SAVED_INDEX = re.compile(r"|Unnamed: 0(?:\.\d+)?|\.\.\.1|__index_level_0__")
-_CODE = "id|ident|identifier|identificador|code|codigo|geocodigo|zip|zipcode|cep|cpf|cnpj|fips"
-_UNIT_OF_STUDY = (
-    "sample|amostra|row|linha|obs|observation|subject|sujeito|participante?|respondente?|patient"
-    "|paciente|individual|individuo|student|aluno|plot|parcela|site|ponto|station|estacao|specimen"
-)
-_GROUP = (
-    "rep|replicate|replication|repeticao|block|bloco|treatment|trt|tratamento|trat|group|grupo"
-    "|class|classe|cluster|batch|lote|month|mes|day|dia|date|timestamp"
-)
-# These may as well be counted or measured: trees in a plot, a price index, a cod.
-_THING = "index|indice|record|registro|case|caso|tree|animal|run|item|cod|no"
-_NUMBER = "no|nr|num|number|numero"
-_NOT_OXYGEN_DEMAND = r"(?!(?:mg|ppm|g|kg|in|out|inf|eff|influent|effluent|total|soluble|load)\b)"
-_IDENTIFIER = re.compile(
-    rf"(?:{_CODE})(?: .*)?|.*(?<! of)(?<! de)(?<!source) (?:{_CODE})|cod {_NOT_OXYGEN_DEMAND}.*"
-    rf"|{_UNIT_OF_STUDY}|{_GROUP}|(?:{_UNIT_OF_STUDY}|{_GROUP}|{_THING})(?: (?:{_NUMBER})|id)"
-    rf"|(?:n|{_NUMBER}) (?:da |do )?(?:{_UNIT_OF_STUDY}|registro)"
-    r"|userid|geoid|pid|uid|seqn|ibge|cod(?:mun|ibge|uf)\w*|matricula|prontuario|c[od] mun.*"
-    r"|barcode"
-)
-_MAY_IDENTIFY = re.compile(rf"{_THING}|{_NUMBER}|.* cod|c[od] .*")
-_AXIS = re.compile(r"(?:wave ?length|wave ?number|comprimento de onda|raman shift)s?(?: .*)?")
-_IF_FIRST = re.compile("index|indice|record|registro|case|caso|no")
-# Among the measurements these are scores: how patient, a film's plot, the block design test.
-_IF_LEADING = re.compile(
-    "patient|paciente|individual|student|plot|parcela|site|block|group|grupo|treatment|rep|day|dia"
-)
-_CAPITAL_WITHIN_WORD = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ACCENT = re.compile("[\u0300-\u036f]")
-_ABBREVIATED_CODE = re.compile(r"\bcód\b|\bcod\.", re.IGNORECASE)
-
-
-def is_identifier_name(name: Hashable) -> bool:
-    """Names such as `id`, `SampleID`, `Cód.` and `Plot`, but not `sample size` or `COD`."""
-    return _IDENTIFIER.fullmatch(_words(name)) is not None
-
-
-def is_saved_index(name: Hashable) -> bool:
-    """What row names are called once a table has been saved and read again."""
-    return _SAVED_INDEX.fullmatch(str(name)) is not None
 
 
 def find_identifiers(values: Blocks, names: Names, starts_table: bool) -> IndexArray:
@@ -63,13 +28,13 @@ def find_identifiers(values: Blocks, names: Names, starts_table: bool) -> IndexA
         counting = _counts(head) & may_count
     found = [0] if starts_table and _names_the_rows(values, names[0]) else []
     for column in np.flatnonzero(_whole(head)).tolist():
-        words = _words(names[column])
-        is_named = bool(_IDENTIFIER.fullmatch(words)) or is_saved_index(names[column])
-        if _IF_LEADING.fullmatch(words):
+        words = words_of(names[column])
+        is_named = bool(IDENTIFIER.fullmatch(words)) or is_saved_index(names[column])
+        if IF_LEADING.fullmatch(words):
             named = column == 0 or column - 1 in found
         else:
-            named = is_named or (starts_table and column == 0 and bool(_IF_FIRST.fullmatch(words)))
-        doubtful = may_count and (is_named or _MAY_IDENTIFY.fullmatch(words))
+            named = is_named or (starts_table and column == 0 and bool(IF_FIRST.fullmatch(words)))
+        doubtful = may_count and (is_named or MAY_IDENTIFY.fullmatch(words))
         if column in found or not (named or doubtful or counting[column]):
             continue
         cells = _cells(values, column)
@@ -80,15 +45,8 @@ def find_identifiers(values: Blocks, names: Names, starts_table: bool) -> IndexA
     return np.array(found, dtype=np.intp)
 
 
-def _words(name: Hashable) -> str:
-    """Lower case with no accents. A name in another script stays as it is, and matches nothing."""
-    text = _ABBREVIATED_CODE.sub("code ", str(name).replace("#", " no "))
-    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return " ".join(re.findall(r"[^\W_]+|%", _CAPITAL_WITHIN_WORD.sub(" ", plain).lower()))
-
-
 def _names_the_rows(values: Blocks, name: Hashable) -> bool:
-    if not _AXIS.fullmatch(_words(name)):
+    if not AXIS.fullmatch(words_of(name)):
         return is_saved_index(name)
     cells = _cells(values, 0)
     return _are_sorted(cells) or _are_sorted(-cells)

@@ -49,7 +49,9 @@ class RowLabels:
 
         if self.column is not None:
             index: pd.Index[Any] = pd.Index(self.table.series(self.column))
-            return index
+            # A file's numbers are all read as floats, and sample 12 is not sample 12.0.
+            is_read = self.table.source is not None and index.dtype.kind == "f"
+            return index.astype(np.int64) if is_read and _are_whole(index.to_numpy()) else index
         first = self.table.first_row
         return pd.RangeIndex(first, first + self.table.n_rows) if self.given is None else self.given
 
@@ -106,3 +108,7 @@ def require_one_for_each_row(table: Table, count: int, option: str) -> None:
                 n_rows=table.n_rows,
             )
         )
+
+
+def _are_whole(numbers: AnyArray) -> bool:
+    return bool(np.all((numbers == numbers.round()) & (np.abs(numbers) < 2**53)))

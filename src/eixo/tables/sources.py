@@ -15,13 +15,15 @@ from eixo.tables.array_table import ArrayTable, device_table, require_real, spar
 from eixo.tables.table import Table
 
 
-def as_table(data: object, streamed: bool = False, /, **read_options: Any) -> Table:
+def as_table(
+    data: object, streamed: bool = False, labels: object = None, /, **read_options: Any
+) -> Table:
     """With `streamed`, a table too large to hold comes as its head, with the rest as `.stream`."""
     if isinstance(data, str | os.PathLike):
         from eixo.tables.files.records import ReadOptions
         from eixo.tables.streams.paths import open_path
 
-        table = open_path(data, ReadOptions.of(read_options))
+        table = open_path(data, ReadOptions.of(read_options, labels))
     elif read_options:
         raise InputError(
             _(
@@ -35,7 +37,9 @@ def as_table(data: object, streamed: bool = False, /, **read_options: Any) -> Ta
     return table if streamed or table.stream is None else table.stream.whole()
 
 
-def as_new_table(data: Any, streamed: bool = False, /, **read_options: Any) -> Table:
+def as_new_table(
+    data: Any, streamed: bool = False, labels: object = None, /, **read_options: Any
+) -> Table:
     """Rows to score. A series, a mapping of single values or a vector is one row."""
     if _is(data, "pandas", "Series"):
         data = data.to_frame().T.infer_objects()
@@ -43,7 +47,7 @@ def as_new_table(data: Any, streamed: bool = False, /, **read_options: Any) -> T
         data = [data] if all(map(np.isscalar, data.values())) else data
     elif isinstance(data, np.ndarray | list | tuple) and len(data) and isinstance(data[0], Real):
         data = [data]
-    return as_table(data, streamed, **read_options)
+    return as_table(data, streamed, labels, **read_options)
 
 
 def _in_memory(data: Any) -> Table:

@@ -93,7 +93,7 @@ class Table(ABC):
     def find(self, name: Hashable) -> int | None:
         """The column of this name or, failing that, the only one that differs in case or spaces."""
         exact = self._by_name.get(name)
-        return self._by_loose_name.get(_loose(name)) if exact is None else exact
+        return self._by_loose_name.get(loosely(name)) if exact is None else exact
 
     def locate(self, names: Iterable[Hashable], option: str) -> IndexArray:
         """The columns named in an option, each once, or those where a mask is true."""
@@ -125,7 +125,7 @@ class Table(ABC):
 
     @cached_property
     def _by_loose_name(self) -> dict[str, int]:
-        loose = [_loose(name) for name in self.names]
+        loose = [loosely(name) for name in self.names]
         counts = Counter(loose)
         return {name: column for column, name in enumerate(loose) if counts[name] == 1}
 
@@ -137,7 +137,7 @@ class Table(ABC):
             option=Option(option),
             name=str(name),
         )
-        if close := get_close_matches(_loose(name), self._by_loose_name, n=1, cutoff=0.75):
+        if close := get_close_matches(loosely(name), self._by_loose_name, n=1, cutoff=0.75):
             hint = _("Did you mean {name!q}?", name=self.names[self._by_loose_name[close[0]]])
         else:
             hint = _("The columns are {names!q}.", names=list(self.names))
@@ -148,5 +148,5 @@ def _is_boolean(name: object) -> bool:
     return isinstance(name, bool | np.bool_)
 
 
-def _loose(name: Hashable) -> str:
+def loosely(name: Hashable) -> str:
     return " ".join(unicodedata.normalize("NFC", str(name)).casefold().split())

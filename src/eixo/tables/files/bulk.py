@@ -16,6 +16,7 @@ import polars as pl
 from eixo.arrays import IndexArray
 from eixo.tables.files.body import Body
 from eixo.tables.files.cells import OTHER_MARK, Cells
+from eixo.tables.files.codes import columns_of_codes
 from eixo.tables.files.conventions import Conventions
 from eixo.tables.files.decimal_marks import USUAL_MARK
 from eixo.tables.files.delimited import swallows_rows
@@ -76,7 +77,9 @@ def make_plan(sample: Sequence[Row], layout: Layout, conventions: Conventions) -
     is_plain = cells.matching(f"^-?[0-9]+{fraction}(?:[eE][-+]?[0-9]+)?$", cells.is_number())
     is_plain |= cells.blank
     is_plain |= (cells.text == gap).to_numpy().reshape(is_plain.shape)
-    is_text = conventions.kept_as_text(layout.header.names)
+    names, columns = layout.header.names, [cells.column(at) for at in range(width)]
+    codes = columns_of_codes(columns, names, conventions.options)
+    is_text = conventions.keeping_as_text(codes).kept_as_text(names)
     plain = np.asarray(numeric & is_plain.all(axis=1) & ~is_text)
     votes = {mark: int(cells.needs(mark)[plain].sum()) for mark in OTHER_MARK}
     return Plan(separator, mark, plain.tolist(), gap, votes, gap in gaps)

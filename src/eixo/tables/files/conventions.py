@@ -1,7 +1,7 @@
 """How a file writes its numbers, as far as its layout and the options tell."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,6 +22,10 @@ class Conventions:
     def gaps(self) -> frozenset[str]:
         """The texts that stand for no number."""
         return gap_spellings([*self.options.missing_texts, *([_WITHHELD] if self.export else [])])
+
+    def keeping_as_text(self, names: Sequence[str]) -> "Conventions":
+        texts = [*self.options.text_columns, *names]
+        return replace(self, options=replace(self.options, text=texts))
 
     def kept_as_text(self, names: Sequence[str]) -> BoolArray:
         texts = set(self.options.text_columns)

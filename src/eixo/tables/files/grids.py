@@ -9,6 +9,7 @@ import polars as pl
 from eixo.arrays import BoolArray
 from eixo.messages import NoRowsError, Note, _, counted_note
 from eixo.tables.files.body import Body
+from eixo.tables.files.codes import columns_of_codes
 from eixo.tables.files.conventions import Conventions
 from eixo.tables.files.layout import Layout
 from eixo.tables.files.names import check_distinct, check_known, numbered_names
@@ -36,6 +37,7 @@ def read_grid(
         notes += on_matrix
     check_distinct(names)
     check_known(options.text_columns, names, "text")
+    conventions = conventions.keeping_as_text(columns_of_codes(body.columns, names, options))
 
     reading = read_numbers(body, names, conventions)
     totals = find_total_rows(reading, conventions.export, options)

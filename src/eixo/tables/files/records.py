@@ -37,6 +37,7 @@ class ReadOptions:
     matrix: bool | None = None
     value_labels: bool | None = None  # False keeps the codes of SPSS and Stata as numbers
     transpose: bool = False
+    label_column: str | None = None  # no option of its own: the fit's `labels`, or a model's
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -50,8 +51,8 @@ class ReadOptions:
             self._refuse("separator", _("one character, 'tab' or 'space'"))
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "ReadOptions":
-        known = [option.name for option in fields(cls)]
+    def of(cls, options: Mapping[str, Any], labels: object = None) -> "ReadOptions":
+        known = cls.names()
         if unknown := [name for name in options if name not in known]:
             raise InputError(
                 _(
@@ -60,7 +61,11 @@ class ReadOptions:
                     known=", ".join(known),
                 )
             )
-        return cls(**options)
+        return cls(**options, label_column=labels if isinstance(labels, str) else None)
+
+    @classmethod
+    def names(cls) -> list[str]:
+        return [option.name for option in fields(cls) if option.name != "label_column"]
 
     @property
     def delimiter(self) -> str | None:

@@ -79,7 +79,7 @@ class Dialect:
         texts = [
             c.name for c in head.frame if c.dtype == pl.String and c.name not in head.unreadable
         ]
-        conventions = replace(conventions, options=replace(options, text=texts))
+        conventions = conventions.keeping_as_text(texts)
         as_text = set(compress(used, conventions.kept_as_text(names)))
         plain = [is_plain and at not in as_text for at, is_plain in enumerate(plan.plain)]
         plan = replace(plan, plain=plain)
