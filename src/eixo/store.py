@@ -38,7 +38,7 @@ SETTINGS: dict[str, Any] = {
 
 
 def save(fit: Fit, path: PathLike) -> Path:
-    return write_file(path, lambda staged: write_model(fit, staged), inputs=fit.files)
+    return write_file(path, lambda staged: write_model(fit, staged), fit.files, [".eixo"])
 
 
 def write_model(fit: Fit, path: Path) -> None:

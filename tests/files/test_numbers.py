@@ -136,3 +136,23 @@ def test_repeated_years_are_a_category(read_text):
 )
 def test_measurements_near_years_stay(read_text, content):
     assert len(read_text(content).numeric_columns()) == 2
+
+
+@pytest.mark.parametrize("others", [["7", "8", "9", "10"], ["0.5", "1.5", "2", "3"]])
+@pytest.mark.parametrize("symbol", ["", "R$ "])
+def test_thousands_among_plain_hundreds_are_not_decimals(read_text, others, symbol):
+    cells = zip(["1500", "2.500", "980", "1.200"], others, strict=True)
+    reading = read_text("income,other\n" + "".join(f"{symbol}{a},{b}\n" for a, b in cells))
+    assert columns(reading)["income"] == [1500, 2500, 980, 1200]
+    assert "thousands separator" in said(reading)
+
+
+def test_reais_with_a_point_have_two_readings(read_text):
+    assert "decimal=" in refusal(read_text, "income,age\nR$ 1.500,20\nR$ 2.500,31\n")
+
+
+def test_one_cell_below_one_shows_the_mark_of_its_column(read_text):
+    content = "ph;density\n5,5;1.180\n6,1;1.020\n6,3;{}\n"
+    assert columns(read_text(content.format("0.950")))["density"] == [1.18, 1.02, 0.95]
+    assert "'12.5'" in refusal(read_text, content.format("12.5"))
+    assert "decimal=" not in said(read_text(content.format("1.950"))).split("thousands")[1]

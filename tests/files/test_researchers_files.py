@@ -299,3 +299,67 @@ def test_a_folder_names_the_tables_that_it_passes_over(tmp_path):
     (tmp_path / "1.csv.gz").write_bytes(gzip.compress((tmp_path / "1.csv").read_bytes()))
     with pytest.warns(eixo.EixoWarning, match=r"'1\.csv\.gz' and '2\.txt', which were not read"):
         assert_is_of(eixo.pca(tmp_path), X)
+
+
+@pytest.mark.parametrize("first", ["lost,,,", "4,1 - Disagree,5 - Agree,3"])
+def test_words_in_the_first_row_of_data_are_stray_cells_not_names(saved, first):
+    with pytest.raises(eixo.EixoError, match=r"Line 2, column '[ab]'"):
+        eixo.pca(saved(f"site,a,b,c,d\nS,{first}\n" + lines(ANSWERS)))
+
+
+def test_two_rows_of_names_as_pandas_writes_them(saved):
+    names = pd.MultiIndex.from_product([["N", "P"], [2019, 2020]])
+    result = eixo.pca(saved(pd.DataFrame(X, pd.Index(SITES, name="site"), names).to_csv()))
+    assert_is_of(result, X)
+    assert result.loadings.index.tolist() == ["N 2019", "N 2020", "P 2019", "P 2020"]
+    assert result.scores.index.tolist() == SITES
+
+
+def test_a_repeated_subject_labels_the_rows_before_remarks_and_dates(saved):
+    frame = pd.DataFrame(X, columns=list("abcd"))
+    frame.insert(0, "dob", pd.date_range("1980-01-01", periods=30).strftime("%Y-%m-%d"))
+    frame.insert(0, "remark", [f"seen {row}" if row % 3 else "" for row in range(30)])
+    frame.insert(0, "record_id", np.arange(30) // 2 + 101)
+    frame["redcap_repeat_instance"], frame["visit_complete"] = SHUFFLED % 2 + 1, SHUFFLED % 3
+    result = quiet_pca(saved(frame.to_csv(index=False)))
+    assert_is_of(result, X)
+    assert result.scores.index.tolist() == frame["record_id"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("Data", 45000 + SHUFFLED),
+        ("nm", 400.5 + 2 * np.arange(30)),
+        ("cm-1", 4000 - 8 * np.arange(30)),
+    ],
+)
+def test_serial_dates_and_wavelengths_label_the_rows(saved, name, cells):
+    assert_is_of(quiet_pca(saved(f"{name},a,b,c,d\n" + lines(X, cells))), X)
+
+
+@pytest.mark.parametrize("header", ["400;400,5;401;401,50", "400.0;400.50;401.0;401.5"])
+def test_new_spectra_match_wavelengths_by_value(saved, header):
+    result = eixo.pca(pd.DataFrame(X, columns=["400.0", "400.5", "401.0", "401.5"]))
+    path = saved(f"site;{header}\n" + lines(X).replace(",", ";"))
+    assert_allclose(result.project(path, header=1), by_svd(X)[2], atol=1e-9)
+
+
+def test_one_new_column_does_not_stand_for_two():
+    frame = pd.DataFrame(X, columns=["1.1", "1.10", "a", "b"])
+    with pytest.raises(eixo.EixoError, match=r"lacks the column '1\.10'"):
+        eixo.pca(frame).project(frame.drop(columns="1.10"))
+
+
+def test_new_rows_a_thousand_times_smaller_are_pointed_out(saved):
+    result = eixo.pca(pd.DataFrame({"grams": 3000 + 10 * SHUFFLED, "weeks": 30 + SHUFFLED % 9}))
+    with pytest.warns(eixo.EixoWarning, match="'grams' differ from the model's by a factor"):
+        result.project(saved("name,grams,weeks\nA,3.250,39\nB,2.900,38\n"))
+    assert len(result.project(saved("name,grams,weeks\nA,3250,39\nB,2,38\n"))) == 2
+
+
+def test_a_model_does_not_replace_a_table(saved):
+    path = saved("a,b\n1,2\n")
+    with pytest.raises(eixo.EixoError, match=r"\.eixo"):
+        eixo.pca(X).save(path)
+    assert path.read_text() == "a,b\n1,2\n"

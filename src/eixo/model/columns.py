@@ -16,7 +16,7 @@ from eixo.model.column_notes import (
 )
 from eixo.model.identifiers import find_identifiers
 from eixo.model.settings import Settings
-from eixo.tables.code_names import is_identifier_name, is_saved_index
+from eixo.tables.code_names import is_identifier_name, is_only_a_code_name, is_saved_index
 from eixo.tables.table import Kind, Table
 
 
@@ -110,12 +110,14 @@ def choose_label(
     strays = {name for name in table.unreadable if not is_identifier_name(name)}
     usable = [column for column in usable if table.names[column] not in strays]
 
-    def merit(column: int) -> tuple[bool, bool, float]:
-        cells = sampled_cells(table, column)
-        distinct = len(set(cells)) / max(min(table.n_rows, SAMPLED_ROWS), 1)
-        tells_apart = distinct > 0.5
+    def merit(column: int) -> tuple[bool, bool, bool, float]:
+        cells, n_sampled = sampled_cells(table, column), max(min(table.n_rows, SAMPLED_ROWS), 1)
+        distinct, is_code = len(set(cells)) / n_sampled, is_only_a_code_name(table.names[column])
+        # A subject's code repeats with each visit, and a column of remarks has gaps.
+        tells_apart = distinct > (0.1 if is_code else 0.5) and len(cells) >= 0.9 * n_sampled
         words = table.kinds[column] is not Kind.DATE and any(map(str.isalpha, "".join(cells[:8])))
-        return tells_apart, tells_apart and words, 1 if distinct > 0.9 else distinct
+        is_name = tells_apart and words and distinct > 0.5
+        return tells_apart, is_name, tells_apart and is_code, 1 if distinct > 0.9 else distinct
 
     return max(usable, key=merit) if len(usable) > 1 else next(iter(usable), None)
 

@@ -135,7 +135,7 @@ def too_few_complete(
             "Only {complete:,} of the {n_rows:,} rows have no missing cell, too few to stand for "
             "the table. Most gaps are in {columns}. Leave those columns out with {exclude}, choose "
             "the columns with {choose}, or fill the gaps with {impute}. Where a gap means none, as "
-            "in a table of species, write 0 in it instead.",
+            "in a table of species, write 0 in it instead; {dash} reads a file's '-' as 0.",
             complete=n_rows - n_incomplete,
             n_rows=n_rows,
             columns=[
@@ -149,5 +149,6 @@ def too_few_complete(
             exclude=Option("exclude"),
             choose=Option("columns"),
             impute=Option("missing", "impute"),
+            dash=Option("dash", "zero"),
         )
     )

@@ -32,6 +32,10 @@ def find_identifiers(values: Blocks, names: Names, starts_table: bool) -> IndexA
         is_named = bool(IDENTIFIER.fullmatch(words)) or is_saved_index(names[column])
         if IF_LEADING.fullmatch(words):
             named = column == 0 or column - 1 in found
+        elif str(names[column]).endswith("_complete"):  # the state of a REDCap form
+            named = names[0] == "record_id" and bool(
+                np.nanmax(_cells(values, column), initial=0) <= 2
+            )
         else:
             named = is_named or (starts_table and column == 0 and bool(IF_FIRST.fullmatch(words)))
         doubtful = may_count and (is_named or MAY_IDENTIFY.fullmatch(words))

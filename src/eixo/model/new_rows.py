@@ -1,11 +1,13 @@
 """Match a new table to a fit's variables."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from eixo.arrays import Blocks, FloatArray, IndexArray, subset
-from eixo.messages import InputError, Note, _, ngettext
+from eixo.messages import InputError, Note, Option, _, ngettext, note
 from eixo.model.columns import choose_label, require_numeric
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
@@ -15,14 +17,21 @@ from eixo.model.row_labels import RowLabels
 from eixo.model.transforms import TRANSFORMS, transformed
 from eixo.tables.table import Kind, Names, Table
 
+ROWS_COMPARED = 100
+
 
 @dataclass(frozen=True)
 class NewRows:
     values: Blocks  # the fit's variables, transformed as the fitted rows were
     labels: RowLabels
     incomplete: IndexArray
-    notes: tuple[Note, ...]
     omissions: Omissions
+    on_units: tuple[Note, ...]
+    on_gaps: tuple[Note, ...]
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return (*self.on_units, *self.on_gaps)
 
 
 def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows:
@@ -41,13 +50,38 @@ def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows
         values = subset(values, columns=_positions(fit.variables, needed))
     gaps = find_gaps(values, fit.variables, labels)
     omissions = Omissions.of(gaps, labels)
-    notes = tuple(omissions.notes_on_scores(fit.variables, table.first_row))
-    return NewRows(values, labels, gaps.rows, notes, omissions)
+    on_gaps = tuple(omissions.notes_on_scores(fit.variables, table.first_row))
+    on_units = () if table.source is None else tuple(_notes_on_units(fit, values))
+    return NewRows(values, labels, gaps.rows, omissions, on_units, on_gaps)
+
+
+def _notes_on_units(fit: Fit, values: Blocks) -> Iterator[Note]:
+    """Another file may have 3.250 for the model's 3250, or be in kilograms and not grams."""
+    center = fit.require_center(_("scores"))
+    head = np.asarray(values.read(slice(0, ROWS_COMPARED)), dtype=np.float64)
+    is_off = np.zeros(len(center), dtype=bool)
+    for factor in (1e3, 1e-3):
+        share = np.divide(head * factor, center, where=center != 0, out=np.zeros_like(head))
+        is_off |= ((share > 1 / 5) & (share < 5) | np.isnan(head)).all(axis=0)
+    is_off &= (np.abs(center) > 2 * fit.std) & ~np.isnan(head).all(axis=0)
+    if is_off.any():
+        yield note(
+            "The values of {names!q} differ from the model's by a factor of about 1,000. Check "
+            "their unit, and the decimal mark, which {option} sets.",
+            names=[fit.variables[column] for column in np.flatnonzero(is_off).tolist()],
+            option=Option("decimal"),
+        ).as_warning()
 
 
 def _by_name(table: Table, needed: Names) -> IndexArray:
     found = [table.find(name) for name in needed]
-    if lacking := [name for name, column in zip(needed, found, strict=True) if column is None]:
+    uses = Counter(found)  # "ph" cannot stand for both "pH" and "PH"
+    lacking = [
+        name
+        for name, column in zip(needed, found, strict=True)
+        if column is None or (uses[column] > 1 and table.names[column] != name)
+    ]
+    if lacking:
         raise InputError(
             ngettext(
                 "The new data lacks the column {lacking!q} of the model. It has {names!q}.",

@@ -17,16 +17,21 @@ _GROUP = (
 # These may as well be counted or measured: trees in a plot, a price index, a cod.
 _THING = "index|indice|record|registro|case|caso|tree|animal|run|item|cod|no"
 _NUMBER = "no|nr|num|number|numero"
-_NOT_OXYGEN_DEMAND = r"(?!(?:mg|ppm|g|kg|in|out|inf|eff|influent|effluent|total|soluble|load)\b)"
+_NOT_OXYGEN_DEMAND = (
+    r"(?!(?:mg|ppm|g|kg|in|out|inf|eff|influent|effluent|[ae]fluente|total|soluble|load|removal"
+    r"|inlet|outlet|raw|initial|final)\b)"
+)
 IDENTIFIER = re.compile(
     rf"(?:{_CODE})(?: .*)?|.*(?<! of)(?<! de)(?<!source) (?:{_CODE})|cod {_NOT_OXYGEN_DEMAND}.*"
     rf"|{_UNIT_OF_STUDY}|{_GROUP}|(?:{_UNIT_OF_STUDY}|{_GROUP}|{_THING})(?: (?:{_NUMBER})|id)"
     rf"|(?:n|{_NUMBER}) (?:da |do )?(?:{_UNIT_OF_STUDY}|registro)"
     r"|userid|geoid|pid|uid|seqn|ibge|cod(?:mun|ibge|uf)\w*|matricula|prontuario|c[od] mun.*"
-    r"|barcode"
+    r"|barcode|redcap .*"
 )
 MAY_IDENTIFY = re.compile(rf"{_THING}|{_NUMBER}|.* cod|c[od] .*")
-AXIS = re.compile(r"(?:wave ?length|wave ?number|comprimento de onda|raman shift)s?(?: .*)?")
+AXIS = re.compile(
+    r"(?:wave ?length|wave ?number|comprimento de onda|raman shift)s?(?: .*)?|nm|cm 1|1 cm"
+)
 IF_FIRST = re.compile("index|indice|record|registro|case|caso|no")
 # Among the measurements these are scores: how patient, a film's plot, the block design test.
 IF_LEADING = re.compile(

@@ -1,5 +1,6 @@
 """One view of an array, a frame or a file: named columns, each of one kind."""
 
+import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from eixo.tables.streams.stream import Stream
 
 Names: TypeAlias = Sequence[Hashable]
+
+_DECIMAL = re.compile(r"([0-9]+)[.,]([0-9]*?)0*")
 
 
 class Kind(Enum):
@@ -149,4 +152,7 @@ def _is_boolean(name: object) -> bool:
 
 
 def loosely(name: Hashable) -> str:
-    return " ".join(unicodedata.normalize("NFC", str(name)).casefold().split())
+    """Whatever the case and spaces, and however a number such as a wavelength is written."""
+    text = " ".join(unicodedata.normalize("NFC", str(name)).casefold().split())
+    number = _DECIMAL.fullmatch(text)
+    return f"{number[1]}.{number[2]}".removesuffix(".") if number else text

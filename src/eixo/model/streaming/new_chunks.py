@@ -17,11 +17,12 @@ class NewChunks:
     def __init__(self, fit: Fit, table: Table) -> None:
         self._fit, self._table = fit, table
         self._omissions: Omissions | None = None
+        self._on_units: tuple[Note, ...] = ()
 
     def __iter__(self) -> Iterator[NewRows]:
         table, self._omissions = self._table, None
         if table.stream is None:
-            chunks = iter([match_rows(self._fit, table)])
+            chunks = iter([self._first_rows()])
         else:
             chunks = table.stream.each(self.matcher(), _("Scoring the rows"))
         for rows in chunks:
@@ -37,14 +38,20 @@ class NewChunks:
         assert self._table.stream is not None
         no_rows = self._table.stream.head.take(NOTHING).table()
         with self._table.stream.head.saying_where():
-            column = match_rows(self._fit, self._table).labels.column
+            column = self._first_rows().labels.column
         return partial(_match, self._fit, RowLabels(no_rows, column), self._table.first_row)
 
     @property
     def notes(self) -> list[Note]:
         """Once every chunk has been gone through."""
         assert self._omissions is not None
-        return [*self._omissions.notes_on_scores(self._fit.variables, self._table.first_row)]
+        on_gaps = self._omissions.notes_on_scores(self._fit.variables, self._table.first_row)
+        return [*self._on_units, *on_gaps]
+
+    def _first_rows(self) -> NewRows:
+        rows = match_rows(self._fit, self._table)
+        self._on_units = rows.on_units
+        return rows
 
 
 def _match(fit: Fit, like: RowLabels, first_row: int, chunk: Chunk) -> NewRows:

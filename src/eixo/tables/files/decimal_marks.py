@@ -10,6 +10,7 @@ from eixo.tables.files.cells import OTHER_MARK, Cells
 
 # A separator vouches for its usual decimal mark in 1.234 or 1,234, but never for a thousands mark.
 USUAL_MARK = {",": ".", " ": ".", ";": ","}
+FAR_APART = 30  # about the square root of a thousand
 
 
 def choose_marks(
@@ -31,16 +32,35 @@ def choose_marks(
     other = OTHER_MARK[mark]
     ambiguous = cells.is_ambiguous() & numeric[:, None]
     n_ambiguous = ambiguous.sum(axis=1)
-    dissents = (needs[mark] == 0) & (needs[other] > 0) & (needs[other] >= n_ambiguous)
+    # One 12.5 among thousands is a slip, but 0.950 among 1.180s is written as they are.
+    alike = cells.matching(f"[{other}][0-9]{{3}}$", cells.needs(other)).sum(axis=1)
+    alike -= cells.matching(f"[{other}].*[{other}]", cells.needs(other)).sum(axis=1)
+    is_consistent = (needs[other] >= n_ambiguous) | (alike == needs[other])
+    dissents = (needs[mark] == 0) & (needs[other] > 0) & is_consistent
+    in_thousands = numeric & holds_thousands(cells, mark) & (mark == usual)
 
     if votes[mark] == 0 or dissents.any():
-        undecided = ambiguous & ((needs[mark] == 0) & ~dissents)[:, None]
+        undecided = ambiguous & ((needs[mark] == 0) & ~dissents & ~in_thousands)[:, None]
         if undecided.any() and mark == usual:
-            undecided &= ~cells.matching(f"[{mark}]", undecided)
+            in_reais = cells.matching(r"R\$.*[.]", undecided)  # whose point groups thousands
+            undecided &= ~cells.matching(f"[{mark}]", undecided) | in_reais
         if undecided.any():
             column, row = map(int, np.argwhere(undecided)[0])
             raise _two_readings(cells, column, row, names[column], int(lines[row]))
-    return np.asarray(dissents != (mark == ","))
+    return np.asarray((dissents | in_thousands) != (mark == ","))
+
+
+def holds_thousands(cells: Cells, mark: str) -> BoolArray:
+    """Columns such as 980, 2.500, 1500, where 2.5 would be far out of line."""
+    as_decimal, as_grouped = cells.values[mark], cells.values[OTHER_MARK[mark]]
+    doubtful, plain = np.abs(as_decimal) < np.abs(as_grouped), as_decimal == as_grouped
+    plain &= as_decimal != 0
+    found = doubtful.any(axis=1) & plain.any(axis=1) & ~cells.needs(mark).any(axis=1)
+    for column in np.flatnonzero(found).tolist():
+        usual = np.median(np.abs(as_decimal[column, plain[column]]))
+        small = np.median(np.abs(as_decimal[column, doubtful[column]]))
+        found[column] = usual >= max(100, FAR_APART * small)
+    return np.asarray(found)
 
 
 def _two_readings(cells: Cells, column: int, row: int, name: str, line: int) -> InputError:

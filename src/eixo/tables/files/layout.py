@@ -1,6 +1,5 @@
 """Where the titles end, the names stand and the data begin."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
@@ -16,13 +15,9 @@ from eixo.tables.files.numeric_names import (
 from eixo.tables.files.records import ReadOptions
 from eixo.tables.files.rows import Row, Shape
 from eixo.tables.files.spelling import DASHES
+from eixo.tables.files.statistic_rows import names_a_limit
 
 _LOOK_AHEAD = 3
-_LIMIT_OF_DETECTION = re.compile(
-    r"(?:lod|loq|mdl|(?:detection|quantification|reporting) limits?|limits? of (?:detec|quantif)\w+"
-    r"|limites? de (?:detec|quantif)\w+)(?: \(.*\))?:?",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -57,6 +52,7 @@ def find_layout(rows: Sequence[Row], gaps: frozenset[str], options: ReadOptions)
         start = n_above if options.first_line else _find_start(rows, shape, True)
         tiers = _header_rows(rows[:start], shape)
     if tiers and not options.first_line:
+        start += start < len(rows) and _names_the_index(rows[start], tiers, shape)
         start += _count_under_names(rows[start:], shape, options)
     if start == len(rows):
         raise _no_rows(options)
@@ -78,12 +74,18 @@ def find_layout(rows: Sequence[Row], gaps: frozenset[str], options: ReadOptions)
     return Layout(header, rows[start].line, shape, tuple(notes))
 
 
+def _names_the_index(row: Row, tiers: Sequence[Row], shape: Shape) -> bool:
+    """Under several rows of names, pandas gives the name of the row labels a line of its own."""
+    is_alone = row.filled() == row.cells[:1] and len(row.cells) == shape.width
+    return is_alone and len(tiers) > 1 and not any(tier.cells[0] for tier in tiers)
+
+
 def _count_under_names(rows: Sequence[Row], shape: Shape, options: ReadOptions) -> int:
     """Rows that only look like data: limits of detection, a rule of dashes, column numbers."""
 
     def is_no_data(row: Row) -> bool:
         is_rule = options.dash != "zero" and not "".join(row.cells).strip("".join(DASHES))
-        return is_rule or _LIMIT_OF_DETECTION.fullmatch(row.cells[0]) is not None
+        return is_rule or names_a_limit(row.cells[0])
 
     count = len(list(takewhile(is_no_data, rows)))
     return count + (
@@ -115,7 +117,9 @@ def _may_be_data(row: Row, above: Sequence[Row], shape: Shape) -> bool:
     if above and are_units(row, above[-1], shape):
         return False
     is_under_names = any(shape.words(other) == len(shape.numeric) for other in above)
-    return is_under_names and shape.entries(row) > 0 and row.cells[0] != above[-1].cells[0]
+    is_remark = bool(row.cells[0]) and 0 not in shape.numeric and not shape.names_columns(row)
+    has_cells = shape.entries(row) > 0 or is_remark
+    return is_under_names and has_cells and row.cells[0] != above[-1].cells[0]
 
 
 def _may_be_names(row: Row, shape: Shape) -> bool:

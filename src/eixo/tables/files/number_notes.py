@@ -1,13 +1,13 @@
 """Say how the numbers of a file were read, and which cell was not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import polars as pl
 
 from eixo.arrays import BoolArray, IndexArray
 from eixo.messages import InputError, Note, Option, _, counted_note, note
-from eixo.tables.files.cells import Cells
+from eixo.tables.files.cells import OTHER_MARK, Cells
 from eixo.tables.files.conventions import Conventions
 from eixo.tables.files.spelling import DASHES, SYMBOL
 
@@ -35,7 +35,11 @@ def notes_on_comma(is_used: bool, conventions: Conventions) -> Iterator[Note]:
 
 
 def notes_on_decoration(
-    cells: Cells, readable: BoolArray, comma: BoolArray, names: Sequence[str]
+    cells: Cells,
+    readable: BoolArray,
+    comma: BoolArray,
+    names: Sequence[str],
+    votes: Mapping[str, int],
 ) -> Iterator[Note]:
     numbers = cells.is_number() & readable[:, None]
 
@@ -46,13 +50,21 @@ def notes_on_decoration(
     points_group = by_point & (cells.values["."] != cells.values[","])  # unlike a stored 1.5
     grouped = np.where(comma[:, None], points_group, by_comma)
     if grouped.any():
-        yield note(
-            "In {columns!q}, numbers such as {cell!q} have a thousands separator. "
-            "If that is the decimal mark, give {option}.",
-            columns=columns_of(grouped),
-            cell=cells.texts(grouped)[0],
-            option=Option("decimal", "." if comma[grouped.any(axis=1)][0] else ","),
-        )
+        said = {"columns": columns_of(grouped), "cell": cells.texts(grouped)[0]}
+        mark = "." if comma[grouped.any(axis=1)][0] else ","
+        if votes.get(OTHER_MARK[mark]) or (cells.needs(OTHER_MARK[mark]) & numbers).any():
+            yield note(
+                "In {columns!q}, numbers such as {cell!q} have a thousands separator. If that is "
+                "a decimal mark, change it in the file to the one that other numbers have.",
+                **said,
+            )
+        else:
+            yield note(
+                "In {columns!q}, numbers such as {cell!q} have a thousands separator. "
+                "If that is the decimal mark, give {option}.",
+                **said,
+                option=Option("decimal", mark),
+            )
     marked = cells.matching(SYMBOL, numbers)
     if marked.any():
         yield note(

@@ -52,7 +52,7 @@ def read_numbers(body: Body, names: Sequence[str], conventions: Conventions) -> 
     has_commas = cells.matching(",", cells.is_number() & (readable & comma)[:, None]).any()
     notes = (
         *notes_on_comma(bool(has_commas or body.votes.get(",")), conventions),
-        *notes_on_decoration(cells, readable, comma, text_names),
+        *notes_on_decoration(cells, readable, comma, text_names, body.votes),
         *notes_on_gaps({*body.gaps, *cells.texts(cells.gap & readable[:, None])}, conventions),
         *notes_on_mixed(list(compress(text_names, mixed))),
     )

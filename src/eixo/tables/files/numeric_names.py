@@ -40,7 +40,10 @@ def repeats_under_each_name(row: Row, above: Row, shape: Shape) -> bool:
     """Such as the depths 10 and 20 under Ca, and again under Mg."""
     if shape.words(above) < 2 or shape.entries(above):
         return False
-    starts = [at for at in range(shape.numeric[0], shape.width) if above.cell(at)]
+    names = ["", *(above.cell(at) for at in range(shape.width))]  # merged, or written out
+    starts = [
+        at for at in range(shape.numeric[0], shape.width) if names[at + 1] not in ("", names[at])
+    ]
     groups = [tuple(map(row.cell, range(*ends))) for ends in pairwise([*starts, shape.width])]
     merged = [group for group in groups if len(group) > 1]
     return len(merged) > 1 and len(set(merged)) == 1 and len(set(merged[0])) == len(merged[0])

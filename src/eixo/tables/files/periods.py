@@ -12,6 +12,8 @@ from eixo.tables.files.records import Reading, ReadOptions, as_names
 _PERIOD = r"years?|yr|anos?|años?|anno|ann[ée]es?|jahr|date|data|fecha|m[eê]s|month|per[ií]odo?"
 _IS_PERIOD = re.compile(f"(?:{_PERIOD}|compet[eê]ncia)", re.IGNORECASE)
 _MENTIONS_PERIOD = re.compile(rf"(?<![^\W_]){_IS_PERIOD.pattern}(?![^\W_])", re.IGNORECASE)
+_IS_DATE = re.compile("date|data|fecha", re.IGNORECASE)
+_SERIAL_DAYS = range(18_000, 55_000)  # from 1949 to 2050, as spreadsheets count them
 _OPEN_CLASS = r"^(?:[<>≤≥]=? ?[1-9][0-9]*|[0-9]+ ?\+)$"
 
 
@@ -67,9 +69,11 @@ def _numbers(column: pl.Series) -> FloatArray:
 
 
 def _holds_periods(column: pl.Series, reading: Reading) -> bool:
-    """Whether the numbers are all years, or all written as 202403 or 20240315."""
+    """Whether the numbers are all years, or all dates written as 202403, 20240315 or 45366."""
     if not (column.dtype.is_numeric() or column.name in reading.unreadable):
         return False
+    if _IS_DATE.fullmatch(column.name) and np.isin(days := _numbers(column), _SERIAL_DAYS).all():
+        return len(days) > 0
     return column.null_count() < len(column) and all(
         map(_are_periods, (_numbers(part) for part in (column.head(20), column)))
     )

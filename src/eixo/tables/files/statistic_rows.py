@@ -18,20 +18,36 @@ _COMPUTED: dict[str, _Statistic] = {
     r"m[ií]n(?:imum|imo)?": pl.Series.min,
     r"m[aá]x(?:imum|imo)?": pl.Series.max,
 }
-_CHECKED = {**_COMPUTED, r"(?:grand )?total|soma|sum": pl.Series.sum}
+_CHECKED = {
+    **_COMPUTED,
+    r"(?:grand )?total|soma|sum": pl.Series.sum,
+    r"n|count|contagem": pl.Series.count,
+}
 # These have several definitions, and count only in the company of one that can be checked.
 _OTHERS = (
     r"n|count|contagem|s\.?e\.?m?|ep|st(?:an)?d(?:ard)?[ .]*err\w*|erro[ -]padr[ãa]o|c\.?v|rsd"
     r"|var(?:iance|i[âa]ncia)?|range|amplitude|iqr|q[13]|(?:25|50|75)%|mod[ae]|skewness|kurtosis"
 )
-_STARTS_WITH_MEAN = re.compile(rf"{_MEAN}\b", re.IGNORECASE)
+_MENTIONS_MEAN = re.compile(rf"\b{_MEAN}\b", re.IGNORECASE)
+_LIMIT = (
+    r"(?:lod|loq|mdl|vmp|(?:detection|quantification|reporting) limits?"
+    r"|limits? of (?:detec|quantif)\w+|limites? de (?:detec|quantif)\w+"
+    r"|valor(?:es)? (?:m[aá]ximos?(?: permitidos?)?|de refer[eê]ncia)"
+    r"|(?:reference|guideline) values?)(?: \(.*\))?"
+)
 _LAST_ROWS, _MOST_GROUPS, _FEWEST_AVERAGED = 6, 100, 3
+_FEWEST_UNDER_STALE_MEAN = 8
 _CHANCE = 1e-6
 _MOST_DECIMALS = 12
 
 
 def names_a_statistic(label: str) -> bool:
     return any(_names(pattern, label) for pattern in _COMPUTED)
+
+
+def names_a_limit(label: str) -> bool:
+    """Of detection, or of what the law allows. No value can be checked, so the name is trusted."""
+    return _names(_LIMIT, label)
 
 
 def count_statistics(
@@ -42,7 +58,7 @@ def count_statistics(
     labels: dict[int, str] = {}
     for row in range(n_rows - 1, 1, -1):
         text = next((text for text in texts if text[row]), None)
-        if text is None or not (_statistic(text[row]) or _names(_OTHERS, text[row])):
+        if text is None or not (_statistic(text[row]) or _names(f"{_OTHERS}|{_LIMIT}", text[row])):
             break
         if (text == text[row]).sum() > 1:  # "Average" as a grade, "N" for no
             break
@@ -51,9 +67,14 @@ def count_statistics(
     for first in sorted(labels):
         stated = {row: _statistic(label) for row, label in labels.items() if row >= first}
         agree = {row: _agrees(columns, row, first, how) for row, how in stated.items() if how}
-        # A mean with another statistic under it is no observation, even if it is out of date.
-        is_summary = may_be_stale and _names(_MEAN, labels[first]) and len(agree) > 1
-        if is_summary or next(iter(reversed(agree.values())), False):
+        # A mean that is out of date still lies near the true one, or has other statistics under it.
+        is_mean = may_be_stale and _names(_MEAN, labels[first])
+        is_summary = is_mean and (len(agree) > 1 or _is_central(columns, first))
+        if (
+            is_summary
+            or names_a_limit(labels[first])
+            or next(iter(reversed(agree.values())), False)
+        ):
             return n_rows - first
     return 0
 
@@ -67,7 +88,7 @@ def find_means(texts: Sequence[pl.Series], values: FloatArray, known: BoolArray)
     labels = [""] * n_rows
     for text in reversed(texts):
         labels = [own or later for own, later in zip(text.to_list(), labels, strict=True)]
-    named = [row for row, label in enumerate(labels) if _STARTS_WITH_MEAN.match(label)]
+    named = [row for row, label in enumerate(labels) if _MENTIONS_MEAN.search(label)]
     edges = (0, *range(max(n_rows - _LAST_ROWS, 1), n_rows))
     group_start = 0
     for row in sorted({*edges, *named[:_MOST_GROUPS]}):
@@ -118,6 +139,13 @@ def _statistic(label: str) -> _Statistic | None:
 
 def _names(pattern: str, label: str) -> bool:
     return re.fullmatch(rf"(?i)(?:{pattern})\.?(?: ?\(?%\)?)?:?", label) is not None
+
+
+def _is_central(columns: Sequence[pl.Series], row: int) -> bool:
+    above = [(c[row], c.head(row).mean(), c.head(row).std()) for c in columns]
+    stated, means, deviations = np.array(above, dtype=float).T
+    is_near = np.abs(stated - means) <= deviations / 2
+    return row >= _FEWEST_UNDER_STALE_MEAN and bool(is_near.sum() >= max(0.8 * len(columns), 2))
 
 
 def _agrees(columns: Sequence[pl.Series], row: int, first: int, statistic: _Statistic) -> bool:

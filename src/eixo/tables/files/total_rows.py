@@ -10,6 +10,7 @@ from eixo.arrays import BoolArray, FloatArray
 from eixo.messages import Note, Option, counted_note
 from eixo.tables.files.records import Reading, ReadOptions
 from eixo.tables.files.statistic_rows import count_statistics, find_means, names_a_statistic
+from eixo.tables.files.subtotals import CONVINCING_DIGITS, digits, find_subtotals
 
 TOTAL = r"(?:grand |sub-?)?(?:total|totais|totals|totale|soma|suma?)(?: geral| general)?:?"
 ROUNDING = 2e-3  # published sums are of the figures before rounding
@@ -19,7 +20,6 @@ _MOST_COLUMNS_COMPARED = 200
 _MOST_ROWS_SEARCHED = 300
 _COLUMNS_GLANCED_AT, _MOST_ROWS_UNDER_TOTAL = 20, 3
 _AVERAGED_ROWS = range(5, 5000)  # among more, a row of means changes next to nothing
-_CONVINCING_DIGITS = 10  # so many digits do not agree by chance
 
 
 @np.errstate(over="ignore", invalid="ignore")  # an infinite cell is reported later, by name
@@ -49,8 +49,12 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
         found[row] = found[row] or _sums_the_others(columns, row, found, bool(texts))
     if n_rows in _AVERAGED_ROWS:
         found[_start_of_margin(columns, found) :] = True
-        glanced = [column.to_numpy() for column in columns[:_COLUMNS_GLANCED_AT]]
-        found = find_means(texts, np.column_stack(glanced).astype(float), found)
+        glanced = np.column_stack([c.to_numpy() for c in columns[:_COLUMNS_GLANCED_AT]]).astype(
+            float
+        )
+        found = find_means(texts, glanced, found)
+        if texts and len(columns) > 1:
+            found[~found] = find_subtotals(glanced[~found])
     if export is not None and n_rows <= _MOST_ROWS_SEARCHED:
         found |= _sums_of_runs(np.column_stack([c.fill_null(0).to_numpy() for c in columns]))
     return found
@@ -80,7 +84,7 @@ def _start_of_margin(columns: Sequence[pl.Series], known: BoolArray) -> int:
         stated = _row(columns[:_COLUMNS_GLANCED_AT], row)
         sums = _sums([column.head(row) for column in columns[:_COLUMNS_GLANCED_AT]])
         is_sum = np.allclose(stated, sums, rtol=1e-9, atol=0) and not known[row + 1 :].any()
-        if is_sum and (known[row] or _digits(stated) >= _CONVINCING_DIGITS):
+        if is_sum and (known[row] or digits(stated) >= CONVINCING_DIGITS):
             return row
     return n_rows
 
@@ -114,10 +118,10 @@ def _sums_the_others(
     counted = np.abs(stated) > 0
     close = counted & np.isclose(stated, sums, rtol=ROUNDING, atol=0)
     exact = counted & np.isclose(stated, sums, rtol=1e-9, atol=0)
-    if _digits(stated[exact]) >= _CONVINCING_DIGITS and _share(exact, counted) >= 0.2:
+    if digits(stated[exact]) >= CONVINCING_DIGITS and _share(exact, counted) >= 0.2:
         return True  # the other columns may be rates
-    enough = 3 if is_labelled else _CONVINCING_DIGITS
-    return close.sum() >= 2 and _share(close, counted) >= 0.9 and _digits(stated[close]) >= enough
+    enough = 3 if is_labelled else CONVINCING_DIGITS
+    return close.sum() >= 2 and _share(close, counted) >= 0.9 and digits(stated[close]) >= enough
 
 
 def _sums_of_runs(values: FloatArray) -> BoolArray:
@@ -127,7 +131,7 @@ def _sums_of_runs(values: FloatArray) -> BoolArray:
     run_totals = np.triu(totals[None, :] - totals[:, None], k=2)
     found = np.zeros(len(values), dtype=bool)
     for row, stated in enumerate(values):
-        if _digits(stated) >= _CONVINCING_DIGITS:
+        if digits(stated) >= CONVINCING_DIGITS:
             found[row] = any(
                 not start <= row < stop and np.allclose(running[stop] - running[start], stated)
                 for start, stop in np.argwhere(np.isclose(run_totals, stated.sum(), rtol=1e-7))
@@ -146,10 +150,6 @@ def _sums(columns: Sequence[pl.Series]) -> FloatArray:
 
 def _share(agree: BoolArray, counted: BoolArray) -> float:
     return float(agree[counted].mean()) if counted.any() else 0.0
-
-
-def _digits(values: FloatArray) -> float:
-    return float(np.log10(1 + np.abs(values)).sum())
 
 
 def note_on_total_rows(reading: Reading, totals: BoolArray) -> Note:
