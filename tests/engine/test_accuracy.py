@@ -132,6 +132,14 @@ def test_every_eigenvalue_is_within_1e_8(route, scale, name):
 
 
 @every_route
+def test_a_thin_direction_of_large_variables_hides_no_small_one(route):
+    random = np.random.default_rng(0)
+    start = random.integers(1.6e12, 1.63e12, 60)  # milliseconds, and an end a moment later
+    table = np.c_[start, start + random.integers(0, 300, 60), random.normal(size=(60, 2))]
+    assert_allclose(run(route, table, False).eigenvalues, exact_eigenvalues(table, False), 1e-7)
+
+
+@every_route
 @both_matrices
 @pytest.mark.parametrize("shape", [(300, 7), (9, 300), (2500, 3), (5, 2500)])
 def test_routes_agree_with_an_svd_in_blocks_and_threads(route, scale, shape, monkeypatch):

@@ -187,3 +187,19 @@ def test_a_gap_in_a_large_table_is_still_found(monkeypatch):
         result = eixo.pca(table, 2)
     assert len(result.variance) < 400
     assert_allclose(result.eigenvalues, by_svd(np.delete(table, 5, axis=0))[0][:2], rtol=1e-8)
+
+
+@pytest.mark.parametrize("blocks", [10, 20, 50])
+def test_float32_keeps_its_promise_among_many_equal_values(blocks):
+    block = np.random.default_rng(0).random((1000 // blocks, 300 // blocks))
+    table = np.kron(np.eye(blocks), block).astype(np.float32)
+    truth = by_svd(table, False)[0]
+    error = eixo.PCA().fit(table).explained_variance_ - truth
+    assert np.max(np.abs(error) / np.maximum(truth, 1e-3 * truth[0])) < 1e-4
+
+
+def test_float32_finds_the_commonest_of_many_levels():
+    levels = np.r_[np.repeat(np.arange(20_000), 3), [7] * 20, [11] * 20]
+    table = csr_array((np.ones(len(levels), np.float32), (np.arange(len(levels)), levels)))
+    # Two indicators, each of a share s of the rows, correlate -s / (1 - s).
+    assert_allclose(eixo.pca(table, 1).eigenvalues, 1 / (1 - 23 / len(levels)), rtol=1e-5)

@@ -58,3 +58,11 @@ def test_too_few_passes_are_an_error_and_are_foreseen():
     with pytest.raises(SlowConvergenceError):
         leading_eigenpairs(flat, 5000, 5, most_passes=15)
     assert len(passes) < 8
+
+
+@pytest.mark.parametrize("above", [[], [9.0], [9.0, 5, 3]])
+@pytest.mark.parametrize("ripple", [0, 1e-10])
+def test_one_slightly_larger_eigenvalue_among_very_many_is_found(above, ripple):
+    spectrum = np.r_[above, 1 + 5e-8, np.linspace(1 + ripple, 1, 50_000)]
+    values, _ = leading_eigenpairs(diagonal(spectrum), len(spectrum), len(above) + 1, width=4)
+    assert_allclose(values, spectrum[: len(values)], rtol=1e-8)

@@ -202,3 +202,33 @@ def test_a_grid_search_finds_what_scikit_learns_does():
 def test_scikit_learn_is_loaded_only_for_the_estimator():
     program = "import sys, eixo; assert 'sklearn' not in sys.modules"
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("noise", [3e-2, 1e-3, 2e-4])
+def test_float32_keeps_the_variance_that_is_left_out(noise):
+    random = np.random.default_rng(0)
+    table = random.normal(size=(1300, 5)) @ random.normal(size=(5, 435))
+    table = (table + noise * random.normal(size=table.shape)).astype(np.float32)
+    left_out = by_svd(table, False)[0][5:]
+    assert_allclose(eixo.PCA(5).fit(table).noise_variance_, left_out.mean(), rtol=1e-3)
+
+
+def test_a_float32_batch_does_not_coarsen_earlier_ones():
+    table = np.random.default_rng(0).normal(size=(500, 2)) * [1, 0.1] + [1e7, 0]
+    last = np.array([[1e7, 0]], np.float32)
+    model = eixo.PCA(2).partial_fit(table).partial_fit(last)
+    assert_allclose(model.explained_variance_, by_svd(np.vstack([table, last]), False)[0], 1e-8)
+
+
+@pytest.mark.parametrize("shape", [(200, 30), (40, 20_000)])
+def test_vanishing_columns_do_not_stop_an_unscaled_fit(shape):
+    distances = np.linspace(0, 1, shape[0])[:, None] - np.linspace(0, 4, shape[1])
+    table = np.exp(-100 * distances**2)
+    assert_allclose(eixo.PCA(2).fit(table).explained_variance_, by_svd(table, False)[0][:2], 1e-8)
+
+
+def test_a_gap_in_a_row_of_no_weight_is_refused_as_any_other():
+    table = correlated(20, 3)
+    table[0] = np.nan
+    with pytest.raises(ValueError, match="Input X contains NaN"):
+        eixo.PCA().fit(table, sample_weight=np.arange(20))

@@ -363,3 +363,9 @@ def test_a_model_does_not_replace_a_table(saved):
     with pytest.raises(eixo.EixoError, match=r"\.eixo"):
         eixo.pca(X).save(path)
     assert path.read_text() == "a,b\n1,2\n"
+
+
+def test_a_first_row_of_answers_in_words_does_not_rename_the_columns(saved):
+    answers = np.where(ANSWERS == 1, "1 - Disagree", ANSWERS.astype(str))
+    with pytest.raises(eixo.EixoError, match="Line 2, column 'a'"):
+        eixo.pca(saved("site,a,b,c,d\nS" + ",1 - Disagree" * 4 + "\n" + lines(answers)))

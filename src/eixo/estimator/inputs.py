@@ -81,7 +81,9 @@ def _holds_numbers(data: Any) -> bool:
 
 def output_type(array: Any) -> type[np.floating]:
     dtype = array.dtype  # NumPy is slow to spell its own
-    single = dtype.char == "f" if isinstance(dtype, np.dtype) else str(dtype).endswith("float32")
+    if isinstance(dtype, np.dtype):
+        return np.float32 if dtype.char == "f" else np.float64
+    single = str(dtype).endswith("float32") or not Device.of(array).has_float64
     return np.float32 if single else np.float64
 
 

@@ -22,7 +22,7 @@ from eixo.estimator.fitting import Fitted, Request, fit_rows, named_table
 from eixo.estimator.inputs import by_blocks, checked, home_of, refuse_not_finite, to_host
 from eixo.estimator.lazy import by_lazy_blocks, fit_lazy, stand_in
 from eixo.estimator.likelihood import Gaussian
-from eixo.messages import InputError, _
+from eixo.messages import InputError, RowError, _
 from eixo.model.fit import Fit
 from eixo.solvers.passes import BLOCK_CELLS, centred_product
 from eixo.solvers.problem import NotFiniteError
@@ -126,7 +126,9 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         except NotFiniteError:
             refuse_not_finite(self, array)
         names, dtype = getattr(self, "feature_names_in_", None), inputs.output_type(array)
-        self._take(fit_seen(seen, request, names, np.dtype(dtype)), seen.n_rows, array)
+        if not first and inputs.output_type(self.components_) is np.float64:
+            dtype = np.float64  # as if the batches were stacked
+        self._take(fit_seen(seen, request, names, np.dtype(dtype)), seen.n_rows, array, dtype)
         self._seen = seen
         return self
 
@@ -228,12 +230,14 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         table = named_table(array, getattr(self, "feature_names_in_", None), index)
         try:
             self._take(fit_rows(table, request, weights), array.shape[0], array)
-        except NotFiniteError:
+        except (NotFiniteError, RowError):
             refuse_not_finite(self, array)
         return array
 
-    def _take(self, fitted: Fitted, n_rows: int, array: Any) -> None:
-        home, dtype = home_of(array), inputs.output_type(array)
+    def _take(
+        self, fitted: Fitted, n_rows: int, array: Any, dtype: type[np.floating] | None = None
+    ) -> None:
+        home, dtype = home_of(array), dtype or inputs.output_type(array)
         for name, value in fitted.attributes(bool(self.scale)).items():
             setattr(self, name, None if value is None else home.put(value, dtype))
         self.noise_variance_ = dtype(fitted.noise_variance(bool(self.scale)))

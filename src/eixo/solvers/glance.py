@@ -1,8 +1,8 @@
-"""A look at a small sample, to foresee how quickly the Krylov solver would converge."""
+"""A look at a small sample, to foresee which short cuts are worth taking."""
 
 import numpy as np
 
-from eixo.arrays import IndexArray
+from eixo.arrays import AnyArray, IndexArray
 from eixo.solvers.problem import Problem
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
@@ -14,8 +14,7 @@ def gap_ratio(problem: Problem, count: int, width: int) -> float:
     n_rows, n_columns = problem.values.shape
     # At the edge of the noise, the k-th eigenvalue is down by about (k / side) ** (2 / 3).
     within_noise: float = 1 + (width / min(n_rows, n_columns)) ** (2 / 3) / 2
-    rows = _spread(n_rows, max(FEWEST_ROWS, 3 * (count + width)))
-    sample = np.array(problem.values.read(rows, _spread(n_columns, MOST_COLUMNS)), dtype=np.float64)
+    sample = _sample(problem, max(FEWEST_ROWS, 3 * (count + width)), MOST_COLUMNS, np.float64)
     with np.errstate(all="ignore"):
         sample -= sample.mean(axis=0)
         if problem.scale:
@@ -34,6 +33,22 @@ def gap_ratio(problem: Problem, count: int, width: int) -> float:
         return within_noise
     raised = values - middle + 1e-12 * abs(values[0]) + 1e-300
     return float(raised[count - 1] / raised[count - 1 + width])
+
+
+def is_lumpy(problem: Problem) -> bool:
+    """Whether some column has many values alike, as zeros, codes and heavy tails do.
+
+    A long sum of equal products is rounded the same way at each step, so its errors add up.
+    """
+    sample = _sample(problem, 2 * FEWEST_ROWS, 4 * MOST_COLUMNS, np.float32)
+    with np.errstate(all="ignore"):
+        alike = np.abs(np.diff(sample, axis=0)) <= np.ptp(sample, axis=0) / 1000
+    return bool(alike.mean(axis=0).max() > 0.1)
+
+
+def _sample(problem: Problem, rows: int, columns: int, dtype: type[np.floating]) -> AnyArray:
+    n_rows, n_columns = problem.values.shape
+    return np.array(problem.values.read(_spread(n_rows, rows), _spread(n_columns, columns)), dtype)
 
 
 def _spread(length: int, most: int) -> IndexArray:

@@ -20,6 +20,9 @@ WIDTH = 8
 MOST_PASSES = 5000
 # A restart keeps the wanted vectors and some blocks more, and leaves room for some new ones.
 BLOCKS_KEPT, BLOCKS_ADDED = 6, 16
+# Among many equal eigenvalues any vector has a small residual, even if a larger one is still to
+# be found. That one grows out of the residual within a few more passes.
+PASSES_TO_CONFIRM = 3
 
 
 class SlowConvergenceError(Exception):
@@ -52,12 +55,19 @@ def leading_eigenpairs(
     rough: check them with `Columns.trusted`.
     """
     space = _Space(operator, dimension, min(width, dimension), np.random.default_rng(seed))
+    confirmed = 0
     for passes in range(1, MOST_PASSES + 1):
         ritz = space.grow()
         wanted = min(count if isinstance(count, int) else count(ritz.values), dimension)
         shortfall = ritz.shortfall(tolerance)[:wanted].max()
-        if wanted <= len(ritz.values) and shortfall <= 1:
+        has_converged = wanted <= len(ritz.values) and shortfall <= 1
+        confirmed = confirmed + 1 if has_converged else 0
+        if has_converged:
             found = max(ritz.count_accurate(tolerance), wanted)
+            if space.size < dimension and confirmed <= PASSES_TO_CONFIRM:
+                found = min(found, ritz.count_before_ties(tolerance))
+                if found < wanted:
+                    continue
             if space.size < dimension:
                 found = min(found, _count_with_no_copy_missed(ritz.values, width, tolerance))
             if found >= wanted:
@@ -106,6 +116,11 @@ class _Ritz:
     def count_accurate(self, tolerance: Tolerance) -> int:
         accurate: BoolArray = self.residuals <= self._allowed_for_value(tolerance)
         return int(np.cumprod(accurate).sum())
+
+    def count_before_ties(self, tolerance: Tolerance) -> int:
+        tied = -np.diff(self.values) <= 10 * tolerance.value * self.values[:-1]
+        tied &= self.values[1:] > TRUSTED_SHARE * self.values[0]
+        return int(tied.argmax()) if tied.any() else len(self.values)
 
     def _allowed_for_value(self, tolerance: Tolerance) -> FloatArray:
         """An eigenvalue is off by at most r, and by at most r² / gap."""

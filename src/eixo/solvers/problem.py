@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from eixo.arrays import EPSILON, NOTHING, Blocks, BoolArray, FloatArray, IndexArray
+from eixo.arrays import ALL, EPSILON, NOTHING, Blocks, BoolArray, FloatArray, IndexArray
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
 # A cross-product holds each eigenvalue to some dozens of ε·λ₁, so to 1e-8 down to this share of λ₁.
 TRUSTED_SHARE = 1e-6
 # Squares of numbers within these limits neither overflow nor vanish.
 SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE = 1e-140, 1e140
+NEGLIGIBLE_BESIDE = 1e-70
 
 
 class NotFiniteError(Exception):
@@ -82,10 +83,15 @@ class Problem:
         std = np.sqrt(np.maximum(squares, 0) / self.divisor)
         magnitude = np.abs(mean) + std
         too_small = (magnitude > 0) & (magnitude < SMALLEST_MAGNITUDE)
-        if (unusable := too_small | ~(magnitude < LARGEST_MAGNITUDE)).any():
+        unusable = ~(magnitude < LARGEST_MAGNITUDE)
+        # Unscaled, and beside far larger ones, such a column is as good as constant.
+        if self.scale or (part is ALL and magnitude.max() < NEGLIGIBLE_BESIDE):
+            unusable |= too_small
+        if unusable.any():
             raise MagnitudeError((part.start or 0) + int(unusable.argmax()))
         precision = self.precision if isinstance(self.precision, float) else self.precision[part]
         varies = std > np.maximum(2 * precision, 8 * EPSILON) * magnitude
+        varies &= ~too_small
         factor = varies / np.where(varies & self.scale, std, 1)
         if self.column_weights is not None:
             factor *= np.sqrt(self.column_weights[part])

@@ -1,5 +1,6 @@
 """The quickest way to the wanted components, with a surer one behind each short cut."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,7 +10,7 @@ import numpy as np
 from eixo.arrays import Stored
 from eixo.devices import OnDevice
 from eixo.solvers import costs
-from eixo.solvers.glance import gap_ratio
+from eixo.solvers.glance import gap_ratio, is_lumpy
 from eixo.solvers.iterative import by_krylov
 from eixo.solvers.krylov import SlowConvergenceError
 from eixo.solvers.leading import RoughError
@@ -20,6 +21,7 @@ from eixo.solvers.tridiagonal import MOST_VECTORS
 # To save less than this, in seconds or as a share, it is not worth giving up the whole spectrum.
 PATIENCE, PATIENT_SHARE = 0.1, 0.1
 SINGLE_EPSILON = float(np.finfo(np.float32).eps)
+SINGLE_MOST_KEPT = 0.995  # what is left is a difference, and keeps about four digits
 
 
 def fastest_route(problem: Problem, patience: float = PATIENCE) -> Route:
@@ -31,18 +33,19 @@ def fastest_route(problem: Problem, patience: float = PATIENCE) -> Route:
         return whole
     single = bool(np.all(problem.precision == SINGLE_EPSILON))
     single = single and side >= 32 and not isinstance(problem.values, OnDevice)
-    if single:
-        problem = replace(problem, single=True)
+    problem = replace(problem, single=single)
+    forms_single = single and not isinstance(problem.values, Stored) and not is_lumpy(problem)
+    if forms_single:
         forming = costs.cross_product(problem)
     if costs.likely_count(problem) > MOST_VECTORS * side:
-        return Route(partial(_directly, whole, single=single, partly=False), whole.why)
+        return Route(partial(_directly, whole, single=forms_single, partly=False), whole.why)
 
     each_pass = costs.krylov_pass(problem)
     passes = _likely_passes(problem, (forming + solving) / each_pass)
     leading = min(1.5 * passes * costs.matrix_pass(problem), costs.SOME_OF_EIGH * solving)
     partly = solving - leading > max(patience, PATIENT_SHARE * forming)
     why = f"{whole.why}, and only its leading eigenpairs are needed" if partly else whole.why
-    direct = Route(partial(_directly, whole, single=single, partly=partly), why)
+    direct = Route(partial(_directly, whole, single=forms_single, partly=partly), why)
     directly = forming + (leading if partly else solving)
     iterating = costs.reading(problem) + passes * each_pass
     if directly - iterating <= max(patience / 2, PATIENT_SHARE * directly):
@@ -64,17 +67,21 @@ def _likely_passes(problem: Problem, affordable: float) -> float:
 
 def _directly(whole: Route, problem: Problem, *, single: bool, partly: bool) -> Solution:
     problem = replace(problem, partial=True) if partly else problem
-    if single:
-        with suppress(RoughError, NotFiniteError, MagnitudeError):  # float32 overflows early
-            return whole.run(replace(problem, single=True))
-    return whole.run(problem)
+    return (single and _in_single(whole.run, problem)) or whole.run(problem)
 
 
 def _iteratively(direct: Route, problem: Problem, *, single: bool, most_passes: float) -> Solution:
-    with suppress(SlowConvergenceError):
-        if single:
-            with suppress(RoughError, NotFiniteError, MagnitudeError):
-                return by_krylov(replace(problem, single=True), most_passes)
-        with suppress(RoughError):
-            return by_krylov(problem, most_passes)
+    iterate = partial(by_krylov, most_passes=most_passes)
+    with suppress(SlowConvergenceError, RoughError):
+        return (single and _in_single(iterate, problem)) or iterate(problem)
     return direct.run(problem)
+
+
+def _in_single(run: Callable[[Problem], Solution], problem: Problem) -> Solution | None:
+    """None where float32 does not hold the answer, or the variance that the answer leaves out."""
+    with suppress(RoughError, NotFiniteError, MagnitudeError):  # float32 overflows early
+        solution = run(replace(problem, single=True))
+        kept = solution.eigenvalues[: solution.loadings.shape[1]].sum()
+        if solution.complete or kept <= SINGLE_MOST_KEPT * solution.columns.total_variance:
+            return solution
+    return None

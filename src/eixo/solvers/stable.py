@@ -63,14 +63,19 @@ def from_root(root: FloatArray, columns: Columns) -> Solution:
     axes[~varies] = 0
     rank = int(np.sum(singular > RANK_TOLERANCE * singular[:1]))
 
-    dependent = NOTHING
-    if rank < varies.sum() <= len(root):
-        unexplained = 1 - np.einsum("jk,jk->j", axes[:, :rank], axes[:, :rank])
-        dependent = np.flatnonzero(varies & (unexplained > 1e-10))
-    std = columns.analysed_std
+    thick, std = axes[:, :rank], columns.analysed_std
+    unexplained = 1 - np.einsum("jk,jk->j", thick, thick)
     if rank and not np.allclose(std[varies], 1, rtol=1e-14, atol=0):
         # In other units the directions mix, so those past the rank still bear on the last ones.
+        thinnest = RANK_TOLERANCE * singular[0]
         axes[varies], singular = _graded_svd(axes[varies] * singular, std[varies], rank)
+        # A thin direction of large variables can even come before a small variable, which stays.
+        stays = singular > 2 * thinnest * np.linalg.norm(axes * std[:, None], axis=0)
+        rank = max(rank, len(stays) - int(stays[::-1].argmax()) if stays.any() else 0)
+
+    dependent = NOTHING
+    if rank < varies.sum() <= len(root):
+        dependent = np.flatnonzero(varies & (unexplained > 1e-10))
     return Solution(columns, singular[:rank] ** 2, axes[:, :rank], dependent=dependent)
 
 

@@ -100,7 +100,7 @@ def _find_start(rows: Sequence[Row], shape: Shape, may_be_named: bool) -> int:
         return next(at for at, row in enumerate(rows) if len(row.cells) == shape.width) + 1
     # Rows with few numbers, or with a label alone, may come before the first full one.
     start = full
-    while start > 0 and _may_be_data(rows[start - 1], rows[: start - 1], shape):
+    while start > 0 and _may_be_data(rows[start - 1], rows[: start - 1], rows[start:], shape):
         start -= 1
     if start == 0 or not _may_be_names(rows[start - 1], shape):
         # With no names to say where the table starts, a label alone is a title.
@@ -108,7 +108,7 @@ def _find_start(rows: Sequence[Row], shape: Shape, may_be_named: bool) -> int:
     return start
 
 
-def _may_be_data(row: Row, above: Sequence[Row], shape: Shape) -> bool:
+def _may_be_data(row: Row, above: Sequence[Row], below: Sequence[Row], shape: Shape) -> bool:
     """Words beside numbers are stray cells under a whole header, and names anywhere else."""
     if shape.is_full(row):
         return False
@@ -118,7 +118,8 @@ def _may_be_data(row: Row, above: Sequence[Row], shape: Shape) -> bool:
         return False
     is_under_names = any(shape.words(other) == len(shape.numeric) for other in above)
     is_remark = bool(row.cells[0]) and 0 not in shape.numeric and not shape.names_columns(row)
-    has_cells = shape.entries(row) > 0 or is_remark
+    recurs = all(any(row.cell(at) == other.cell(at) for other in below) for at in shape.numeric)
+    has_cells = shape.entries(row) > 0 or is_remark or recurs
     return is_under_names and has_cells and row.cells[0] != above[-1].cells[0]
 
 
