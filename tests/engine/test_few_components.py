@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 import eixo
 from eixo.arrays import Dense
 from eixo.solvers import passes, routes
+from eixo.solvers.covariance import by_covariance
 from eixo.solvers.iterative import by_krylov
 from eixo.solvers.krylov import SlowConvergenceError
 from eixo.solvers.leading import RoughError
@@ -194,7 +195,8 @@ def test_float32_keeps_its_promise_among_many_equal_values(blocks):
     block = np.random.default_rng(0).random((1000 // blocks, 300 // blocks))
     table = np.kron(np.eye(blocks), block).astype(np.float32)
     truth = by_svd(table, False)[0]
-    error = eixo.PCA().fit(table).explained_variance_ - truth
+    problem = Problem(Dense(table), len(table) - 1, False, single=True)
+    error = by_covariance(problem).eigenvalues - truth
     assert np.max(np.abs(error) / np.maximum(truth, 1e-3 * truth[0])) < 1e-4
 
 
@@ -203,3 +205,13 @@ def test_float32_finds_the_commonest_of_many_levels():
     table = csr_array((np.ones(len(levels), np.float32), (np.arange(len(levels)), levels)))
     # Two indicators, each of a share s of the rows, correlate -s / (1 - s).
     assert_allclose(eixo.pca(table, 1).eigenvalues, 1 / (1 - 23 / len(levels)), rtol=1e-5)
+
+
+@stores
+def test_float32_iteration_keeps_its_promise_on_sorted_categories(store, monkeypatch):
+    levels = np.sort(np.random.default_rng(0).zipf(1.3, 60_000) % 40)
+    table = (0.3 * (levels[:, None] == np.arange(40)) + 0.1).astype(np.float32)
+    monkeypatch.setattr(routes.costs, "cross_product", lambda problem: 1e3)
+    problem = Problem(store(table), len(table) - 1, True, 10, precision=routes.SINGLE_EPSILON)
+    found = solve(problem, fastest_route(problem)).eigenvalues
+    assert_allclose(found, by_svd(table)[0][: len(found)], rtol=1e-4)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from eixo.arrays import AnyArray, IndexArray
+from eixo.arrays import FloatArray, IndexArray
+from eixo.solvers.lumps import has_lumps
 from eixo.solvers.problem import Problem
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
@@ -14,9 +15,8 @@ def gap_ratio(problem: Problem, count: int, width: int) -> float:
     n_rows, n_columns = problem.values.shape
     # At the edge of the noise, the k-th eigenvalue is down by about (k / side) ** (2 / 3).
     within_noise: float = 1 + (width / min(n_rows, n_columns)) ** (2 / 3) / 2
-    sample = _sample(problem, max(FEWEST_ROWS, 3 * (count + width)), MOST_COLUMNS, np.float64)
+    sample = _centred_sample(problem, max(FEWEST_ROWS, 3 * (count + width)), MOST_COLUMNS)
     with np.errstate(all="ignore"):
-        sample -= sample.mean(axis=0)
         if problem.scale:
             sample /= sample.std(axis=0)
         sample = np.nan_to_num(sample, copy=False, posinf=0, neginf=0)
@@ -36,19 +36,14 @@ def gap_ratio(problem: Problem, count: int, width: int) -> float:
 
 
 def is_lumpy(problem: Problem) -> bool:
-    """Whether some column has many values alike, as zeros, codes and heavy tails do.
-
-    A long sum of equal products is rounded the same way at each step, so its errors add up.
-    """
-    sample = _sample(problem, 2 * FEWEST_ROWS, 4 * MOST_COLUMNS, np.float32)
-    with np.errstate(all="ignore"):
-        alike = np.abs(np.diff(sample, axis=0)) <= np.ptp(sample, axis=0) / 1000
-    return bool(alike.mean(axis=0).max() > 0.1)
+    return has_lumps(_centred_sample(problem, FEWEST_ROWS, 4 * MOST_COLUMNS))
 
 
-def _sample(problem: Problem, rows: int, columns: int, dtype: type[np.floating]) -> AnyArray:
+def _centred_sample(problem: Problem, rows: int, columns: int) -> FloatArray:
     n_rows, n_columns = problem.values.shape
-    return np.array(problem.values.read(_spread(n_rows, rows), _spread(n_columns, columns)), dtype)
+    sample = problem.values.read(_spread(n_rows, rows), _spread(n_columns, columns))
+    with np.errstate(all="ignore"):
+        return np.asarray(sample - sample.mean(axis=0, dtype=np.float64))
 
 
 def _spread(length: int, most: int) -> IndexArray:

@@ -54,10 +54,11 @@ class SparseTiles(Tiles):
         values, origin, self.offset, squares = near_centre(values, problem.weights)
         self.columns = problem.describe(origin + self.offset, squares, ALL)
         self._matrix = values.by_row if is_tall(problem) else values.by_column.T
-        self._dtype, self.parts = problem.dtype, row_spans(self._matrix)
+        self.parts = row_spans(self._matrix)
 
     def read(self, parts: Iterator[slice]) -> Iterator[tuple[slice, Any]]:
-        return ((part, row_span(self._matrix, part, self._dtype)) for part in parts)
+        """In float64: SciPy adds one by one, and equal values round the same way each time."""
+        return ((part, row_span(self._matrix, part, np.float64)) for part in parts)
 
     def times(self, tile: Any, vectors: Any) -> Any:
         return tile @ vectors

@@ -10,6 +10,7 @@ import numpy as np
 
 from eixo.arrays import AnyArray, FloatArray
 from eixo.devices import HOST, Host
+from eixo.solvers.lumps import has_lumps, stirred
 from eixo.solvers.passes import row_blocks
 from eixo.solvers.threads import cut, has_small_kernels
 
@@ -41,6 +42,8 @@ class CrossProducts:
         self._panels: dict[int, FloatArray] = {}  # by first column; NumPy adds whole arrays faster
 
     def add(self, block: Any) -> None:
+        if self._product.dtype == np.float32 and has_lumps(block[:: len(block) // 32 + 1]):
+            block = stirred(block)
         if self._device is HOST and block.size >= FEWEST_CELLS and has_small_kernels():
             block = self._add_small_products(block)
         if block.shape[0]:

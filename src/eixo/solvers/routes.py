@@ -17,6 +17,7 @@ from eixo.solvers.leading import RoughError
 from eixo.solvers.problem import MagnitudeError, NotFiniteError, Problem, Solution
 from eixo.solvers.solve import Route, choose_route
 from eixo.solvers.tridiagonal import MOST_VECTORS
+from eixo.sparse import Sparse
 
 # To save less than this, in seconds or as a share, it is not worth giving up the whole spectrum.
 PATIENCE, PATIENT_SHARE = 0.1, 0.1
@@ -33,25 +34,28 @@ def fastest_route(problem: Problem, patience: float = PATIENCE) -> Route:
         return whole
     single = bool(np.all(problem.precision == SINGLE_EPSILON))
     single = single and side >= 32 and not isinstance(problem.values, OnDevice)
-    problem = replace(problem, single=single)
-    forms_single = single and not isinstance(problem.values, Stored) and not is_lumpy(problem)
-    if forms_single:
+    if single:
+        problem = replace(problem, single=True)
         forming = costs.cross_product(problem)
+        # Equal values are rounded alike. Only a cross-product has the time to stir them, and only
+        # for its leading components is that likely to be enough.
+        if not isinstance(problem.values, Sparse) and is_lumpy(problem):
+            problem = replace(problem, single=False)
     if costs.likely_count(problem) > MOST_VECTORS * side:
-        return Route(partial(_directly, whole, single=forms_single, partly=False), whole.why)
+        return Route(partial(_directly, whole, single=problem.single, partly=False), whole.why)
 
     each_pass = costs.krylov_pass(problem)
     passes = _likely_passes(problem, (forming + solving) / each_pass)
     leading = min(1.5 * passes * costs.matrix_pass(problem), costs.SOME_OF_EIGH * solving)
     partly = solving - leading > max(patience, PATIENT_SHARE * forming)
     why = f"{whole.why}, and only its leading eigenpairs are needed" if partly else whole.why
-    direct = Route(partial(_directly, whole, single=forms_single, partly=partly), why)
+    direct = Route(partial(_directly, whole, single=single, partly=partly), why)
     directly = forming + (leading if partly else solving)
     iterating = costs.reading(problem) + passes * each_pass
     if directly - iterating <= max(patience / 2, PATIENT_SHARE * directly):
         return direct
     return Route(
-        partial(_iteratively, direct, single=single, most_passes=directly / each_pass),
+        partial(_iteratively, direct, single=problem.single, most_passes=directly / each_pass),
         "a few passes cost less than a cross-product",
     )
 
