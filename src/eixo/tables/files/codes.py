@@ -8,6 +8,7 @@ import polars as pl
 
 from eixo.tables.code_names import is_identifier_name, is_only_a_code_name, is_saved_index
 from eixo.tables.files.records import ReadOptions
+from eixo.tables.files.rows import probed
 from eixo.tables.table import loosely
 
 FEWEST_TO_TELL, MOST_LOOKED_AT = 8, 5000
@@ -21,17 +22,19 @@ def columns_of_codes(
     columns: Sequence[pl.Series], names: Sequence[str], options: ReadOptions
 ) -> list[str]:
     """Those that name the rows, and are spelled as no number is."""
-    label = options.label_column and loosely(options.label_column)
+    label, likely = options.label_column and loosely(options.label_column), set(probed(len(names)))
 
     def is_named(at: int, name: str) -> bool:
-        if (label and loosely(name) == label) or is_saved_index(name):
+        if at == 0 and (is_identifier_name(name) or is_saved_index(name)):
             return True
-        return is_identifier_name(name) if at == 0 else is_only_a_code_name(name)
+        return (at in likely and is_only_a_code_name(name)) or bool(
+            label and loosely(name) == label
+        )
 
     codes = [
         name
         for at, (name, column) in enumerate(zip(names, columns, strict=True))
-        if column.dtype == pl.String and is_named(at, name) and _is_spelled_as_code(column)
+        if is_named(at, name) and column.dtype == pl.String and _is_spelled_as_code(column)
     ]
     return [names[0], *codes] if _starts_with_padded_tags(columns) else codes
 
@@ -54,7 +57,9 @@ def _starts_with_padded_tags(columns: Sequence[pl.Series]) -> bool:
     """Health records pad their measurements too, but more than one, and those repeat."""
 
     def is_padded(column: pl.Series) -> bool:
-        return column.dtype == pl.String and bool(column.str.contains(f"^{_PADDED}$").any())
+        return column.dtype == pl.String and bool(
+            column.head(MOST_LOOKED_AT).str.contains(f"^{_PADDED}$").any()
+        )
 
     if not is_padded(columns[0]) or any(map(is_padded, columns[1:])):
         return False
