@@ -127,7 +127,7 @@ class FileStream(Stream):
 
 
 def in_order(parts: Sequence[Source], work: Work[Answer], task: str | None) -> Iterator[Answer]:
-    """Two chunks are at work at a time: parsing one hides the serial steps of the other."""
+    """Two chunks are at work while a third is read: parsing one hides the others' serial steps."""
 
     def run(load: Callable[[], Chunk]) -> Answer:
         chunk = load()
@@ -144,7 +144,7 @@ def in_order(parts: Sequence[Source], work: Work[Answer], task: str | None) -> I
         for part in parts:
             for load, size in part.chunks():
                 pending.append((pool.submit(copy_context().run, partial(run, load)), size))
-                while len(pending) >= 2:
+                while len(pending) > 2:
                     answer, size = pending.popleft()
                     yield answer.result()
                     advance(size)
