@@ -77,6 +77,14 @@ def embeddings():
     compare("Embeddings: 300,000 × 768 float32, 10", table, 10, "auto", 1.5)
 
 
+def pixels():
+    """Mostly zeros, whose equal values must be stirred before a product in float32."""
+    table = factor_table(60_000, 784, factors=100, decay=0.7, dtype=np.float32)
+    table = (table - table.mean(axis=0) - 3).clip(0) / 10
+    for count in (10, 50, 784):
+        compare(f"Pixels: 60,000 × 784 float32, {count}", table, count, "auto", 1)
+
+
 def wide():
     compare("Wide: 500 × 100,000, 10", factor_table(500, 100_000), 10, "arpack", 2.5, rounds=5)
 
@@ -164,4 +172,4 @@ def scikit_learn():
         report(f"Estimator: {name}", ours.seconds, seconds, 1, remark)
 
 
-WORKLOADS = [embeddings, wide, large, sparse, transform, routes, scikit_learn]
+WORKLOADS = [embeddings, pixels, wide, large, sparse, transform, routes, scikit_learn]
