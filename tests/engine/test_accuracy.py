@@ -139,6 +139,15 @@ def test_a_thin_direction_of_large_variables_hides_no_small_one(route):
     assert_allclose(run(route, table, False).eigenvalues, exact_eigenvalues(table, False), 1e-7)
 
 
+@pytest.mark.parametrize("error", [1e-4, 1e-3, 1e-2])
+def test_the_rounding_of_a_large_total_displaces_no_small_variable(error):
+    random = np.random.default_rng(0)
+    parts, small = random.normal(size=(60, 2)) * 1e9, random.normal(size=(60, 2)) * 1e-3
+    table = np.c_[parts, parts.sum(axis=1) + error * random.normal(size=60), small]
+    loadings = eixo.pca(table, scale=False).loadings.to_numpy()
+    assert (np.sum(loadings[3:] ** 2, axis=1) > 0.95).all()
+
+
 @every_route
 @both_matrices
 @pytest.mark.parametrize("shape", [(300, 7), (9, 300), (2500, 3), (5, 2500)])

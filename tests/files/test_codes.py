@@ -12,6 +12,7 @@ from eixo.cli.main import main
 from eixo.tables.files import text
 from eixo.tables.streams import paths
 from tests.files.test_researchers_files import SHUFFLED, X, assert_is_of, lines
+from tests.oracles import by_svd
 from tests.references import quiet_pca
 
 SUBPLOTS = [f"{plot}.{part}" for plot in (1, 2) for part in range(1, 16)]
@@ -86,3 +87,11 @@ def test_codes_may_be_padded_in_one_part_only(saved, tmp_path):
     saved("id,a,b,c,d\n" + lines(X[:9], [f"{code:02d}" for code in range(1, 10)]), "1.csv")
     saved("id,a,b,c,d\n" + lines(X[9:], range(10, 31)), "2.csv")
     assert_is_of(quiet_pca(tmp_path), X)
+
+
+@pytest.mark.parametrize("name", ["id", "month", "grams"])
+def test_padded_digits_are_a_variable_to_whoever_names_them(saved, name):
+    path = saved(f"{name},a,b,c,d\n" + lines(X, CODES["padded"]))
+    result, numbers = eixo.pca(path, columns=[name, *"abcd"]), np.column_stack([SHUFFLED, X])
+    assert_is_of(result, numbers)
+    np.testing.assert_allclose(result.project(path), by_svd(numbers)[2], atol=1e-9)

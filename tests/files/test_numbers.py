@@ -156,3 +156,10 @@ def test_one_cell_below_one_shows_the_mark_of_its_column(read_text):
     assert columns(read_text(content.format("0.950")))["density"] == [1.18, 1.02, 0.95]
     assert "'12.5'" in refusal(read_text, content.format("12.5"))
     assert "decimal=" not in said(read_text(content.format("1.950"))).split("thousands")[1]
+
+
+@pytest.mark.parametrize("odd", [["-999"], ["9999", "999"], ["100"], ["-999", "-888", "-777"]])
+def test_a_missing_code_does_not_make_thousands_of_decimals(read_text, odd):
+    cells = ["1.234", *odd, "2.345", "3.001"]
+    content = "x,y\n" + "".join(f"{cell},{row}\n" for row, cell in enumerate(cells))
+    assert columns(read_text(content))["x"] == list(map(float, cells))

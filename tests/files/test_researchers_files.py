@@ -304,7 +304,7 @@ def test_a_folder_names_the_tables_that_it_passes_over(tmp_path):
 @pytest.mark.parametrize("first", ["lost,,,", "4,1 - Disagree,5 - Agree,3"])
 def test_words_in_the_first_row_of_data_are_stray_cells_not_names(saved, first):
     with pytest.raises(eixo.EixoError, match=r"Line 2, column '[ab]'"):
-        eixo.pca(saved(f"site,a,b,c,d\nS,{first}\n" + lines(ANSWERS)))
+        eixo.pca(saved(f"site,a,b,c,d\nS99,{first}\n" + lines(ANSWERS)))
 
 
 def test_two_rows_of_names_as_pandas_writes_them(saved):
@@ -315,9 +315,9 @@ def test_two_rows_of_names_as_pandas_writes_them(saved):
     assert result.scores.index.tolist() == SITES
 
 
-def test_a_repeated_subject_labels_the_rows_before_remarks_and_dates(saved):
+def test_a_repeated_subject_labels_the_rows_before_remarks(saved):
     frame = pd.DataFrame(X, columns=list("abcd"))
-    frame.insert(0, "dob", pd.date_range("1980-01-01", periods=30).strftime("%Y-%m-%d"))
+    frame.insert(0, "dob", pd.date_range("1980-01-01", periods=15).strftime("%Y-%m-%d").repeat(2))
     frame.insert(0, "remark", [f"seen {row}" if row % 3 else "" for row in range(30)])
     frame.insert(0, "record_id", np.arange(30) // 2 + 101)
     frame["redcap_repeat_instance"], frame["visit_complete"] = SHUFFLED % 2 + 1, SHUFFLED % 3
@@ -346,9 +346,11 @@ def test_new_spectra_match_wavelengths_by_value(saved, header):
 
 
 def test_one_new_column_does_not_stand_for_two():
-    frame = pd.DataFrame(X, columns=["1.1", "1.10", "a", "b"])
-    with pytest.raises(eixo.EixoError, match=r"lacks the column '1\.10'"):
-        eixo.pca(frame).project(frame.drop(columns="1.10"))
+    frame = pd.DataFrame(X, columns=["pH", "PH", "1.1", "b"])
+    with pytest.raises(eixo.EixoError, match="lacks the column 'PH'"):
+        eixo.pca(frame).project(frame.drop(columns="PH"))
+    with pytest.raises(eixo.EixoError, match=r"lacks the column '1\.1'"):
+        eixo.pca(frame).project(frame.rename(columns={"1.1": "1.10"}))
 
 
 def test_new_rows_a_thousand_times_smaller_are_pointed_out(saved):
@@ -369,3 +371,13 @@ def test_a_first_row_of_answers_in_words_does_not_rename_the_columns(saved):
     answers = np.where(ANSWERS == 1, "1 - Disagree", ANSWERS.astype(str))
     with pytest.raises(eixo.EixoError, match="Line 2, column 'a'"):
         eixo.pca(saved("site,a,b,c,d\nS" + ",1 - Disagree" * 4 + "\n" + lines(answers)))
+
+
+def test_a_partly_filled_second_row_of_names_is_no_data(saved):
+    assert_is_of(quiet_pca(saved("site,a,b,c,d\nMethod,,,pipette,sieve\n" + lines(X))), X)
+
+
+def test_names_label_the_rows_before_codes(saved):
+    frame = pd.DataFrame(X, columns=list("abcd")).assign(country=SITES)
+    frame.insert(0, "currency code", [f"C{row % 20}" for row in range(30)])
+    assert eixo.pca(saved(frame.to_csv(index=False))).scores.index.tolist() == SITES

@@ -71,7 +71,7 @@ def test_limits_counts_and_a_stale_mean_under_the_data(saved, last):
     assert_is_of(quiet_pca(saved(HEADER + lines(X) + last)), X)
 
 
-@pytest.mark.parametrize("label", ["N", "Media"])
+@pytest.mark.parametrize("label", ["N", "Media", "Lod"])
 def test_a_last_row_may_only_sound_like_a_statistic(saved, label):
     table = np.vstack([X[:29], X.max(axis=0)])
     assert_is_of(quiet_pca(saved(HEADER + lines(table, [*SITES[:29], label]))), table)

@@ -16,7 +16,7 @@ from eixo.model.column_notes import (
 )
 from eixo.model.identifiers import find_identifiers
 from eixo.model.settings import Settings
-from eixo.tables.code_names import is_identifier_name, is_only_a_code_name, is_saved_index
+from eixo.tables.code_names import is_identifier_name, is_saved_index
 from eixo.tables.table import Kind, Table
 
 
@@ -76,6 +76,9 @@ def require_readable(table: Table, columns: IndexArray) -> None:
 def require_numeric(table: Table, columns: IndexArray) -> None:
     require_readable(table, columns)
     wrong = columns[~np.isin(columns, table.of_kind(Kind.NUMBER, Kind.BOOLEAN))]
+    wrong = np.array(
+        [column for column in wrong.tolist() if not table.holds_digits(column)], np.intp
+    )
     if len(wrong):
         message = ngettext(
             "The column {names!q} does not hold numbers. Convert it, or leave it out.",
@@ -112,12 +115,12 @@ def choose_label(
 
     def merit(column: int) -> tuple[bool, bool, bool, float]:
         cells, n_sampled = sampled_cells(table, column), max(min(table.n_rows, SAMPLED_ROWS), 1)
-        distinct, is_code = len(set(cells)) / n_sampled, is_only_a_code_name(table.names[column])
-        # A subject's code repeats with each visit, and a column of remarks has gaps.
-        tells_apart = distinct > (0.1 if is_code else 0.5) and len(cells) >= 0.9 * n_sampled
+        distinct = len(set(cells)) / n_sampled
+        is_filled = len(cells) >= 0.8 * n_sampled  # unlike a column of remarks
+        tells_apart = is_filled and distinct > 0.5
         words = table.kinds[column] is not Kind.DATE and any(map(str.isalpha, "".join(cells[:8])))
-        is_name = tells_apart and words and distinct > 0.5
-        return tells_apart, is_name, tells_apart and is_code, 1 if distinct > 0.9 else distinct
+        is_useful = is_filled and distinct > 0.2
+        return tells_apart, tells_apart and words, is_useful, 1 if distinct > 0.9 else distinct
 
     return max(usable, key=merit) if len(usable) > 1 else next(iter(usable), None)
 

@@ -63,15 +63,17 @@ def from_root(root: FloatArray, columns: Columns) -> Solution:
     axes[~varies] = 0
     rank = int(np.sum(singular > RANK_TOLERANCE * singular[:1]))
 
-    thick, std = axes[:, :rank], columns.analysed_std
-    unexplained = 1 - np.einsum("jk,jk->j", thick, thick)
+    unexplained, std = (
+        1 - np.einsum("jk,jk->j", axes[:, :rank], axes[:, :rank]),
+        columns.analysed_std,
+    )
     if rank and not np.allclose(std[varies], 1, rtol=1e-14, atol=0):
         # In other units the directions mix, so those past the rank still bear on the last ones.
-        thinnest = RANK_TOLERANCE * singular[0]
-        axes[varies], singular = _graded_svd(axes[varies] * singular, std[varies], rank)
-        # A thin direction of large variables can even come before a small variable, which stays.
-        stays = singular > 2 * thinnest * np.linalg.norm(axes * std[:, None], axis=0)
-        rank = max(rank, len(stays) - int(stays[::-1].argmax()) if stays.any() else 0)
+        spread = axes[varies] * singular
+        axes[varies], singular = _graded_svd(spread, std[varies], rank)
+        if rank < len(singular):  # one of large variables can even come before a small variable
+            weakest = _graded_svd(spread[:, :rank], std[varies], rank)[1][-1]
+            rank = int(np.sum(singular > weakest / 2))
 
     dependent = NOTHING
     if rank < varies.sum() <= len(root):

@@ -49,6 +49,13 @@ class PolarsTable(Table):
         series = self._frame.get_columns()
         return _SeriesStack([_for_numpy(series[column]) for column in columns.tolist()])
 
+    def holds_digits(self, column: int) -> bool:
+        series = self._frame.to_series(column)
+        return (
+            series.dtype == pl.String
+            and series.cast(pl.Float64, strict=False).count() == series.count()
+        )
+
     def cells(self, column: int, rows: Selection = ALL) -> AnyArray:
         return self._frame.to_series(column)[rows].to_numpy()
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Names: TypeAlias = Sequence[Hashable]
 
-_DECIMAL = re.compile(r"([0-9]+)[.,]([0-9]*?)0*")
+_DECIMAL = re.compile(r"([0-9]{3,})[.,]([0-9]*?)0*")  # but item 1.10 is not item 1.1
 
 
 class Kind(Enum):
@@ -65,6 +65,10 @@ class Table(ABC):
     def precision(self, columns: IndexArray) -> FloatArray | float:
         """The relative spacing of the numbers that each column's type can hold."""
         return EPSILON
+
+    def holds_digits(self, column: int) -> bool:
+        """Whether a column of text is one of codes, such as 007, that `numbers` can read too."""
+        return False
 
     def with_empty_columns(self) -> "Table":
         """With those that a file's reader left out. To a model, their cells are missing ones."""

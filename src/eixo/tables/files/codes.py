@@ -64,7 +64,7 @@ def _starts_with_padded_tags(columns: Sequence[pl.Series]) -> bool:
     if not is_padded(columns[0]) or any(map(is_padded, columns[1:])):
         return False
     cells = _first_cells(columns[0])
-    return len(set(cells)) == len(cells) >= FEWEST_TO_TELL
+    return len(set(cells)) == len(cells) >= FEWEST_TO_TELL and min(map(len, cells)) > 2
 
 
 def _first_cells(column: pl.Series) -> list[str]:

@@ -11,6 +11,7 @@ from eixo.tables.files.cells import OTHER_MARK, Cells
 # A separator vouches for its usual decimal mark in 1.234 or 1,234, but never for a thousands mark.
 USUAL_MARK = {",": ".", " ": ".", ";": ","}
 FAR_APART = 30  # about the square root of a thousand
+FEWEST_PLAIN, MISSING_CODES = 0.15, (888, 998, 999, 8888, 9998, 9999)
 
 
 def choose_marks(
@@ -54,12 +55,13 @@ def holds_thousands(cells: Cells, mark: str) -> BoolArray:
     """Columns such as 980, 2.500, 1500, where 2.5 would be far out of line."""
     as_decimal, as_grouped = cells.values[mark], cells.values[OTHER_MARK[mark]]
     doubtful, plain = np.abs(as_decimal) < np.abs(as_grouped), as_decimal == as_grouped
-    plain &= as_decimal != 0
-    found = doubtful.any(axis=1) & plain.any(axis=1) & ~cells.needs(mark).any(axis=1)
+    plain &= as_decimal > 0
+    found = doubtful.any(axis=1) & ~cells.needs(mark).any(axis=1)
+    found &= plain.sum(axis=1) >= FEWEST_PLAIN * doubtful.sum(axis=1)
     for column in np.flatnonzero(found).tolist():
-        usual = np.median(np.abs(as_decimal[column, plain[column]]))
+        usual = np.setdiff1d(as_decimal[column, plain[column]], MISSING_CODES)
         small = np.median(np.abs(as_decimal[column, doubtful[column]]))
-        found[column] = usual >= max(100, FAR_APART * small)
+        found[column] = len(usual) > 1 and np.median(usual) >= max(100, FAR_APART * small)
     return np.asarray(found)
 
 

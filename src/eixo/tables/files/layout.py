@@ -1,5 +1,6 @@
 """Where the titles end, the names stand and the data begin."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
@@ -85,7 +86,7 @@ def _count_under_names(rows: Sequence[Row], shape: Shape, options: ReadOptions) 
 
     def is_no_data(row: Row) -> bool:
         is_rule = options.dash != "zero" and not "".join(row.cells).strip("".join(DASHES))
-        return is_rule or names_a_limit(row.cells[0])
+        return is_rule or (options.totals != "keep" and names_a_limit(row.cells[0]))
 
     count = len(list(takewhile(is_no_data, rows)))
     return count + (
@@ -117,10 +118,17 @@ def _may_be_data(row: Row, above: Sequence[Row], below: Sequence[Row], shape: Sh
     if above and are_units(row, above[-1], shape):
         return False
     is_under_names = any(shape.words(other) == len(shape.numeric) for other in above)
-    is_remark = bool(row.cells[0]) and 0 not in shape.numeric and not shape.names_columns(row)
-    recurs = all(any(row.cell(at) == other.cell(at) for other in below) for at in shape.numeric)
-    has_cells = shape.entries(row) > 0 or is_remark or recurs
-    return is_under_names and has_cells and row.cells[0] != above[-1].cells[0]
+    if not is_under_names or row.cells[0] == above[-1].cells[0]:
+        return False
+    return shape.entries(row) > 0 or _is_like_those_below(row, below, shape)
+
+
+def _is_like_those_below(row: Row, below: Sequence[Row], shape: Shape) -> bool:
+    """It is numbered as the next one is, S1 above S2, or its words are answers that recur."""
+    own, following = (re.sub("[0-9]+", "0", one.cell(0)) for one in (row, below[0]))
+    return (own == following and "0" in own and not shape.names_columns(row)) or all(
+        any(row.cell(at) == other.cell(at) for other in below) for at in shape.numeric
+    )
 
 
 def _may_be_names(row: Row, shape: Shape) -> bool:

@@ -13,7 +13,7 @@ _PERIOD = r"years?|yr|anos?|años?|anno|ann[ée]es?|jahr|date|data|fecha|m[eê]s
 _IS_PERIOD = re.compile(f"(?:{_PERIOD}|compet[eê]ncia)", re.IGNORECASE)
 _MENTIONS_PERIOD = re.compile(rf"(?<![^\W_]){_IS_PERIOD.pattern}(?![^\W_])", re.IGNORECASE)
 _IS_DATE = re.compile("date|data|fecha", re.IGNORECASE)
-_SERIAL_DAYS = range(18_000, 55_000)  # from 1949 to 2050, as spreadsheets count them
+_SERIAL_DAYS = range(32_874, 51_136)  # from 1990 to 2039, as spreadsheets count them
 _OPEN_CLASS = r"^(?:[<>≤≥]=? ?[1-9][0-9]*|[0-9]+ ?\+)$"
 
 

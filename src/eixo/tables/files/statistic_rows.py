@@ -25,12 +25,12 @@ _CHECKED = {
 }
 # These have several definitions, and count only in the company of one that can be checked.
 _OTHERS = (
-    r"n|count|contagem|s\.?e\.?m?|ep|st(?:an)?d(?:ard)?[ .]*err\w*|erro[ -]padr[ãa]o|c\.?v|rsd"
+    r"s\.?e\.?m?|ep|st(?:an)?d(?:ard)?[ .]*err\w*|erro[ -]padr[ãa]o|c\.?v|rsd"
     r"|var(?:iance|i[âa]ncia)?|range|amplitude|iqr|q[13]|(?:25|50|75)%|mod[ae]|skewness|kurtosis"
 )
 _MENTIONS_MEAN = re.compile(rf"\b{_MEAN}\b", re.IGNORECASE)
 _LIMIT = (
-    r"(?:lod|loq|mdl|vmp|(?:detection|quantification|reporting) limits?"
+    r"(?:(?-i:L[Oo][DQ]|lo[dq]|MDL|mdl|VMP)|(?:detection|quantification|reporting) limits?"
     r"|limits? of (?:detec|quantif)\w+|limites? de (?:detec|quantif)\w+"
     r"|valor(?:es)? (?:m[aá]ximos?(?: permitidos?)?|de refer[eê]ncia)"
     r"|(?:reference|guideline) values?)(?: \(.*\))?"
@@ -145,7 +145,7 @@ def _is_central(columns: Sequence[pl.Series], row: int) -> bool:
     above = [(c[row], c.head(row).mean(), c.head(row).std()) for c in columns]
     stated, means, deviations = np.array(above, dtype=float).T
     is_near = np.abs(stated - means) <= deviations / 2
-    return row >= _FEWEST_UNDER_STALE_MEAN and bool(is_near.sum() >= max(0.8 * len(columns), 2))
+    return row >= _FEWEST_UNDER_STALE_MEAN and bool(is_near.sum() >= max(0.8 * len(columns), 3))
 
 
 def _agrees(columns: Sequence[pl.Series], row: int, first: int, statistic: _Statistic) -> bool:

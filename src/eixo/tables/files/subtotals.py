@@ -6,7 +6,7 @@ import numpy as np
 
 from eixo.arrays import BoolArray, FloatArray
 
-MOST_LEVELS = 3
+MOST_LEVELS, MOST_TRIED = 3, 100
 CONVINCING_DIGITS = 10  # so many digits do not agree by chance
 
 
@@ -40,11 +40,13 @@ def _heads(values: FloatArray, times: int, averaged: bool) -> list[int]:
     running, is_filled = values.cumsum(axis=0), np.asarray(values.any(axis=1))
     heads, head, evidence = [], 0, 0.0
     while head < len(values):
-        sums, key = running[head + 1 :] - running[head], int(np.abs(values[head]).argmax())
+        key = int(np.abs(values[head]).argmax())
+        sums = running[head + 1 :, key] - running[head, key]
         counts = np.arange(1, len(sums) + 1) if averaged else np.full(len(sums), times)
-        near = np.flatnonzero(np.isclose(sums[:, key], counts * values[head, key], 1e-9, 0))
-        expected = np.outer(counts[near], values[head])
-        agree = np.asarray(np.isclose(sums[near], expected, 1e-9, 1e-9).all(axis=1))
+        expected = counts * values[head, key]
+        near = np.flatnonzero(np.abs(sums - expected) <= 1e-9 * np.abs(expected))[:MOST_TRIED]
+        whole = running[head + 1 + near] - running[head], np.outer(counts[near], values[head])
+        agree = np.asarray(np.isclose(*whole, 1e-9, 1e-9).all(axis=1))
         if not agree.any():
             return []
         stop = head + 2 + int(near[agree][0])

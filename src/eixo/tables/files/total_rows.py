@@ -9,7 +9,12 @@ import polars as pl
 from eixo.arrays import BoolArray, FloatArray
 from eixo.messages import Note, Option, counted_note
 from eixo.tables.files.records import Reading, ReadOptions
-from eixo.tables.files.statistic_rows import count_statistics, find_means, names_a_statistic
+from eixo.tables.files.statistic_rows import (
+    count_statistics,
+    find_means,
+    names_a_limit,
+    names_a_statistic,
+)
 from eixo.tables.files.subtotals import CONVINCING_DIGITS, digits, find_subtotals
 
 TOTAL = r"(?:grand |sub-?)?(?:total|totais|totals|totale|soma|suma?)(?: geral| general)?:?"
@@ -158,10 +163,18 @@ def note_on_total_rows(reading: Reading, totals: BoolArray) -> Note:
         next((column[row] for column in texts if column[row]), str(row + 1))
         for row in np.flatnonzero(totals).tolist()
     ]
+    said = {"labels": labels, "option": Option("totals", "keep")}
+    if any(map(names_a_limit, labels)):
+        return counted_note(
+            "The row {labels!q} is no observation, and was left out. To keep it, give {option}.",
+            "The rows {labels!q} are no observations, and were left out. To keep them, give "
+            "{option}.",
+            len(labels),
+            **said,
+        ).as_warning()
     return counted_note(
         "The row {labels!q} sums up the others, and was left out. To keep it, give {option}.",
         "The rows {labels!q} sum up the others, and were left out. To keep them, give {option}.",
         len(labels),
-        labels=labels,
-        option=Option("totals", "keep"),
+        **said,
     ).as_warning()
