@@ -12,7 +12,7 @@ import numpy as np
 
 from eixo.arrays import FloatArray
 from eixo.messages import InputError, MissingFileError, _
-from eixo.model.fit import MOST_ROWS, Fit
+from eixo.model.fit import MOST_ROWS, Fit, Imputed
 from eixo.model.left_out import outline
 from eixo.model.transforms import TRANSFORMS
 from eixo.outputs import PathLike, write_file
@@ -20,7 +20,7 @@ from eixo.stats.working_count import working_count
 from eixo.tables.table import Names
 
 FORMAT, VERSION = "eixo model", 1
-HEADER = "model.json"
+HEADER, IMPUTATION = "model.json", "imputation"
 ARRAYS = (
     *("center", "std", "factor", "spectrum", "loadings"),
     *("outline", "dispersion", "column_weights"),
@@ -53,12 +53,14 @@ def write_model(fit: Fit, path: Path) -> None:
         "arrays": [name for name in ARRAYS if getattr(fit, name) is not None],
         "label": None if fit.label is None else _plain(fit.label),
     }
+    arrays = {name: getattr(fit, name) for name in header["arrays"]}
+    if fit.imputed is not None:
+        header["imputed_cells"], arrays[IMPUTATION] = fit.imputed.cells, fit.imputed.axes
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header, indent=1))
-        for name in header["arrays"]:
+        for name, array in arrays.items():
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
-                array = np.asarray(getattr(fit, name), dtype="<f8")
-                np.lib.format.write_array(member, array, allow_pickle=False)
+                np.lib.format.write_array(member, np.asarray(array, "<f8"), allow_pickle=False)
 
 
 def load(path: PathLike) -> Fit:
@@ -100,8 +102,10 @@ def _read(archive: zipfile.ZipFile, file: Path) -> Fit:
     _require(all(isinstance(header[name], kind) for name, kind in SETTINGS.items()))
     arrays: dict[str, Any] = dict.fromkeys(ARRAYS)
     arrays.update({name: _array(archive, f"{name}.npy") for name in header["arrays"]})
+    cells = header.get("imputed_cells")
     fit = Fit(
         **arrays,
+        imputed=None if cells is None else Imputed(cells, _array(archive, f"{IMPUTATION}.npy")),
         **{name: header[name] for name in SETTINGS},
         variables=_names(header["variables"]),
         inputs=_names(header["inputs"]),
@@ -130,6 +134,10 @@ def _require_consistent(fit: Fit) -> None:
     _require(fit.spectrum.ndim == 1 and 1 <= (fit.chosen_count or 0) <= k <= len(fit.spectrum) <= p)
     _require(min(fit.spectrum.min(), fit.total_variance) > 0 and (fit.std >= 0).all())
     _require(fit.outline is None or (fit.outline.ndim == 1 and (fit.outline > 0).all()))
+    if fit.imputed is not None:
+        cells, (n_variables, count) = fit.imputed.cells, fit.imputed.axes.shape
+        _require(isinstance(cells, int) and 0 < cells < MOST_ROWS and count < len(fit.inputs))
+        _require(n_variables == p and np.abs(fit.imputed.axes).max(initial=0) <= 1 + 1e-9)
     _require(fit.ddof in (0, 1) and fit.transform in (None, *TRANSFORMS))
     _require(isinstance(fit.label, str | int | None))
     _require((fit.n_rows is None) == (fit.effective_rows is None))

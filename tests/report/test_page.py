@@ -13,6 +13,7 @@ import pytest
 from scipy import sparse
 
 import eixo
+from tests.oracles import correlated
 from tests.references import quiet_pca, shared
 from tests.report.tables import by_numpy, numbers, towns
 
@@ -222,3 +223,14 @@ def test_the_municipalities_are_light_and_can_be_searched(tmp_path, visit):
     page = visit(report)
     page.get_by_label("Find a row").fill("Vitória")
     assert page.locator(".details h4").inner_text() == "VITORIA"
+
+
+def test_the_methods_say_who_chose_the_count(tmp_path):
+    table, page = pd.DataFrame(correlated(60, 6), columns=list("abcdef")), tmp_path / "page.html"
+    table["f"] = table.sum(axis=1) + 3 * table["a"]
+    eixo.pca(table, 1, supplementary="f").report(page, target="f")
+    text = page.read_text("utf-8")
+    assert "That is the fewest" not in text
+    assert "the largest that was tried" in text
+    eixo.pca(table, "kaiser").report(page)
+    assert "chosen by the rule" in page.read_text("utf-8")

@@ -96,6 +96,7 @@ ANALYSES = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:The rotated components are so alike")
 @pytest.mark.parametrize("chosen", SOUND, ids="+".join)
 def test_each_analysis_answers_or_names_the_option(chosen):
     result = fit(chosen)

@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import eixo
+from tests.oracles import correlated
 from tests.references import DATA, as_frame, assert_close, case, cases_with, source
 
 VARIANTS = [
@@ -109,3 +110,9 @@ def test_on_the_command_line(eixo_command, tmp_path):
     summary = eixo_command("analyze", *options, "--out", tmp_path, "--figures", "none").stdout
     assert "oblimin, without Kaiser normalisation" in summary
     assert_close(pd.read_csv(tmp_path / "rotated_loadings.csv", index_col=0).abs(), expected, 1e-5)
+
+
+def test_promax_says_when_it_cannot_keep_components_apart():
+    table = correlated(80, 5)
+    with pytest.warns(eixo.EixoWarning, match="mean nothing"):
+        eixo.pca(table * [10, 1, 1, 1, 1], scale=False).rotate("promax", 2)

@@ -268,7 +268,9 @@ class Result(Shown):
         from eixo.api.rotation import Rotation
         from eixo.stats.rotation import rotate
 
-        return Rotation(self._fit, rotate(self._fit, method, n_components, normalize, seed))
+        rotation = rotate(self._fit, method, n_components, normalize, seed)
+        warn_of(rotation.notes)
+        return Rotation(self._fit, rotation)
 
     def save_scores(self, path: PathLike) -> Path:
         """Write the scores as CSV or, to a `.parquet` path, as Parquet, in constant memory."""

@@ -10,7 +10,7 @@ from eixo.messages import InputError, _
 from eixo.model.column_notes import constant_note
 from eixo.model.components import require_components
 from eixo.model.fit import Fit
-from eixo.model.imputation import with_gaps_filled
+from eixo.model.imputation import imputed_in, with_gaps_filled
 from eixo.model.remarks import dependency
 from eixo.model.robust import without_outliers
 from eixo.model.settings import Settings
@@ -82,6 +82,7 @@ def as_fit(
         ddof=int(settings.ddof),
         chosen_count=None if settings.n_components is None else solution.loadings.shape[1],
         robust=bool(settings.robust),
+        imputed=imputed_in(study),
         complete=solution.complete,
         dispersion=solution.dispersion,
         transform=settings.transform,

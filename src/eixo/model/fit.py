@@ -30,8 +30,20 @@ class Filled:
     columns: IndexArray  # among `names`, which may hold a constant column that the fit left out
     names: Names
     values: FloatArray  # in the variables' own units
-    n_components: int
+    axes: FloatArray  # `names` × components, as in `Imputation`
     converged: bool
+
+    @property
+    def n_components(self) -> int:
+        return int(self.axes.shape[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Imputed:
+    """What a model keeps of an imputation, to fill the gaps of other rows in the same way."""
+
+    cells: int
+    axes: FloatArray  # the fit's variables × components
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +88,8 @@ class Fit:
     ddof: int = 1
     robust: bool = False
     chosen_count: int | None = None  # of components, where the user or a saved model gave one
+    chosen_by: str | None = None  # the rule that gave that count, or "target"
+    imputed: Imputed | None = None
     complete: bool = True  # `spectrum` goes on to the numerical rank
     outline: FloatArray | None = None  # of a partial spectrum, saved while the rows were at hand
     dispersion: FloatArray | None = None  # the covariance matrix of Z, where it was formed

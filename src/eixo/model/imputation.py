@@ -7,7 +7,7 @@ import numpy as np
 
 from eixo.arrays import NOTHING, FloatArray, IndexArray, Patched, positions
 from eixo.messages import Note, Option, counted_note, note
-from eixo.model.fit import Data, Filled
+from eixo.model.fit import Data, Filled, Imputed
 from eixo.model.gaps import Gaps
 from eixo.model.settings import Settings
 from eixo.model.study import Study, naming_columns
@@ -29,12 +29,20 @@ def with_gaps_filled(study: Study, gaps: Gaps, settings: Settings) -> Study:
         columns,
         study.variables,
         untransformed(imputation.completed[gaps.missing], settings.transform),
-        imputation.n_components,
+        imputation.axes,
         imputation.converged,
     )
     blocks = Patched(study.data.blocks, gaps.rows, imputation.completed)
     study = replace(study, data=replace(study.data, blocks=blocks, filled=filled))
     return study.noting(*_notes(filled, imputation, study.n_fitted, isinstance(wanted, int)))
+
+
+def imputed_in(study: Study) -> Imputed | None:
+    """For the variables that are left in the study."""
+    if (filled := study.data.filled) is None:
+        return None
+    places = {name: place for place, name in enumerate(filled.names)}
+    return Imputed(len(filled.rows), filled.axes[[places[name] for name in study.variables]])
 
 
 def filled_cells(data: Data) -> tuple[IndexArray, Names, FloatArray]:

@@ -116,13 +116,17 @@ def _estimate(fit: Fit, block: FloatArray, missing: AnyArray) -> None:
     """Put in each gap its regression on the cells that the row has: its conditional mean."""
     counts = missing.sum(axis=1)
     block[missing] = 0
+    axes = _filling_axes(fit)
+    width = 0 if axes is None else axes.shape[1]
     for count in np.unique(counts[(counts > 0) & (counts < block.shape[1])]).tolist():
         alike = np.flatnonzero(counts == count)
-        for part in cut(len(alike), max(BLOCK_CELLS // count**2, 1)):
+        for part in cut(len(alike), max(BLOCK_CELLS // max(count, width) ** 2, 1)):
             rows = alike[part]
             gaps = np.nonzero(missing[rows])[1].reshape(len(rows), count)
-            regress = _by_components if fit.dispersion is None else _by_precision
-            block[rows[:, None], gaps] = regress(fit, block[rows], gaps)
+            known = block[rows]
+            block[rows[:, None], gaps] = (
+                _by_precision(fit, known, gaps) if axes is None else _by_axes(axes, known, gaps)
+            )
     block[counts == block.shape[1]] = np.nan
 
 
@@ -143,12 +147,18 @@ def _by_precision(fit: Fit, rows: FloatArray, gaps: IndexArray) -> FloatArray:
     return estimates
 
 
-def _by_components(fit: Fit, rows: FloatArray, gaps: IndexArray) -> FloatArray:
-    """A wide table has no R to invert. Take the kept components, and the rest as noise."""
+def _filling_axes(fit: Fit) -> FloatArray | None:
+    """An imputation's own. A wide table has no R to invert, and takes the kept components."""
+    if fit.imputed is not None:
+        return fit.imputed.axes
+    if fit.dispersion is not None:
+        return None
     noise = max(fit.total_variance - fit.eigenvalues.sum(), 0) / len(fit.variables)
-    prior = np.diag(1 + np.maximum(noise / fit.eigenvalues, RIDGE))
-    estimates = np.empty(gaps.shape)
-    for row, (seen, columns) in enumerate(zip(rows @ fit.loadings, gaps, strict=True)):
-        unseen = fit.loadings[columns]
-        estimates[row] = unseen @ np.linalg.solve(prior - unseen.T @ unseen, seen)
-    return estimates
+    return np.asarray(fit.loadings / np.sqrt(1 + noise / fit.eigenvalues))
+
+
+def _by_axes(axes: FloatArray, rows: FloatArray, gaps: IndexArray) -> FloatArray:
+    """The cells that A Aᵀ z leaves as they are."""
+    unseen, identity = axes[gaps], np.eye(axes.shape[1]) * (1 + RIDGE)
+    along = np.linalg.solve(identity - unseen.mT @ unseen, (rows @ axes)[..., None])
+    return np.asarray((unseen @ along)[..., 0])

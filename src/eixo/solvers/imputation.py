@@ -30,9 +30,13 @@ MOST_COMPONENTS = 15
 @dataclass(frozen=True)
 class Imputation:
     completed: FloatArray  # the incomplete rows, filled
-    n_components: int
+    axes: FloatArray  # A, the loadings times √shrinkage: a filled cell of z is that of A Aᵀ z
     passes: int
     converged: bool
+
+    @property
+    def n_components(self) -> int:
+        return int(self.axes.shape[1])
 
 
 def impute(
@@ -57,13 +61,19 @@ def impute(
     per_unit = start.standardiser[columns]
     leading = _solver(problem, incomplete, table, count)
 
+    axes = np.zeros((n_columns, count))
+
     def refill(filled: FloatArray) -> FloatArray:
         table.ravel()[cells] = origin + filled * unit
         solution = leading()
         mean, factor = solution.columns.mean, solution.columns.factor
-        scores = centred_product(Dense(table), mean, factor[:, None] * solution.loadings)
-        back = solution.loadings * _shrinkage(solution, n_rows)
-        back /= np.where(factor > 0, factor, 1)[:, None]
+        found = solution.loadings.shape[1]
+        axes[:, :found], axes[:, found:] = (
+            solution.loadings * np.sqrt(_shrinkage(solution, n_rows)),
+            0,
+        )
+        scores = centred_product(Dense(table), mean, factor[:, None] * axes)
+        back = axes / np.where(factor > 0, factor, 1)[:, None]
         fitted = np.einsum("ik,ik->i", scores.take(rows, axis=0), back.take(columns, axis=0))
         refilled: FloatArray = (fitted + (mean - start.mean).take(columns)) * per_unit
         return refilled
@@ -77,7 +87,7 @@ def impute(
             refill, np.zeros(len(cells)), tolerance, most_passes
         )
     table.ravel()[cells] = origin + filled * unit
-    return Imputation(table, count, passes, converged)
+    return Imputation(table, axes, passes, converged)
 
 
 def choose_count(problem: Problem, seed: int = 0) -> int:

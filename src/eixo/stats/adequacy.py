@@ -11,7 +11,7 @@ from eixo.model.fit import Fit
 from eixo.model.transforms import TRANSFORMS
 from eixo.solvers.matrix import correlation_of
 from eixo.stats.noise import rows_are_centred
-from eixo.stats.observed import as_observed, caveats
+from eixo.stats.observed import as_observed, caveats, lost_gaps
 from eixo.stats.variables import dispersion
 
 # Standard deviations this many times apart give their variables a very unequal say.
@@ -65,6 +65,8 @@ def varying_correlations(fit: Fit) -> FloatArray:
 
 def singularity(fit: Fit) -> Note | None:
     """Why there are no partial correlations, if the fit shows that there are none."""
+    if (reason := lost_gaps(fit)) is not None:
+        return reason
     varying = int(np.count_nonzero(fit.variances))
     if varying < 2:
         return note("There is only one variable that varies, so there are no correlations.")

@@ -26,6 +26,16 @@ def as_observed(fit: Fit) -> Fit:
     return fit if imputed_with(fit) is None else _at_the_means(fit)
 
 
+def lost_gaps(fit: Fit) -> Note | None:
+    """A saved model cannot tell its filled cells from the others, so it cannot be tested."""
+    if fit.imputed is None or fit.has_rows:
+        return None
+    return note(
+        "The model's filled cells would pass for structure, and it has no rows to set them apart. "
+        "Analyse the table itself."
+    )
+
+
 def caveats(fit: Fit) -> tuple[Note, ...]:
     """For whatever is computed from `as_observed`."""
     if imputed_with(fit) is None:
@@ -53,8 +63,10 @@ def imputed_with(fit: Fit) -> int | None:
 
 def known_shares(fit: Fit) -> FloatArray:
     """For each variable, the share of the fitted rows in which it was measured."""
-    if imputed_with(fit) is None or fit.n_rows is None:
+    if fit.imputed is None or fit.n_rows is None:
         return np.ones(len(fit.variables))
+    if imputed_with(fit) is None:  # without the rows, only their mean is known
+        return np.full(len(fit.variables), 1 - fit.imputed.cells / fit.n_rows / len(fit.inputs))
     return 1 - np.bincount(_filled_cells(fit)[1], minlength=len(fit.variables)) / fit.n_rows
 
 

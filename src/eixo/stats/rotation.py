@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import FloatArray
-from eixo.messages import EixoError, InputError, Option, _
+from eixo.messages import EixoError, InputError, Note, Option, _, note
 from eixo.model.fit import Fit
 from eixo.model.projection import scores
 from eixo.model.settings import require_choice
@@ -65,6 +65,17 @@ class Rotation:
             "proportion": shares,
             "cumulative": np.cumsum(shares),
         }
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        if self.variance["proportion"].min() >= 0:
+            return ()
+        said = note(
+            "The rotated components are so alike that their shares of the variance, one of which "
+            "is negative, mean nothing. Rotate fewer or by varimax, or give {option}.",
+            option=Option("scale", True),
+        )
+        return (said.as_warning(),)
 
     def turn(self, unrotated: FloatArray) -> FloatArray:
         """Rotated scores, from scores on the first components."""

@@ -34,4 +34,4 @@ def with_predicting_count(fit: Fit, count: int, target: Hashable) -> Fit:
         name=target,
         option=Option("n_components"),
     )
-    return replace(fit, chosen_count=count, notes=(*fit.notes, said))
+    return replace(fit, chosen_count=count, chosen_by="target", notes=(*fit.notes, said))

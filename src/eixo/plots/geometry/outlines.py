@@ -49,7 +49,7 @@ def outlines(data: Data, cloud: Cloud, kind: str) -> tuple[tuple[Outline, ...], 
             points = cloud.points[members]
             centre = np.average(points, axis=0, weights=weights[members])
             found.append(Outline(group, centre, _path(kind, points, weights[members])))
-    return tuple(found), _caption(kind, found)
+    return tuple(found), _caption(kind, found, data.weights is not None)
 
 
 def ellipse(points: FloatArray, weights: FloatArray, of_mean: bool) -> FloatArray:
@@ -89,7 +89,7 @@ def _f_quantile(freedom: float) -> float:
     return float(freedom / 2 * ((1 - LEVEL) ** (-2 / freedom) - 1))
 
 
-def _caption(kind: str, found: list[Outline]) -> tuple[str, ...]:
+def _caption(kind: str, found: list[Outline], weighted: bool) -> tuple[str, ...]:
     if kind == "none":
         return (_("Large marks are the groups' means."),)
     if kind == "hull":
@@ -101,4 +101,9 @@ def _caption(kind: str, found: list[Outline]) -> tuple[str, ...]:
     )
     if all(len(outline.path) for outline in found):
         return (meaning,)
+    if weighted:
+        return meaning, _(
+            "A group whose weights amount to under {count} equal rows has none.",
+            count=FEWEST_FOR_ELLIPSE,
+        )
     return meaning, _("A group of under {count} rows has none.", count=FEWEST_FOR_ELLIPSE)

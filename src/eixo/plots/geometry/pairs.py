@@ -68,7 +68,13 @@ def correlations(fit: Fit, variables: Any = None) -> Correlations:
         sums = moments(subset(problem.values, columns=chosen), problem.weights)
         dispersion = dispersion_from(sums, fit.factor[chosen], problem.divisor)
     names = labels(fit.variables[variable] for variable in chosen)
-    return Correlations(names, correlation_of(dispersion).clip(-1, 1), tuple(caption))
+    return Correlations(names, correlation_of(dispersion).clip(-1, 1), (*caption, *on_filling(fit)))
+
+
+def on_filling(fit: Fit) -> tuple[str, ...]:
+    if fit.imputed is None:
+        return ()
+    return (_("Imputed cells are included, and make the correlations look stronger."),)
 
 
 def can_pair(fit: Fit, variables: Any = None) -> bool:
@@ -84,6 +90,7 @@ def pairs(fit: Fit, variables: Any = None) -> Pairs:
     weights = np.ones(len(drawn)) if data.weights is None else data.weights[drawn]
     caption = [
         _("Below the diagonal, the rows and a LOWESS curve; above it, Pearson's r."),
+        *on_filling(fit),
     ]
     if len(drawn) < (n_fitted := fit.n_rows or len(fitted)):
         caption.append(

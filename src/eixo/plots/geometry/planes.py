@@ -77,6 +77,9 @@ def biplot(
     # A supplementary variable has units of its own: give it the spread of the widest active one.
     widest = np.sqrt(components.fit.variances.max())
     extra = supplements.arrows(components, widest * carried / std, variables)
+    if extra.names and not np.allclose(components.fit.variances, 1):
+        rescaled = _("They are drawn as if they varied as much as the widest active variable.")
+        extra = replace(extra, caption=(*extra.caption, rescaled))
     n_variables = len(components.fit.variables)
     circle = np.sqrt(2 / n_variables) if scaling is Scaling.DISTANCE else None
 

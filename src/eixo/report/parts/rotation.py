@@ -27,6 +27,7 @@ class Rotated(Part):
         body: list[str | Grid] = [self.method_sentence(), Grid(grid.header, [*grid.rows, shares])]
         if len(shown) < len(fit.variables) or len(names) < fit.n_components:
             body.append(_("These are the strongest variables on the first components."))
+        body += map(str, rotation.notes)
         title = _("Rotated loadings (pattern)") if rotation.oblique else _("Rotated loadings")
         yield Section(title, body)
         if rotation.oblique:
@@ -50,7 +51,11 @@ class Rotated(Part):
 
     def facts(self) -> dict[str, object]:
         rotation = self.rotation
-        facts = {"method": rotation.method, "normalize": rotation.normalized}
+        facts = {
+            "method": rotation.method,
+            "normalize": rotation.normalized,
+            "notes": list(map(str, rotation.notes)),
+        }
         tables = {"variance": rotation.variance, "correlations": rotation.correlations}
         return {"rotation": {**facts, **self._by_variable(), **tables}}
 

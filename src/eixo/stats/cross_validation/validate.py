@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import FloatArray
-from eixo.messages import InputError, Note, Option, _
+from eixo.messages import InputError, Note, Option, _, note
 from eixo.model.fit import Fit
 from eixo.stats.chance import SEED, whole_number
 from eixo.stats.cross_validation.models import Estimator, linear, wants_classes
@@ -72,7 +72,8 @@ def cross_validate(
     require_foldable(target, folds)
     n_rows = len(task.rows)
     held_out = deal(n_rows, folds, seed, target.values if target.classes else None)
-    most = _most_components(fit, task, n_rows - len(held_out[0]), max_components)
+    training_rows = n_rows - len(held_out[0])
+    most = _most_components(fit, task, training_rows, max_components)
 
     built_in = estimator is None and scoring is None
     score = linear if built_in else Estimator(estimator, scoring, problem.weights is not None)
@@ -81,8 +82,8 @@ def cross_validate(
     trained = train(replace(problem, wanted=most), held_out, target, imputed_with(fit))
     for line, fold in zip(by_fold, trained, strict=True):
         # Where the training rows have fewer components, asking for more changes nothing.
-        found = score(fold, target, weights)
-        line[: len(found)], line[len(found) :] = found, found[-1]
+        scored = score(fold, target, weights)
+        line[: len(scored)], line[len(scored) :] = scored, scored[-1]
     if not np.isfinite(by_fold).all():
         raise InputError(
             _("{option} has no value on some folds. Use fewer folds.", option=Option("scoring"))
@@ -97,9 +98,16 @@ def cross_validate(
         errors /= np.where(scores > 0, 2 * scores, 1)  # the delta method
     model = None if estimator is None else type(estimator).__name__
     notes = (*task.notes, *resampling_caveats(fit))
-    return CrossValidation(
+    found = CrossValidation(
         target.name, metric, model, bool(target.classes), folds, n_rows, scores, errors, notes
     )
+    if found.best < most or most == _most_components(fit, task, training_rows, n_rows):
+        return found
+    untried = note(
+        "The best count, {count:,}, is the largest that was tried. More may predict better.",
+        count=most,
+    )
+    return replace(found, notes=(*notes, untried))
 
 
 def _most_components(fit: Fit, task: Task, training_rows: int, asked: int | None) -> int:

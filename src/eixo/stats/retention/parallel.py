@@ -8,7 +8,7 @@ from eixo.messages import Option, note
 from eixo.model.fit import Fit
 from eixo.stats import permutation
 from eixo.stats.noise import Noise, effort_of_draw
-from eixo.stats.observed import as_observed, caveats
+from eixo.stats.observed import as_observed, caveats, lost_gaps
 from eixo.stats.retention.verdict import (
     Verdict,
     against,
@@ -27,6 +27,8 @@ def by_normal_draws(fit: Fit, draws: int | None, seed: int) -> Verdict:
     """Unless `draws` is given, a large table gets fewer, and a very large one a formula."""
     if fit.effective_rows is None:
         return declined(needs_row_count())
+    if (reason := lost_gaps(fit)) is not None:
+        return declined(reason)
     notes, fit = caveats(fit), as_observed(fit)
     noise = Noise.like(fit)
     affordable = min(int(BUDGET / noise.effort), NORMAL_DRAWS)

@@ -17,7 +17,7 @@ from eixo.messages import Note, Option, counted_note, note
 from eixo.model.fit import Fit, remember
 from eixo.stats.chance import SEED
 from eixo.stats.noise import Noise
-from eixo.stats.observed import as_observed
+from eixo.stats.observed import as_observed, lost_gaps
 from eixo.stats.retention.reconstruction import by_reconstruction
 from eixo.stats.retention.scree import kaiser, largest_rank
 from eixo.stats.retention.verdict import fitted_to, leading_above
@@ -45,6 +45,12 @@ def recommend(fit: Fit) -> Recommendation:
         return Recommendation(1, note("Only one variable varies, so it is the only component."))
     if fit.effective_rows is None:
         return _without_row_count(fit)
+    if (reason := lost_gaps(fit)) is not None:
+        saved = fit.chosen_count or 1
+        said = note(
+            "The count, {count:,}, is the one that was saved. {reason}", count=saved, reason=reason
+        )
+        return Recommendation(saved, said)
     fit = as_observed(fit)
     noise = Noise.like(fit)
     curve = fitted_to(fit.spectrum, _noise_curve(noise))
@@ -129,8 +135,10 @@ def _without_row_count(fit: Fit) -> Recommendation:
 def _no_structure(fit: Fit) -> Note:
     if fit.variances.max() > 2 * fit.variances.mean():
         return note(
-            "The table shows no structure beyond its unequal variances: unrelated variables with "
-            "those variances could give eigenvalues as large by chance."
+            "The components show no structure beyond the unequal variances: unrelated variables "
+            "with those variances could give eigenvalues as large by chance. Large variances can "
+            "hide relations among the other variables, which {option} would show.",
+            option=Option("scale", True),
         )
     return note(
         "The table shows no structure: no component holds clearly more variance than unrelated "

@@ -130,4 +130,9 @@ def keep_by_rule(fit: Fit, rule: str, seed: int = SEED) -> Fit:
             option=option,
         ).as_warning()
     kept = with_components(fit, max(count, 1))
-    return replace(kept, chosen_count=kept.n_components, notes=(*fit.notes, said, *verdict.notes))
+    return replace(
+        kept,
+        chosen_count=kept.n_components,
+        chosen_by=rule,
+        notes=(*fit.notes, said, *verdict.notes),
+    )

@@ -8,7 +8,7 @@ from eixo.arrays import FloatArray
 from eixo.messages import _, number
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
-from eixo.plots.geometry.pairs import Correlations, can_pair, pairs
+from eixo.plots.geometry.pairs import Correlations, can_pair, on_filling, pairs
 from eixo.plots.geometry.picking import largest
 from eixo.report.document import Bullets, Grid, fixed, percent
 from eixo.report.page.analyses import Analyses
@@ -50,7 +50,7 @@ def correlations(study: Analyses) -> Chapter | None:
         figure = Figure(_("Correlations between the variables"), draw_correlations(found))
     body: list[Block] = [figure]
     if len(found.variables) == len(fit.variables):
-        body.append(_strongest_pairs(found))
+        body += [_strongest_pairs(found), *map(Aside, on_filling(fit))]
     if isinstance(adequacy := study.adequacy, Adequacy):
         body += [Heading(_("Adequacy")), Bullets(Suitability(fit, adequacy).verdicts())]
         body += [Aside(str(note)) for note in adequacy.notes]

@@ -4,6 +4,8 @@ import platform
 from collections.abc import Iterator
 from importlib.metadata import version
 
+import numpy as np
+
 from eixo.messages import _, ngettext
 from eixo.messages.wording import LONGEST_LIST
 from eixo.model.fit import Fit
@@ -11,6 +13,7 @@ from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Aside, Block, Chapter, Code, Heading, Quote
 from eixo.report.parts.bootstrap import Intervals
 from eixo.report.parts.cross_validation import Prediction
+from eixo.report.parts.retention import rule_title
 from eixo.report.parts.rotation import Rotated
 from eixo.stats.outliers import Outliers
 from eixo.stats.variables import proportions
@@ -42,13 +45,18 @@ def methods(study: Analyses, source_code: str) -> Chapter:
 def _matrix(fit: Fit) -> Iterator[str]:
     variables = ngettext("{count:,} variable", "{count:,} variables", len(fit.variables))
     if fit.center is None:
-        yield _(
-            "A principal component analysis (PCA) was performed on a covariance or correlation "
-            "matrix of {variables}.",
-            variables=variables,
-        )
-        if fit.scaled:
-            yield _("The matrix was analysed as correlations.")
+        if fit.scaled or np.allclose(fit.std, 1):
+            yield _(
+                "A principal component analysis (PCA) was performed on a correlation matrix of "
+                "{variables}.",
+                variables=variables,
+            )
+        else:
+            yield _(
+                "A principal component analysis (PCA) was performed on a covariance matrix of "
+                "{variables}.",
+                variables=variables,
+            )
         if fit.n_rows is not None:
             yield _("It came from {n:,} observations.", n=fit.n_rows)
         return
@@ -88,22 +96,23 @@ def _treatment(fit: Fit) -> Iterator[str]:
         )
     if fit.column_weights is not None:
         yield _("The variables were given unequal weights.")
-    if fit.effective_rows is not None and fit.effective_rows != fit.n_rows:
+    if fit.effective_rows is not None and fit.effective_rows < (fit.n_rows or 0) - 1e-6:
         yield _("Observations were weighted (effective size {n:,.1f}).", n=fit.effective_rows)
     if fit.robust:
         yield _("Observations that a robust search found outlying were left out of the fit.")
-    if (data := fit.data) is None:
-        return
-    if data.filled is not None:
+    if fit.imputed is not None:
         yield ngettext(
             "Missing cells ({cells:,}) were imputed by regularised iterative PCA with {count} "
             "component.",
             "Missing cells ({cells:,}) were imputed by regularised iterative PCA with {count} "
             "components.",
-            data.filled.n_components,
-            cells=len(data.filled.rows),
+            fit.imputed.axes.shape[1],
+            cells=fit.imputed.cells,
         )
-    elif len(data.incomplete) or (fit.streamed is not None and fit.streamed.has_gaps):
+    if (data := fit.data) is None:
+        return
+    has_gaps = len(data.incomplete) or (fit.streamed is not None and fit.streamed.has_gaps)
+    if has_gaps and fit.imputed is None:
         yield _("Observations with missing values were left out of the fit.")
     if len(names := [column.name for column in data.supplements]) > LONGEST_LIST:
         yield _("Another {count:,} variables were treated as supplementary.", count=len(names))
@@ -134,12 +143,14 @@ def _count(study: Analyses) -> Iterator[str]:
         share=float(proportions(fit)[: study.count].sum()),
     )
     prediction = study.asked(Prediction)
-    if prediction and fit.chosen_count == prediction.validation.one_standard_error:
+    if prediction and fit.chosen_by == "target":
         yield _(
             "That is the fewest whose prediction of {name!q} came within one standard error of "
             "the best.",
             name=prediction.validation.target,
         )
+    elif fit.chosen_by not in (None, "target"):
+        yield _("The number was chosen by the rule {rule!q}.", rule=rule_title(fit.chosen_by or ""))
     elif fit.chosen_count is None and fit.effective_rows is None:
         yield _("The number was chosen by Kaiser's rule.")
     elif fit.chosen_count is None and len(fit.variables) > 1:

@@ -110,9 +110,9 @@ def _means(study: Analyses) -> Iterator[Block]:
         return
     shown, names = np.sort(largest(found.counts.astype(float), MOST_GROUPS)), component_names(count)
     means = found.coordinates[shown, :count]
-    decimals = int(np.clip(2 - np.floor(np.log10(fit.eigenvalues[0]) / 2), 0, 12))
+    decimals = np.clip(2 - np.log10(fit.eigenvalues[:count]) // 2, 0, 12).astype(int).tolist()
     rows = [
-        (found.levels[level], number(found.counts[level], ","), *(fixed(x, decimals) for x in line))
+        (found.levels[level], number(found.counts[level], ","), *map(fixed, line, decimals))
         for level, line in zip(shown.tolist(), means, strict=True)
     ]
     effects = (means / np.sqrt(fit.eigenvalues[:count]) / 2).clip(-1, 1)
