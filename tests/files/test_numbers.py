@@ -140,11 +140,16 @@ def test_measurements_near_years_stay(read_text, content):
 
 @pytest.mark.parametrize("others", [["7", "8", "9", "10"], ["0.5", "1.5", "2", "3"]])
 @pytest.mark.parametrize("symbol", ["", "R$ "])
-def test_thousands_among_plain_hundreds_are_not_decimals(read_text, others, symbol):
+def test_thousands_among_plain_hundreds_have_two_readings(read_text, others, symbol):
     cells = zip(["1500", "2.500", "980", "1.200"], others, strict=True)
-    reading = read_text("income,other\n" + "".join(f"{symbol}{a},{b}\n" for a, b in cells))
-    assert columns(reading)["income"] == [1500, 2500, 980, 1200]
-    assert "thousands separator" in said(reading)
+    content = "income,other\n" + "".join(f"{symbol}{a},{b}\n" for a, b in cells)
+    assert "Line 3, column 'income'" in refusal(read_text, content)
+    assert columns(read_text(content, decimal=","))["income"] == [1500, 2500, 980, 1200]
+
+
+def test_measurements_of_very_unlike_sizes_follow_the_other_columns(read_text):
+    content = "body,brain\n465,423.5\n4.235,50.4\n27.660,115\n521,655\n1.040,5.5\n"
+    assert columns(read_text(content))["body"] == [465, 4.235, 27.66, 521, 1.04]
 
 
 def test_reais_with_a_point_have_two_readings(read_text):

@@ -18,7 +18,7 @@ from eixo.tables.files.body import Body
 from eixo.tables.files.cells import OTHER_MARK, Cells
 from eixo.tables.files.codes import columns_of_codes
 from eixo.tables.files.conventions import Conventions
-from eixo.tables.files.decimal_marks import USUAL_MARK, holds_thousands
+from eixo.tables.files.decimal_marks import USUAL_MARK, may_hold_thousands
 from eixo.tables.files.delimited import swallows_rows
 from eixo.tables.files.gaps import without_nan
 from eixo.tables.files.layout import Layout
@@ -81,7 +81,7 @@ def make_plan(sample: Sequence[Row], layout: Layout, conventions: Conventions) -
     codes = columns_of_codes(columns, names, conventions.options)
     is_text = conventions.keeping_as_text(codes).kept_as_text(names)
     plain = np.asarray(numeric & is_plain.all(axis=1) & ~is_text)
-    plain &= ~holds_thousands(cells, mark or ".")
+    plain &= ~may_hold_thousands(cells, mark or ".")
     votes = {mark: int(cells.needs(mark)[plain].sum()) for mark in OTHER_MARK}
     return Plan(separator, mark, plain.tolist(), gap, votes, gap in gaps)
 

@@ -38,20 +38,23 @@ def choose_marks(
     alike -= cells.matching(f"[{other}].*[{other}]", cells.needs(other)).sum(axis=1)
     is_consistent = (needs[other] >= n_ambiguous) | (alike == needs[other])
     dissents = (needs[mark] == 0) & (needs[other] > 0) & is_consistent
-    in_thousands = numeric & holds_thousands(cells, mark) & (mark == usual)
 
-    if votes[mark] == 0 or dissents.any():
-        undecided = ambiguous & ((needs[mark] == 0) & ~dissents & ~in_thousands)[:, None]
-        if undecided.any() and mark == usual:
-            in_reais = cells.matching(r"R\$.*[.]", undecided)  # whose point groups thousands
-            undecided &= ~cells.matching(f"[{mark}]", undecided) | in_reais
-        if undecided.any():
-            column, row = map(int, np.argwhere(undecided)[0])
-            raise _two_readings(cells, column, row, names[column], int(lines[row]))
-    return np.asarray((dissents | in_thousands) != (mark == ","))
+    undecided = ambiguous & ((needs[mark] == 0) & ~dissents)[:, None]
+    suspect = undecided & may_hold_thousands(cells, mark)[:, None]
+    if votes[mark] and not dissents.any():
+        # Other columns show the mark. Only round sums, as people type an income, outweigh them.
+        is_round = cells.matching("[05]0$", suspect).sum(axis=1) >= 0.8 * suspect.sum(axis=1)
+        undecided = suspect & is_round[:, None]
+    elif undecided.any() and mark == usual:
+        in_reais = cells.matching(r"R\$.*[.]", undecided)  # whose point groups thousands
+        undecided &= ~cells.matching(f"[{mark}]", undecided) | in_reais | suspect
+    if undecided.any():
+        column, row = map(int, np.argwhere(undecided)[0])
+        raise _two_readings(cells, column, row, names[column], int(lines[row]))
+    return np.asarray(dissents != (mark == ","))
 
 
-def holds_thousands(cells: Cells, mark: str) -> BoolArray:
+def may_hold_thousands(cells: Cells, mark: str) -> BoolArray:
     """Columns such as 980, 2.500, 1500, where 2.5 would be far out of line."""
     as_decimal, as_grouped = cells.values[mark], cells.values[OTHER_MARK[mark]]
     doubtful, plain = np.abs(as_decimal) < np.abs(as_grouped), as_decimal == as_grouped
