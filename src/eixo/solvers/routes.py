@@ -37,8 +37,8 @@ def fastest_route(problem: Problem, patience: float = PATIENCE) -> Route:
     if single:
         problem = replace(problem, single=True)
         forming = costs.cross_product(problem)
-        # Equal values are rounded alike. Only a cross-product has the time to stir them, and only
-        # for its leading components is that likely to be enough.
+        # Many equal values spoil a sum in float32 (see `lumps`). A cross-product stirs them, which
+        # is enough for its leading components. An iteration, or all the components, take float64.
         if not isinstance(problem.values, Sparse) and is_lumpy(problem):
             problem = replace(problem, single=False)
     if costs.likely_count(problem) > MOST_VECTORS * side:

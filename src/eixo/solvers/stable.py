@@ -62,11 +62,9 @@ def from_root(root: FloatArray, columns: Columns) -> Solution:
     axes, singular = (axes, singular) if real.all() else (axes[:, real], singular[real])
     axes[~varies] = 0
     rank = int(np.sum(singular > RANK_TOLERANCE * singular[:1]))
+    unexplained = 1 - np.einsum("jk,jk->j", axes[:, :rank], axes[:, :rank])
 
-    unexplained, std = (
-        1 - np.einsum("jk,jk->j", axes[:, :rank], axes[:, :rank]),
-        columns.analysed_std,
-    )
+    std = columns.analysed_std
     if rank and not np.allclose(std[varies], 1, rtol=1e-14, atol=0):
         # In other units the directions mix, so those past the rank still bear on the last ones.
         spread = axes[varies] * singular
