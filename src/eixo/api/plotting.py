@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from eixo.api.notices import warn_of
+from eixo.api.projecting import new_rows
 from eixo.messages import InputError, Option, _
 from eixo.model.fit import Fit
-from eixo.model.new_rows import match_rows
 from eixo.plots import figures
 from eixo.plots.drawing.canvas import show
 from eixo.plots.geometry.axes import Choice, Source
@@ -19,7 +19,6 @@ from eixo.plots.geometry.planes import RowOptions
 from eixo.stats.bootstrap.intervals import Bootstrap, bootstrap
 from eixo.stats.outliers import LEVEL, find_outliers
 from eixo.stats.survey import own_outliers
-from eixo.tables.sources import as_new_table
 
 
 @dataclass(frozen=True, repr=False)
@@ -168,11 +167,7 @@ class Plots(ComponentPlots):
         ax: Axes | None = None,
     ) -> Axes:
         """Q against T², with their limits, for the table's own rows or for new ones."""
-        rows = (
-            None
-            if new is None
-            else match_rows(self._source, as_new_table(new, False, self._source.label))
-        )
+        rows = None if new is None else new_rows(self._source, new)
         warn_of(() if rows is None else rows.notes)
         found = (
             own_outliers(self._source, n_components, level)

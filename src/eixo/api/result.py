@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from eixo.api.calls import written_call
 from eixo.api.notices import warn_of
-from eixo.api.projecting import projected
+from eixo.api.projecting import new_rows, projected
 from eixo.api.shown import Shown
 from eixo.api.supplementary import Supplementary
 from eixo.api.views import Coordinates, Rows, Variables
@@ -26,7 +26,7 @@ from eixo.model.frames import (
     variable_index,
 )
 from eixo.model.imputation import filled_cells
-from eixo.model.new_rows import match_rows, match_scores
+from eixo.model.new_rows import match_scores
 from eixo.model.remarks import all_notes
 from eixo.model.row_labels import RowLabels
 from eixo.model.streaming.streamed import in_memory_if_room
@@ -249,7 +249,7 @@ class Result(Shown):
 
         if new is None:
             return Outliers(self._fit, own_outliers(self._fit, n_components, level))
-        rows = match_rows(self._fit, as_new_table(new, False, self._fit.label))
+        rows = new_rows(self._fit, new)
         warn_of(rows.notes)
         return Outliers(self._fit, find_outliers(self._fit, n_components, level, rows))
 

@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from eixo.api.notices import warn_of
+from eixo.api.projecting import new_rows
 from eixo.api.shown import Shown
 from eixo.api.views import View
 from eixo.model.frames import columns_frame, frame, variable_index
-from eixo.model.new_rows import match_rows
 from eixo.model.projection import scores, scores_of
 from eixo.model.streaming.streamed import without_rows
 from eixo.report.parts.rotation import Rotated
 from eixo.stats import rotation
-from eixo.tables.sources import as_new_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,7 +71,7 @@ class Rotation(Shown):
 
     def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
         """The rotated scores of new rows."""
-        rows = match_rows(self._fit, as_new_table(new, False, self._fit.label, **read_options))
+        rows = new_rows(self._fit, new, **read_options)
         warn_of(rows.notes)
         turned = self._rotation.turn(scores_of(self._rotation.fit, rows.values, rows.incomplete))
         return frame(turned, rows.labels.index, self._rotation.names)

@@ -147,6 +147,7 @@ def _by_precision(fit: Fit, rows: FloatArray, gaps: IndexArray) -> FloatArray:
     return estimates
 
 
+@remember
 def _filling_axes(fit: Fit) -> FloatArray | None:
     """An imputation's own. A wide table has no R to invert, and takes the kept components."""
     if fit.imputed is not None:

@@ -68,10 +68,8 @@ def impute(
         solution = leading()
         mean, factor = solution.columns.mean, solution.columns.factor
         found = solution.loadings.shape[1]
-        axes[:, :found], axes[:, found:] = (
-            solution.loadings * np.sqrt(_shrinkage(solution, n_rows)),
-            0,
-        )
+        axes[:, :found] = solution.loadings * np.sqrt(_shrinkage(solution, n_rows))
+        axes[:, found:] = 0
         scores = centred_product(Dense(table), mean, factor[:, None] * axes)
         back = axes / np.where(factor > 0, factor, 1)[:, None]
         fitted = np.einsum("ik,ik->i", scores.take(rows, axis=0), back.take(columns, axis=0))

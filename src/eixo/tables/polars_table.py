@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from eixo.arrays import ALL, EPSILON, AnyArray, Blocks, FloatArray, IndexArray, Selection, positions
-from eixo.tables.files.records import Reading
+from eixo.tables.files.records import Reading, is_numeric_text
 from eixo.tables.table import Kind, Table
 
 if TYPE_CHECKING:
@@ -50,11 +50,7 @@ class PolarsTable(Table):
         return _SeriesStack([_for_numpy(series[column]) for column in columns.tolist()])
 
     def holds_digits(self, column: int) -> bool:
-        series = self._frame.to_series(column)
-        return (
-            series.dtype == pl.String
-            and series.cast(pl.Float64, strict=False).count() == series.count()
-        )
+        return is_numeric_text(self._frame.to_series(column))
 
     def cells(self, column: int, rows: Selection = ALL) -> AnyArray:
         return self._frame.to_series(column)[rows].to_numpy()

@@ -98,7 +98,7 @@ class Table(ABC):
         return tuple(self.names[column] for column in columns.tolist())
 
     def find(self, name: Hashable) -> int | None:
-        """The column of this name or, failing that, the only one that differs in case or spaces."""
+        """The column of this name or, failing that, the only one that is `loosely` the same."""
         exact = self._by_name.get(name)
         return self._by_loose_name.get(loosely(name)) if exact is None else exact
 

@@ -22,14 +22,15 @@ def columns_of_codes(
     columns: Sequence[pl.Series], names: Sequence[str], options: ReadOptions
 ) -> list[str]:
     """Those that name the rows, and are spelled as no number is."""
-    label, likely = options.label_column and loosely(options.label_column), set(probed(len(names)))
+    label = loosely(options.label_column) if options.label_column else None
+    likely = set(probed(len(names)))
 
     def is_named(at: int, name: str) -> bool:
-        if at == 0 and (is_identifier_name(name) or is_saved_index(name)):
+        if label and loosely(name) == label:
             return True
-        return (at in likely and is_only_a_code_name(name)) or bool(
-            label and loosely(name) == label
-        )
+        if at == 0:
+            return is_identifier_name(name) or is_saved_index(name)
+        return at in likely and is_only_a_code_name(name)
 
     codes = [
         name

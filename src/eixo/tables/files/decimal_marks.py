@@ -26,7 +26,8 @@ def choose_marks(
 
     The file's majority decides, except for a column that is consistent in the other way.
     """
-    needs = {mark: cells.needs(mark).sum(axis=1) * numeric for mark in OTHER_MARK}
+    needing = {mark: cells.needs(mark) for mark in OTHER_MARK}
+    needs = {mark: needing[mark].sum(axis=1) * numeric for mark in OTHER_MARK}
     votes = {mark: int(needs[mark].sum()) + earlier_votes.get(mark, 0) for mark in OTHER_MARK}
     usual = USUAL_MARK.get(separator or "")
     mark = max(votes, key=lambda mark: (votes[mark], mark == usual))
@@ -34,8 +35,8 @@ def choose_marks(
     ambiguous = cells.is_ambiguous() & numeric[:, None]
     n_ambiguous = ambiguous.sum(axis=1)
     # One 12.5 among thousands is a slip, but 0.950 among 1.180s is written as they are.
-    alike = cells.matching(f"[{other}][0-9]{{3}}$", cells.needs(other)).sum(axis=1)
-    alike -= cells.matching(f"[{other}].*[{other}]", cells.needs(other)).sum(axis=1)
+    alike = cells.matching(f"[{other}][0-9]{{3}}$", needing[other]).sum(axis=1)
+    alike -= cells.matching(f"[{other}].*[{other}]", needing[other]).sum(axis=1)
     is_consistent = (needs[other] >= n_ambiguous) | (alike == needs[other])
     dissents = (needs[mark] == 0) & (needs[other] > 0) & is_consistent
 

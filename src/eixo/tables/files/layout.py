@@ -126,9 +126,9 @@ def _may_be_data(row: Row, above: Sequence[Row], below: Sequence[Row], shape: Sh
 def _is_like_those_below(row: Row, below: Sequence[Row], shape: Shape) -> bool:
     """It is numbered as the next one is, S1 above S2, or its words are answers that recur."""
     own, following = (re.sub("[0-9]+", "0", one.cell(0)) for one in (row, below[0]))
-    return (own == following and "0" in own and not shape.names_columns(row)) or all(
-        any(row.cell(at) == other.cell(at) for other in below) for at in shape.numeric
-    )
+    if own == following and "0" in own and not shape.names_columns(row):
+        return True
+    return all(any(row.cell(at) == other.cell(at) for other in below) for at in shape.numeric)
 
 
 def _may_be_names(row: Row, shape: Shape) -> bool:

@@ -172,3 +172,10 @@ def as_names(column: pl.Series) -> pl.Series:
     if column.dtype.is_float() and ((column == column.round()) & (column.abs() < 2**53)).all():
         return column.cast(pl.Int64)
     return column
+
+
+def is_numeric_text(column: pl.Series) -> bool:
+    """Whether it is text whose every cell is a plain number, as codes such as 007 are."""
+    if column.dtype != pl.String:
+        return False
+    return column.cast(pl.Float64, strict=False).count() == column.count()

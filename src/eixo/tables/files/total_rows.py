@@ -54,9 +54,8 @@ def find_total_rows(reading: Reading, export: str | None, options: ReadOptions) 
         found[row] = found[row] or _sums_the_others(columns, row, found, bool(texts))
     if n_rows in _AVERAGED_ROWS:
         found[_start_of_margin(columns, found) :] = True
-        glanced = np.column_stack([c.to_numpy() for c in columns[:_COLUMNS_GLANCED_AT]]).astype(
-            float
-        )
+        glanced = np.column_stack([column.to_numpy() for column in columns[:_COLUMNS_GLANCED_AT]])
+        glanced = glanced.astype(float)
         found = find_means(texts, glanced, found)
         if texts and len(columns) > 1:
             found[~found] = find_subtotals(glanced[~found])

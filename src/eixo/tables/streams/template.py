@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from eixo.messages import InputError, Option, _
-from eixo.tables.files.records import Reading, as_names, frame_of
+from eixo.tables.files.records import Reading, as_names, frame_of, is_numeric_text
 from eixo.tables.streams.chunk import Chunk, LateTextError, in_file
 
 
@@ -43,7 +43,7 @@ class Template:
             if not dtype.is_numeric() or name == self.labels:
                 unreadable.pop(name, None)
                 column = _alike(column, dtype)
-            elif _is_empty_or_codes(column):
+            elif column.count() == 0 or is_numeric_text(column):  # codes padded in this part only
                 column = column.cast(dtype)
             elif not column.dtype.is_numeric() and name not in unreadable:
                 message = _(
@@ -69,10 +69,3 @@ def _alike(column: pl.Series, dtype: pl.DataType) -> pl.Series:
         return column if dtype.is_float() else as_names(column)
     text = as_names(column).cast(pl.String, strict=False)
     return text.cast(pl.Categorical) if isinstance(dtype, pl.Categorical | pl.Enum) else text
-
-
-def _is_empty_or_codes(column: pl.Series) -> bool:
-    """Codes may be padded in one part, and so be text, while the others have plain numbers."""
-    is_text = column.dtype == pl.String
-    n_numbers = column.cast(pl.Float64, strict=False).count() if is_text else 0
-    return n_numbers == column.count()

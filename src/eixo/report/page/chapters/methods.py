@@ -149,8 +149,8 @@ def _count(study: Analyses) -> Iterator[str]:
             "the best.",
             name=prediction.validation.target,
         )
-    elif fit.chosen_by not in (None, "target"):
-        yield _("The number was chosen by the rule {rule!q}.", rule=rule_title(fit.chosen_by or ""))
+    elif fit.chosen_by and fit.chosen_by != "target":
+        yield _("The number was chosen by the rule {rule!q}.", rule=rule_title(fit.chosen_by))
     elif fit.chosen_count is None and fit.effective_rows is None:
         yield _("The number was chosen by Kaiser's rule.")
     elif fit.chosen_count is None and len(fit.variables) > 1:
