@@ -5,12 +5,13 @@ runs faster as independent spans.
 """
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
-from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from threadpoolctl import LibController
@@ -69,11 +70,27 @@ def in_parallel(
             stopped.set()
 
 
-@cache
 def _blas() -> list["LibController"]:
+    """An import may load another BLAS, as SciPy's does, so the search is repeated after one."""
+    return _find_blas(len(sys.modules))
+
+
+@lru_cache(maxsize=1)
+def _find_blas(_n_modules: int) -> list["LibController"]:
     from threadpoolctl import ThreadpoolController
 
     return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+
+
+@cache
+def _giving_back_control() -> Any:
+    """threadpoolctl ignores other threads until the one that set a limit leaves its context.
+
+    This context limits no library: one that did would add a tenth to the time of a small fit.
+    """
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api=[]).limit()
 
 
 def _hold_to_one_thread() -> None:
@@ -102,21 +119,29 @@ class _SharedLimit:
     @contextmanager
     def held(self) -> Iterator[int]:
         """Yields the number of threads that the user's settings allow BLAS."""
-        if not self._lock.acquire(blocking=False):
+        is_first = self._lock.acquire(blocking=False)
+        if not is_first and self._owner != threading.get_ident():
             yield self._cores
             return
-        allowed = {}
         try:
+            # The owner comes here again in a nested call, and may have loaded a library since.
             allowed = {library: library.num_threads for library in _blas()}
-            self._owner = threading.get_ident()
-            self._cores = min(allowed.values(), default=self._cores)
-            _hold_to_one_thread()
-            yield self._cores
+            if is_first:
+                self._owner = threading.get_ident()
+                self._cores = min(allowed.values(), default=self._cores)
+            threaded = [library for library, count in allowed.items() if count != 1]
+            with _giving_back_control():
+                try:
+                    for library in threaded:
+                        library.set_num_threads(1)
+                    yield self._cores
+                finally:
+                    for library in threaded:
+                        library.set_num_threads(allowed[library])
         finally:
-            for library, count in allowed.items():
-                library.set_num_threads(count)
-            self._owner = None
-            self._lock.release()
+            if is_first:
+                self._owner = None
+                self._lock.release()
 
     def for_workers(self) -> Callable[[], object] | None:
         """MKL and OpenMP builds keep a limit for each thread, so a new thread must set its own."""
