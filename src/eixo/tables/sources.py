@@ -14,6 +14,8 @@ from eixo.messages import InputError, Option, _
 from eixo.tables.array_table import ArrayTable, device_table, require_real, sparse_table
 from eixo.tables.table import Table
 
+_TO_FRAME = ("to_pandas", "to_df", "toPandas")  # of xarray, AnnData and Spark
+
 
 def as_table(
     data: object, streamed: bool = False, labels: object = None, /, **read_options: Any
@@ -57,6 +59,8 @@ def _in_memory(data: Any) -> Table:
         from eixo.tables.streams.cluster import DaskStream
 
         return DaskStream(data).as_head()
+    if hasattr(type(data), "dims"):  # xarray's grids can pass for a mapping or a long Arrow table
+        raise _unknown_type(data)
     if _is(data, "pandas", "DataFrame", "Series") or isinstance(data, Mapping):
         return _of_pandas(data)
     if _is(data, "polars", "LazyFrame"):
@@ -67,7 +71,33 @@ def _in_memory(data: Any) -> Table:
         return sparse_table(data)
     if is_device_array(data):
         return device_table(data) if data.ndim == 2 else _of_array(Device.of(data).fetch(data))
+    # NumPy would walk through any other object item by item, which for some never ends.
+    if isinstance(data, list | tuple):
+        if data and len(getattr(data[0], "shape", ())) > 1:
+            raise InputError(_("The data is a list of tables. Join them, and give one table."))
+    elif not (hasattr(data, "__array__") and hasattr(data, "dtype")):
+        raise _unknown_type(data)
     return _of_array(data)
+
+
+def _unknown_type(data: object) -> InputError:
+    kind = type(data).__name__
+    if method := next((name for name in _TO_FRAME if hasattr(type(data), name)), None):
+        return InputError(
+            _(
+                "eixo cannot read data of the type {kind!q}. Give a table of rows by columns, "
+                "such as the frame that its method {method}() makes.",
+                kind=kind,
+                method=method,
+            )
+        )
+    return InputError(
+        _(
+            "eixo cannot read data of the type {kind!q}. Give one table of rows by columns: a "
+            "path, a pandas, polars or Arrow frame, an array or a sparse matrix.",
+            kind=kind,
+        )
+    )
 
 
 def is_dask(data: object) -> bool:
@@ -110,6 +140,8 @@ def _of_array(data: Any) -> Table:
         array = np.asarray(data)
     except ValueError as error:
         raise InputError(_("The rows do not all have the same number of values.")) from error
+    except (RuntimeError, TypeError) as error:  # an array that does not let NumPy copy it
+        raise _unknown_type(data) from error
     if array.dtype.names:
         return _of_pandas(array)
     if array.ndim != 2:
