@@ -1,24 +1,30 @@
 """Write outputs whole or not at all, and never over anything that is not eixo's own."""
 
+import glob
 import json
 import os
+import shutil
+import stat
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from hashlib import file_digest
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TypeAlias
+from tempfile import gettempdir
+from typing import TextIO, TypeAlias
 
 from xxhash import xxh3_128
 
 from eixo.messages import EixoError, InputError, _
 from eixo.messages.wording import failure
+from eixo.staging import move_into_place, scratch_folder
 
 Writer: TypeAlias = Callable[[Path], object]
 PathLike: TypeAlias = str | os.PathLike[str]
 
 # Lists what eixo wrote in a folder, with each file's hash, so that it knows its own.
 MANIFEST = ".eixo-outputs.json"
+STANDARD_INPUT = "-"
 _FORMATS = (
     *(".csv", ".tsv", ".parquet", ".json", ".html", ".xlsx", ".xls", ".ods", ".sav", ".dta"),
     *(".rds", ".pdf", ".docx", ".doc", ".png", ".svg"),
@@ -26,28 +32,41 @@ _FORMATS = (
 
 
 def write_file(
-    path: PathLike, write: Writer, inputs: Iterable[str | None] = (), suffixes: Sequence[str] = ()
+    path: PathLike, write: Writer, inputs: Iterable[str] = (), suffixes: Sequence[str] = ()
 ) -> Path:
-    """A file that the user named. An older one stays whole until the new one is."""
-    target = Path(path).expanduser()
-    _refuse_input(target, inputs)
-    _refuse_other_format(target, suffixes)
-    if target.is_dir():
-        raise InputError(_("{path!q} is a folder. Give the name of a file.", path=str(target)))
-    with _staging(target.resolve().parent, target) as stage:
-        write(stage / target.name)
-        (stage / target.name).replace(target.resolve())
+    """A file that the user named. An older one stays whole until the new one is.
+
+    `inputs` are the files that were read, and the folder or the pattern that gave them.
+    """
+    target, inputs = Path(path).expanduser(), list(inputs)
+    with _saying_why(target):
+        _refuse_input(target, inputs)
+        _refuse_other_format(target, suffixes)
+        if target.is_dir():
+            raise InputError(_("{path!q} is a folder. Give the name of a file.", path=str(target)))
+        if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
+            with _staging(Path(gettempdir())) as stage, target.open("wb") as device:
+                write(stage / target.name)
+                with (stage / target.name).open("rb") as staged:
+                    shutil.copyfileobj(staged, device)
+            return target
+        with _staging(target.resolve().parent) as stage:
+            write(stage / target.name)
+            move_into_place(stage / target.name, target.resolve())
+        if _mark(target).exists() or any(_is_among_parts(target, source) for source in inputs):
+            _mark(target).write_text(_hash(target), encoding="ascii")
     return target
 
 
 def write_folder(
-    path: PathLike, files: Iterable[tuple[str, Writer]], inputs: Iterable[str | None] = ()
+    path: PathLike, files: Iterable[tuple[str, Writer]], inputs: Iterable[str] = ()
 ) -> list[Path]:
     """Files that eixo names. They replace its earlier outputs there, all at once."""
     folder = Path(path).expanduser()
-    if folder.exists() and not folder.is_dir():
-        raise InputError(_("{path!q} is a file. Give the name of a folder.", path=str(folder)))
-    with _staging(folder, folder) as stage:
+    with _saying_why(folder):
+        if folder.exists() and not folder.is_dir():
+            raise InputError(_("{path!q} is a file. Give the name of a folder.", path=str(folder)))
+    with _saying_why(folder), _staging(folder) as stage:
         inputs, own, written = list(inputs), _own_files(folder), {}
         for name, write in files:
             _refuse_input(folder / name, inputs)
@@ -56,7 +75,7 @@ def write_folder(
             written[name] = _hash(stage / name)
         (stage / MANIFEST).write_text(json.dumps(written, indent=1), encoding="utf-8")
         for name in [*written, MANIFEST]:
-            (stage / name).replace(folder / name)
+            move_into_place(stage / name, folder / name)
         # What an earlier analysis left would pass for part of this one.
         for name in own.difference(written):
             if not _is_input(folder / name, inputs):
@@ -64,22 +83,47 @@ def write_folder(
     return [folder / name for name in written]
 
 
-@contextmanager
-def _staging(folder: Path, target: Path) -> Iterator[Path]:
+def refuse_printing_into(inputs: Iterable[str]) -> None:
+    """The shell's `>> FILE` would add what is printed to the end of an input."""
+    if _is_input(sys.stdout, inputs):
+        raise InputError(_("The output would be added to the input file. Send it elsewhere."))
+
+
+def is_output(path: Path) -> bool:
+    """Whether eixo wrote this file, so that a folder of parts may hold results."""
+    with suppress(OSError):
+        if _mark(path).read_bytes() == _hash(path).encode():
+            return True
+    return path.name in _listed(path.parent)
+
+
+def _staging(folder: Path) -> AbstractContextManager[Path]:
     """A scratch folder on the same disk, from which a rename is atomic."""
+    folder.mkdir(parents=True, exist_ok=True)
+    return scratch_folder(folder)
+
+
+@contextmanager
+def _saying_why(target: Path) -> Iterator[None]:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".eixo-", dir=folder) as stage:
-            yield Path(stage)
+        yield
     except OSError as error:
         raise EixoError(
             _("Cannot write {path!q}: {reason}.", path=str(target), reason=failure(error))
         ) from error
 
 
-def is_output(path: Path) -> bool:
-    """Whether eixo wrote a file of this name there, so that a folder of parts may hold results."""
-    return path.name in _listed(path.parent)
+def _mark(path: Path) -> Path:
+    """The hidden file with the hash of an output that lies among the parts of its input."""
+    return path.with_name(f".{path.name}.eixo-output")
+
+
+def _is_among_parts(path: Path, source: str) -> bool:
+    """Whether a later reading of this folder or pattern would come upon the file."""
+    if Path(source).exists():
+        return path.parent.resolve().is_relative_to(Path(source).resolve())
+    found = map(Path, glob.iglob(source, recursive=True))  # noqa: PTH207
+    return any(match.name == path.name and match.samefile(path) for match in found)
 
 
 def _listed(folder: Path) -> dict[str, str]:
@@ -101,12 +145,25 @@ def _hash(path: Path) -> str:
         return file_digest(file, xxh3_128).hexdigest()
 
 
-def _is_input(path: Path, inputs: Iterable[str | None]) -> bool:
-    sources = (Path(source).expanduser() for source in inputs if source is not None)
-    return path.exists() and any(source.exists() and path.samefile(source) for source in sources)
+def _status(file: PathLike | TextIO) -> os.stat_result | None:
+    """None unless it is a regular file: a terminal is rightly both the input and the output."""
+    try:
+        status = (
+            Path(file).stat() if isinstance(file, str | os.PathLike) else os.fstat(file.fileno())
+        )
+    except (AttributeError, OSError, ValueError):
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
 
 
-def _refuse_input(path: Path, inputs: Iterable[str | None]) -> None:
+def _is_input(file: Path | TextIO, inputs: Iterable[str]) -> bool:
+    if (written := _status(file)) is None:
+        return False
+    read = (_status(sys.stdin if source == STANDARD_INPUT else source) for source in inputs)
+    return any(status is not None and os.path.samestat(status, written) for status in read)
+
+
+def _refuse_input(path: Path, inputs: Iterable[str]) -> None:
     if _is_input(path, inputs):
         raise InputError(
             _("{path!q} is the input, and would be overwritten. Write elsewhere.", path=str(path))

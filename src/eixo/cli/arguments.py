@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from eixo.messages import _
+from eixo.outputs import refuse_printing_into
 from eixo.tables.table import Table
 
 
@@ -19,6 +20,7 @@ def open_table(
 
     given = {name: options.pop(name) for name in ReadOptions.names()}
     table = open_path(path, ReadOptions.of(given, labels), on_cluster)
+    refuse_printing_into(table.files)
     table.first_row = 1
     return table
 

@@ -1,9 +1,10 @@
 """The options that put the fit on a Dask cluster."""
 
 import logging
+import sys
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import click
@@ -42,9 +43,15 @@ def connected(options: dict[str, Any]) -> Iterator[bool]:
         from distributed.comm import CommClosedError
     except ImportError:
         raise EixoError(_("A cluster needs Dask. Install eixo with its extra 'dask'.")) from None
-    with _local(workers) if scheduler is None else _remote(scheduler):
+    with ExitStack() as stack:
         try:
+            stack.enter_context(_local(workers) if scheduler is None else _remote(scheduler))
             yield True
+        except KeyboardInterrupt:
+            # The command is ending. Dask would print a traceback for each task that is cut short.
+            logging.disable()
+            sys.unraisablehook = lambda _error: None
+            raise
         except (KilledWorker, CancelledError, CommClosedError) as error:
             raise EixoError(_("The cluster stopped: {reason}", reason=error)) from error
 
@@ -52,8 +59,10 @@ def connected(options: dict[str, Any]) -> Iterator[bool]:
 @contextmanager
 def _local(workers: int) -> Iterator[None]:
     from distributed import Client
+    from distributed.gc import disable_gc_diagnosis
 
     with local_cluster(workers) as cluster, Client(cluster):
+        disable_gc_diagnosis()  # Python would ignore a Ctrl-C that came during its callback
         yield
 
 

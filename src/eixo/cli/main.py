@@ -10,6 +10,7 @@ import click
 
 from eixo import __version__
 from eixo.cli.analyze import analyze
+from eixo.cli.console import prepare_streams, reporting_failed_prints
 from eixo.cli.language import asked_language, reworded, translating_click
 from eixo.cli.project import project
 from eixo.messages import EixoError, _, command_line, language, printable
@@ -20,14 +21,16 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
-        with language(asked_language(sys.argv[1:] if args is None else args)), translating_click():
+        asked = asked_language(sys.argv[1:] if args is None else args)
+        with language(asked), translating_click(), reporting_failed_prints():
             return click.Command.main(reworded(self), args, *others, **settings)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         """A user's mistake ends in one message, never in a traceback."""
         with command_line():
             try:
-                return super().invoke(ctx)
+                super().invoke(ctx)
+                sys.stdout.flush()  # a failure to print must come while it can still be reported
             except EixoError as error:
                 raise click.ClickException(printable(error)) from error
             except MemoryError as error:
@@ -48,6 +51,7 @@ def main() -> None:
 
 def run() -> None:
     """The command as a process of its own, which can do with few searches for garbage."""
+    prepare_streams()
     gc.freeze()
     gc.set_threshold(100_000)
     try:

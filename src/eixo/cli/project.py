@@ -1,5 +1,6 @@
 """`eixo project`."""
 
+import io
 import sys
 from collections.abc import Iterable
 from typing import Any
@@ -11,6 +12,7 @@ from eixo.cli.options import TopicalCommand
 from eixo.cli.reading import reading_options
 from eixo.cli.study import level_option
 from eixo.messages import Option, printable
+from eixo.outputs import refuse_printing_into
 
 
 @click.command(
@@ -53,10 +55,12 @@ def project(
     from eixo.model.new_rows import NewRows
     from eixo.model.streaming.new_chunks import NewChunks
     from eixo.report import assemble
-    from eixo.report.long_tables import append_csv, save_sheets
+    from eixo.report.long_tables import save_sheets
     from eixo.report.parts.projection import Projected
+    from eixo.report.sheet import write_csv
 
     fit = store.load(model)
+    refuse_printing_into(fit.files)
     fit = fit if n_components is None else with_components(fit, n_components)
     table = open_table(file, options, fit.label)
     if as_json and table.stream is not None:
@@ -74,11 +78,14 @@ def project(
     sheets = (sheet for part in scored for sheet in part.sheets())
 
     if out is not None:
-        save_sheets(sheets, out, [model, *table.files])
+        save_sheets(sheets, out, [*fit.files, *table.files])
     if as_json:
         click.echo(assemble.as_json(scored))
     elif out is None:
-        shown = (sheet.printable() if sys.stdout.isatty() else sheet for sheet in sheets)
-        append_csv(shown, sys.stdout.buffer)
+        for place, sheet in enumerate(sheets):
+            # Through Python, as an error from polars would not tell a closed pipe from a full disk.
+            text = io.BytesIO()
+            write_csv(sheet.printable() if sys.stdout.isatty() else sheet, text, headed=place == 0)
+            click.echo(text.getvalue(), nl=False)
     for note in (*table.notes, *chunks.notes, *limits):
         click.echo(printable(note), err=True)

@@ -77,7 +77,7 @@ def refusing_damage(path: Path) -> Iterator[None]:
         yield
     except (EixoError, GeneratorExit, ImportError, KeyboardInterrupt, MemoryError, SystemExit):
         raise
-    except BaseException as error:  # a panic in a Rust library is not an Exception
+    except Exception as error:
         raise InputError(
             _(
                 "Cannot read {name!q}: it is cut short, damaged or locked with a password "
@@ -85,4 +85,8 @@ def refusing_damage(path: Path) -> Iterator[None]:
                 name=path.name,
                 reason=str(error).partition("\n")[0] or type(error).__name__,
             )
+        ) from error
+    except BaseException as error:  # a panic in a Rust library, whose text would not help
+        raise InputError(
+            _("Cannot read {name!q}: it is damaged. Download or save it again.", name=path.name)
         ) from error

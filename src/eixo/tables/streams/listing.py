@@ -16,8 +16,8 @@ _PACKED = (".gz", ".bz2", ".xz")
 def list_parts(path: Path) -> list[str] | None:
     """In natural order, so that part-10 follows part-9. None where the path names one file."""
     if path.is_dir():
-        found = [file for file in path.rglob("*") if not _is_hidden(file.relative_to(path))]
-        by_kind = ([f for f in _data(found) if re.search(kind, f.name, re.I)] for kind in _KINDS)
+        found = _data(_visible(path))
+        by_kind = ([f for f in found if re.search(kind, f.name, re.I)] for kind in _KINDS)
         if not (parts := next(filter(None, by_kind), [])):
             raise InputError(
                 _("{path!q} is a folder with no CSV, Parquet or npy file. Name a file.", path=path)
@@ -38,7 +38,7 @@ def list_parts(path: Path) -> list[str] | None:
 def notes_on_others(folder: Path, parts: list[str]) -> list[Note]:
     """Name the files of a folder that may hold rows too."""
     taken = set(parts)
-    found = _data([file for file in folder.rglob("[!.]*") if _MAY_HOLD_ROWS.search(file.name)])
+    found = _data([file for file in _visible(folder) if _MAY_HOLD_ROWS.search(file.name)])
     if not (others := [file.name for file in found if str(file.absolute()) not in taken]):
         return []
     said = counted_note(
@@ -54,8 +54,11 @@ def _data(paths: list[Path]) -> list[Path]:
     return [path for path in paths if path.is_file() and not is_output(path)]
 
 
-def _is_hidden(path: Path) -> bool:
-    return any(part.startswith((".", "_")) for part in path.parts)
+def _visible(folder: Path) -> list[Path]:
+    def is_hidden(path: Path) -> bool:
+        return any(part.startswith((".", "_")) for part in path.relative_to(folder).parts)
+
+    return [path for path in folder.rglob("*") if not is_hidden(path)]
 
 
 def _natural(name: str) -> list[tuple[str, int]]:

@@ -1,5 +1,6 @@
 """Open a path: in memory if it is small, and as a stream if it is large."""
 
+import glob
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -9,6 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from eixo.messages import InputError, NoRowsError, Option, _, counted_note
+from eixo.outputs import STANDARD_INPUT
 from eixo.tables.files.gaps import noting_missing_codes
 from eixo.tables.files.periods import set_periods_apart
 from eixo.tables.files.reader import check_options, kind_of, read_cells, read_file
@@ -36,6 +38,8 @@ def open_path(path: str | PathLike[str], options: ReadOptions, on_cluster: bool 
     source = str(path.absolute())
     with suppress(OSError):  # which the reader of whole files puts into words
         if (parts := list_parts(path)) is not None:
+            if not path.is_dir():  # the name of the current folder is no part of the pattern
+                source = str(glob.escape(str(Path.cwd())) / path)
             return _open_parts(source, parts, options, on_cluster)
         may_be_large = path.is_file() and path.stat().st_size * USUAL_PACKING >= STREAMED_BYTES
         if may_be_large or (on_cluster and path.is_file()):
@@ -57,7 +61,8 @@ def read_path(path: str | PathLike[str], options: ReadOptions) -> Reading:
 
 
 def _read_whole(path: Path, options: ReadOptions) -> Table:
-    return PolarsTable.of_file(read_file(path, options), str(path.absolute()))
+    source = STANDARD_INPUT if str(path) == STANDARD_INPUT else str(path.absolute())
+    return PolarsTable.of_file(read_file(path, options), source)
 
 
 def _open_large(file: str, options: ReadOptions, on_cluster: bool) -> Table | None:

@@ -76,7 +76,8 @@ class Stream(ABC):
 
     def as_table(self, chunk: Chunk) -> Table:
         table = chunk.table(self.first_row)
-        table.source, table.files = self.source, self.files
+        if self.source is not None:  # a folder or a pattern too, where outputs need a mark
+            table.source, table.files = self.source, [self.source, *self.files]
         return table
 
     def _whole(self) -> Table:
