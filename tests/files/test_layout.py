@@ -198,3 +198,10 @@ def test_words_in_the_first_row_of_data_are_not_more_header(read_text, first):
 @pytest.mark.parametrize("header", ["x,Na,K", "x,age,2020", "x,None,K"])
 def test_names_of_which_half_look_like_data(read_text, header):
     assert read_text(f"{header}\nA,1,2\nB,5,3\nC,8,1\n").frame.columns == header.split(",")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("symbol", ["°C", "m²", "µg/L", "±", "Nº", "½", "€"])
+def test_a_table_of_symbols_is_not_taken_for_another_encoding(read_text, symbol, encoding):
+    text = f"unit,{symbol}\n" + "".join(f"{symbol},0.{row}5\n" for row in range(9))
+    assert read_text(text.encode(encoding)).frame.columns == ["unit", symbol]

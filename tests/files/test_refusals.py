@@ -37,6 +37,7 @@ from tests.files.helpers import PLOTS, PLOTS_CSV, read, refusal
         (PLOTS_CSV + "\n" + PLOTS_CSV, "Line 6, column 'ph'"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "is an image"),
         (bytes(range(128)) * 4, "neither text nor"),
+        ("name,x\nMüller,1\nJürgen,2\n".encode("cp850"), "neither text nor"),
         (np.random.default_rng(0).bytes(2000), "neither text nor"),
         ("<html><table><tr><td>1</td></tr></table></html>", "HTML"),
         ('[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "JSON"),

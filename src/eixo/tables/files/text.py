@@ -1,6 +1,5 @@
 """Read delimited text."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -19,7 +18,7 @@ from eixo.tables.files.records import Reading, ReadOptions
 from eixo.tables.files.rows import Row, sample
 
 BULK_BYTES = 2**17  # from this size on, polars parses the rows
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
+_ENCODINGS = ["utf-8", "cp1252"]  # tried in this order, unless a byte-order mark names one
 _TAIL_BYTES = 2**15
 _PEEK_BYTES = 2**16
 _MARKUP = re.compile(r"\s*(<(!doctype|html|table|\?xml|meta|head)|\[?\s*\{\s*\")", re.IGNORECASE)
@@ -89,15 +88,16 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
             )
         )
     if encoding is None and not data.isascii():
-        from charset_normalizer import from_bytes
+        from bs4 import UnicodeDammit
 
-        # The library's ranking is made for prose: a table of symbols is no mess to us.
-        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-        if match is None:
+        decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+        found = decoded.original_encoding
+        # Any other is a guess from the letters of prose, which misreads a table of symbols.
+        is_known = found in (*_ENCODINGS, decoded.detector.sniffed_encoding)
+        if not is_known or decoded.contains_replacement_characters:
             raise _not_text()
-        if match.encoding != "utf_8":
-            encoding = match.encoding.replace("_", "-")
+        if found != "utf-8":
+            encoding = found
             notes.append(
                 note(
                     "The text was read as {encoding}; {option} names another encoding.",
