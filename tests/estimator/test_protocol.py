@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import eixo
@@ -36,3 +37,11 @@ def test_routed_weights_pass_by_unless_asked_for():
         for step, used in ((eixo.PCA(2), None), (asking, weights)):
             make_pipeline(step, last).fit(table, table[:, 0], sample_weight=weights)
             assert np.allclose(step.mean_, np.average(table, axis=0, weights=used))
+
+
+@pytest.mark.parametrize("wrong", [{"n_components": 2.0}, {"n_components": [2]}, {"scale": 1}])
+def test_a_wrong_parameter_is_refused_after_an_equal_right_one(wrong):
+    table = np.random.default_rng(0).normal(size=(10, 3))
+    estimator = eixo.PCA(2, scale=True).fit(table)
+    with pytest.raises(ValueError, match=f"The '{next(iter(wrong))}' parameter of PCA"):
+        estimator.set_params(**wrong).fit(table)

@@ -1,8 +1,9 @@
 """`eixo.PCA`."""
 
+from collections.abc import Hashable
 from copy import deepcopy
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -10,7 +11,6 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn import decomposition
 from sklearn.exceptions import NotFittedError
-from sklearn.utils._param_validation import validate_parameter_constraints
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from eixo.api.result import Result
@@ -206,13 +206,15 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         return tags
 
     def _request(self) -> Request:
-        # Checking the defaults too would take a fifth of a small fit.
         chosen = {
             name: value
             for name, default in _defaults().items()
             if (value := getattr(self, name)) is not default
         }
-        validate_parameter_constraints(self._parameter_constraints, chosen, type(self).__name__)
+        if type(self) is PCA and all(isinstance(value, Hashable) for value in chosen.values()):
+            _validate_once(**chosen)
+        else:
+            self._validate_params()
         given: Any = self.n_components
         if isinstance(given, Real):
             given = int(given) if isinstance(given, Integral) else float(given)
@@ -304,6 +306,12 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
     def _require_fitted(self) -> None:
         if not hasattr(self, "components_"):  # the full check costs more than scoring a row
             check_is_fitted(self, "components_")
+
+
+@lru_cache(typed=True)
+def _validate_once(**chosen: Any) -> None:
+    """scikit-learn's check would take a fifth of a small fit, so what passed it is remembered."""
+    PCA(**chosen)._validate_params()
 
 
 @cache
