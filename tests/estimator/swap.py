@@ -1,6 +1,6 @@
 """A pytest plugin that runs scikit-learn's own PCA tests on eixo's estimator.
 
-python -m pytest -c /dev/null -p tests.estimator.swap --pyargs sklearn.decomposition.tests.test_pca
+`make test-sklearn` uses it.
 """
 
 import pytest
