@@ -3,6 +3,7 @@
 import glob
 import json
 import os
+import re
 import shutil
 import stat
 import sys
@@ -25,6 +26,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 # Lists what eixo wrote in a folder, with each file's hash, so that it knows its own.
 MANIFEST = ".eixo-outputs.json"
 STANDARD_INPUT = "-"
+# polars quotes the system's error inside one of its own, which need not be an OSError.
+_QUOTED_ERROR = re.compile(r"(\w[^:]*) \(os error \d+\)")
 _FORMATS = (
     *(".csv", ".tsv", ".parquet", ".json", ".html", ".xlsx", ".xls", ".ods", ".sav", ".dta"),
     *(".rds", ".pdf", ".docx", ".doc", ".png", ".svg"),
@@ -107,9 +110,13 @@ def _staging(folder: Path) -> AbstractContextManager[Path]:
 def _saying_why(target: Path) -> Iterator[None]:
     try:
         yield
-    except OSError as error:
+    except Exception as error:
+        quoted = _QUOTED_ERROR.search(str(error))
+        if isinstance(error, EixoError) or not (quoted or isinstance(error, OSError)):
+            raise
+        reason = failure(OSError(quoted[1]) if quoted else error)
         raise EixoError(
-            _("Cannot write {path!q}: {reason}.", path=str(target), reason=failure(error))
+            _("Cannot write {path!q}: {reason}.", path=str(target), reason=reason)
         ) from error
 
 

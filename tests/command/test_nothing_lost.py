@@ -188,6 +188,17 @@ def test_a_file_that_does_not_fit_gets_one_message(output):
 
 
 @on_posix
+def test_a_parquet_file_whose_chunks_fit_but_not_the_whole():
+    rows = pd.DataFrame(correlated(20_000, 3), columns=list("abc"))
+    Path("parts").mkdir()
+    for place in range(8):
+        rows[place::8].to_parquet(f"parts/{place}.parquet", index=False)
+    first = f"from eixo.tables.streams import paths; paths.STREAMED_BYTES = 1; {no_room(200_000)}"
+    message = one_message(start("analyze parts --scores s.parquet", first))
+    assert message.endswith("Cannot write 's.parquet': File too large.")
+
+
+@on_posix
 @pytest.mark.parametrize(
     "command", ["analyze t.csv", "analyze t.csv --json", "project m.eixo t.csv", "--help"]
 )
