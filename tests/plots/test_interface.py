@@ -45,9 +45,9 @@ def test_a_notebook_that_shows_a_grid_as_a_value_does_not_show_it_again(monkeypa
 
 def test_the_summary_and_the_geometry_do_not_load_matplotlib():
     code = (
-        "import sys, pkgutil, importlib, eixo, eixo.plots.geometry as geometry\n"
+        "import sys, pkgutil, importlib, eixo, eixo.figures as geometry\n"
         "repr(eixo.pca(eixo.example('students')))\n"
-        "for module in pkgutil.iter_modules(geometry.__path__, 'eixo.plots.geometry.'):\n"
+        "for module in pkgutil.iter_modules(geometry.__path__, 'eixo.figures.'):\n"
         "    importlib.import_module(module.name)\n"
         "print('matplotlib' in sys.modules)"
     )

@@ -7,7 +7,7 @@ from matplotlib import pyplot
 from PIL import Image
 
 import eixo
-from eixo.plots.geometry.smoothing import lowess
+from eixo.plots.smoothing import lowess
 from tests.plots.canvas import caption, decathlon, marked, render, simulated
 
 

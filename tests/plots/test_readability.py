@@ -10,8 +10,8 @@ from matplotlib import pyplot
 from matplotlib.transforms import Bbox
 
 import eixo
-from eixo.plots.drawing.labels import Labeller
-from eixo.plots.geometry.placement import Scene, place
+from eixo.figures.drawing.labels import Labeller
+from eixo.plots.placement import Scene, place
 from tests.plots.canvas import (
     arrow_tips,
     assert_apart,

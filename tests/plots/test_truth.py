@@ -7,9 +7,10 @@ from matplotlib import pyplot
 from scipy import stats
 
 import eixo
-from eixo.plots.geometry import outlines, smoothing
-from eixo.plots.geometry.cloud import density
-from eixo.plots.geometry.view import View
+from eixo.figures import groups as outlines
+from eixo.figures.cloud import density
+from eixo.plots import smoothing
+from eixo.plots.view import View
 from tests.plots.canvas import (
     arrow_tips,
     caption,

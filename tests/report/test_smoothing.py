@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from statsmodels.nonparametric.smoothers_lowess import lowess as reference
 
-from eixo.plots.geometry.smoothing import lowess
+from eixo.plots.smoothing import lowess
 
 
 @pytest.mark.parametrize(("n_rows", "tolerance"), [(12, 1e-9), (45, 1e-9), (2000, 0.02)])

@@ -172,7 +172,7 @@ class CrossValidation(Shown):
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """The score of each count, with its standard error and the two choices."""
-        from eixo.plots.drawing.canvas import show
+        from eixo.figures.drawing.canvas import show
 
         show(drawn := self._part().draw(ax))
         return drawn

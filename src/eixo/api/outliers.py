@@ -79,8 +79,8 @@ class Outliers(Shown):
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Q against T², with their limits."""
-        from eixo.plots import figures
-        from eixo.plots.drawing.canvas import show
+        from eixo.figures import drawn as figures
+        from eixo.figures.drawing.canvas import show
 
         return show(figures.outliers(self._outliers, ax=ax))
 

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 
 from eixo.api.notices import warn_of
 from eixo.api.projecting import new_rows
+from eixo.figures import drawn as figures
+from eixo.figures.components import Choice, Source
+from eixo.figures.drawing.canvas import show
+from eixo.figures.planes import RowOptions
 from eixo.messages import InputError, Option, _
 from eixo.model.fit import Fit
-from eixo.plots import figures
-from eixo.plots.drawing.canvas import show
-from eixo.plots.geometry.axes import Choice, Source
-from eixo.plots.geometry.planes import RowOptions
 from eixo.stats.bootstrap.intervals import Bootstrap, bootstrap
 from eixo.stats.outliers import LEVEL, find_outliers
 from eixo.stats.survey import own_outliers

@@ -67,7 +67,7 @@ def files(parts: list[Part], figures: str, csv: str = "standard") -> Iterator[tu
 
 
 def _write_figure(draw: Drawing, path: Path) -> None:
-    from eixo.plots.drawing.canvas import save
+    from eixo.figures.drawing.canvas import save
 
     save(draw(), path)
 

@@ -9,14 +9,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from eixo.arrays import NOTHING, IndexArray
+from eixo.figures import colouring, pairs
+from eixo.figures import missing as gaps
+from eixo.figures.cloud import MOST_DOTS
+from eixo.figures.components import Components, principal
 from eixo.messages import InputError, Option, _
 from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.model.supplements import Grouping
-from eixo.plots.geometry import colouring, gaps, pairs
-from eixo.plots.geometry.axes import Components, principal
-from eixo.plots.geometry.cloud import MOST_DOTS
-from eixo.plots.geometry.picking import sample
+from eixo.plots.picking import sample
 from eixo.report.page.blocks import Aside
 from eixo.report.page.sampling import refitted, with_rows
 from eixo.report.part import Part

@@ -8,17 +8,17 @@ import numpy as np
 from markupsafe import Markup
 
 from eixo.arrays import AnyArray, IndexArray
+from eixo.figures import planes
+from eixo.figures.arrows import Arrows
+from eixo.figures.cloud import describe_blank, describe_marks, dot_style
+from eixo.figures.colouring import Colouring, Groups, colouring
+from eixo.figures.components import principal
 from eixo.messages import _, printable
 from eixo.model.fit import Data, Fit
 from eixo.model.projection import scores
 from eixo.plots import palette
-from eixo.plots.geometry import planes
-from eixo.plots.geometry.arrows import Arrows
-from eixo.plots.geometry.axes import principal
-from eixo.plots.geometry.cloud import describe_blank, describe_marks, dot_style
-from eixo.plots.geometry.colouring import Colouring, Groups, colouring
-from eixo.plots.geometry.picking import largest
-from eixo.plots.geometry.text import labels
+from eixo.plots.picking import largest
+from eixo.plots.text import labels
 from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Explorer
 from eixo.report.page.sampling import with_rows

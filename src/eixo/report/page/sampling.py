@@ -11,7 +11,7 @@ from eixo.model.fit import Data, Fit
 from eixo.model.row_labels import RowLabels
 from eixo.model.supplements import Grouping, Measure
 from eixo.model.weights import effective_rows
-from eixo.plots.geometry.picking import sample
+from eixo.plots.picking import sample
 from eixo.solvers.solve import solve
 from eixo.tables.array_table import ArrayTable
 

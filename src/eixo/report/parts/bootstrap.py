@@ -48,7 +48,7 @@ class Intervals(Part):
         yield Section(_("Intervals of the loadings"), [self._loadings(names[:LOADINGS_SHOWN])])
 
     def figures(self) -> Iterator[tuple[str, Drawing]]:
-        from eixo.plots import figures
+        from eixo.figures import drawn as figures
 
         yield "bootstrap_scree", partial(figures.scree, self.fit, bootstrap=self.bootstrap)
         yield "bootstrap_loadings", partial(figures.loadings, self.fit, bootstrap=self.bootstrap)

@@ -68,8 +68,8 @@ class Prediction(Part):
         yield "cross_validation", self.draw
 
     def draw(self, ax: "Axes | None" = None) -> "Axes":
-        from eixo.plots.drawing.cross_validation import draw_validation
-        from eixo.plots.geometry.cross_validation import validation_curve
+        from eixo.figures.cross_validation import validation_curve
+        from eixo.figures.drawing.cross_validation import draw_validation
 
         return draw_validation(validation_curve(self.validation), ax)
 

@@ -15,11 +15,11 @@ class Figures(Part):
     color: Any = None
 
     def figures(self) -> Iterator[tuple[str, Drawing]]:
-        from eixo.plots import figures
-        from eixo.plots.geometry.axes import has_plane
-        from eixo.plots.geometry.gaps import has_gaps
-        from eixo.plots.geometry.pairs import can_pair
-        from eixo.plots.geometry.planes import RowOptions
+        from eixo.figures import drawn as figures
+        from eixo.figures.components import has_plane
+        from eixo.figures.missing import has_gaps
+        from eixo.figures.pairs import can_pair
+        from eixo.figures.planes import RowOptions
 
         fit, rows = self.fit, RowOptions(self.color)
         has_rows, plane = fit.has_rows, has_plane(fit)

@@ -42,7 +42,7 @@ class Outlying(Part):
         yield Section(_("Outliers"), body)
 
     def figures(self) -> Iterator[tuple[str, Drawing]]:
-        from eixo.plots import figures
+        from eixo.figures import drawn as figures
 
         yield "outliers", partial(figures.outliers, self.outliers)
 

@@ -42,7 +42,7 @@ class Rotated(Part):
         return _("{count} components rotated by {method}, without Kaiser normalisation.", **values)
 
     def figures(self) -> Iterator[tuple[str, Drawing]]:
-        from eixo.plots import figures
+        from eixo.figures import drawn as figures
 
         yield "rotated_loadings", partial(figures.loadings, self.rotation)
         yield "rotated_circle", partial(figures.circle, self.rotation)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray
+from eixo.figures import loadings as of_loadings
+from eixo.figures import planes
+from eixo.figures.components import principal, rotated
+from eixo.figures.cross_validation import validation_curve
+from eixo.figures.scree import describe_intervals, scree
 from eixo.messages import _
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
-from eixo.plots.geometry import loadings as of_loadings
-from eixo.plots.geometry import planes
-from eixo.plots.geometry.axes import principal, rotated
-from eixo.plots.geometry.cross_validation import validation_curve
-from eixo.plots.geometry.scree import describe_intervals, scree
 from eixo.report.document import fixed
 from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Aside, Block, Chapter, Figure, Heading, Table, blocks_of

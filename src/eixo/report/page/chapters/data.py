@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from eixo.arrays import FloatArray
+from eixo.figures.pairs import Correlations, can_pair, on_filling, pairs
 from eixo.messages import _, number
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
-from eixo.plots.geometry.pairs import Correlations, can_pair, on_filling, pairs
-from eixo.plots.geometry.picking import largest
+from eixo.plots.picking import largest
 from eixo.report.document import Bullets, Grid, fixed, percent
 from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Aside, Block, Chapter, Figure, Heading, Table

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from eixo.figures import planes
+from eixo.figures.colouring import MOST_GROUPS
+from eixo.figures.outliers import distances
+from eixo.figures.planes import RowOptions
 from eixo.messages import _, number
 from eixo.model.frames import component_names
-from eixo.plots.geometry import planes
-from eixo.plots.geometry.colouring import MOST_GROUPS
-from eixo.plots.geometry.distances import distances
-from eixo.plots.geometry.picking import largest
-from eixo.plots.geometry.planes import RowOptions
+from eixo.plots.picking import largest
 from eixo.report.document import Grid, fixed
 from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Aside, Block, Chapter, Figure, SideBySide, Table, blocks_of

@@ -6,11 +6,10 @@ import numpy as np
 from markupsafe import Markup
 
 from eixo.arrays import AnyArray, FloatArray
+from eixo.figures.cross_validation import ValidationCurve
+from eixo.figures.loadings import Loadings
+from eixo.figures.scree import Scree
 from eixo.messages import _, number
-from eixo.plots.geometry.cross_validation import ValidationCurve
-from eixo.plots.geometry.loadings import Loadings
-from eixo.plots.geometry.scree import Scree
-from eixo.plots.geometry.view import View
 from eixo.plots.palette import (
     GREEN,
     GRID,
@@ -22,6 +21,7 @@ from eixo.plots.palette import (
     VERMILION,
     group_colour,
 )
+from eixo.plots.view import View
 from eixo.report.page.svg.colours import area_key, dot_key, line_key
 from eixo.report.page.svg.elements import area, box, line, mark, text, text_width
 from eixo.report.page.svg.frame import BELOW, Drawing, Frame, beside, round_step, upright

@@ -7,9 +7,9 @@ import numpy as np
 from markupsafe import Markup
 
 from eixo.arrays import FloatArray, IndexArray
-from eixo.plots.geometry.colouring import Colouring, Groups, Shades
-from eixo.plots.geometry.text import figure
+from eixo.figures.colouring import Colouring, Groups, Shades
 from eixo.plots.palette import FAINT, ROWS, group_colour, group_marker
+from eixo.plots.text import figure
 from eixo.report.page.svg.elements import box, element, line, mark, picture, text, text_width
 
 # Stops along the palette's two scales: viridis, and ColorBrewer's red and blue.

@@ -7,9 +7,9 @@ import numpy as np
 from markupsafe import Markup
 
 from eixo.arrays import AnyArray, FloatArray
-from eixo.plots.geometry.text import figure
-from eixo.plots.geometry.view import View
 from eixo.plots.palette import FAINT, MUTED
+from eixo.plots.text import figure
+from eixo.plots.view import View
 from eixo.report.page.svg.elements import box, line, text, text_width
 
 TICK_SPACING = 70  # pixels, about

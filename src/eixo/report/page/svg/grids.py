@@ -6,12 +6,12 @@ import numpy as np
 from markupsafe import Markup
 
 from eixo.arrays import FloatArray
+from eixo.figures.missing import GapMap
+from eixo.figures.pairs import Correlations, Margin, Pairs
 from eixo.messages import _
-from eixo.plots.geometry.gaps import GapMap
-from eixo.plots.geometry.pairs import Correlations, Margin, Pairs
-from eixo.plots.geometry.text import figure, folded
-from eixo.plots.geometry.view import View
 from eixo.plots.palette import INK, PALE, ROW_NAMES, ROWS, VARIABLES, VERMILION
+from eixo.plots.text import figure, folded
+from eixo.plots.view import View
 from eixo.report.page.svg.colours import DIVERGING, ramp, rgba, scale_key, tint
 from eixo.report.page.svg.elements import box, dots, line, picture, text, text_width
 from eixo.report.page.svg.frame import BELOW, Drawing, Frame, beside, tick_texts

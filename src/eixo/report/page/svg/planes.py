@@ -7,13 +7,11 @@ import numpy as np
 from markupsafe import Markup
 
 from eixo.arrays import FloatArray, IndexArray
+from eixo.figures.cloud import Cloud, density, dot_style, obstacles
+from eixo.figures.colouring import Groups
+from eixo.figures.groups import MOST_OUTLINED
+from eixo.figures.planes import Plane
 from eixo.messages import ngettext
-from eixo.plots.geometry.cloud import Cloud, density, dot_style, obstacles
-from eixo.plots.geometry.colouring import Groups
-from eixo.plots.geometry.outlines import MOST_OUTLINED
-from eixo.plots.geometry.placement import Scene, place
-from eixo.plots.geometry.planes import Plane
-from eixo.plots.geometry.view import View
 from eixo.plots.palette import (
     FAINT,
     INK,
@@ -23,6 +21,8 @@ from eixo.plots.palette import (
     group_colour,
     group_marker,
 )
+from eixo.plots.placement import Scene, place
+from eixo.plots.view import View
 from eixo.report.page.svg.colours import Paint, line_key, paint, rgba
 from eixo.report.page.svg.elements import (
     FONT,

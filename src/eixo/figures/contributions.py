@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import FloatArray
+from eixo.figures.components import Components
 from eixo.messages import _
 from eixo.model.settings import require_choice
-from eixo.plots.geometry.axes import Components
-from eixo.plots.geometry.picking import largest
-from eixo.plots.geometry.text import labels
+from eixo.plots.picking import largest
+from eixo.plots.text import labels
 from eixo.stats import rows, variables
 
 MOST_BARS, BARS_OF_MORE = 30, 20

@@ -9,15 +9,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch, Polygon
 
-from eixo.plots.drawing.canvas import MARGIN, Page, canvas
-from eixo.plots.drawing.cloud import draw_cloud, draw_key
-from eixo.plots.drawing.labels import Labeller, Names
-from eixo.plots.drawing.style import HALO, LABEL, compress, equal_ticks, name_axes
-from eixo.plots.geometry.arrows import Arrows
-from eixo.plots.geometry.cloud import obstacles
-from eixo.plots.geometry.colouring import Groups
-from eixo.plots.geometry.outlines import MOST_OUTLINED
-from eixo.plots.geometry.planes import Plane
+from eixo.figures.arrows import Arrows
+from eixo.figures.cloud import obstacles
+from eixo.figures.colouring import Groups
+from eixo.figures.drawing.canvas import MARGIN, Page, canvas
+from eixo.figures.drawing.cloud import draw_cloud, draw_key
+from eixo.figures.drawing.labels import Labeller, Names
+from eixo.figures.drawing.style import HALO, LABEL, compress, equal_ticks, name_axes
+from eixo.figures.groups import MOST_OUTLINED
+from eixo.figures.planes import Plane
 from eixo.plots.palette import FAINT, INK, SUPPLEMENTARY, VARIABLES, group_colour, group_marker
 
 WIDTH, TALLEST = 5.8, 5.4  # inches

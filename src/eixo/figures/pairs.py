@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray, positions, subset
+from eixo.figures.arrows import locate_variables
 from eixo.messages import InputError, Option, _
 from eixo.model.components import problem_of
 from eixo.model.fit import Fit
-from eixo.plots.geometry.arrows import locate_variables
-from eixo.plots.geometry.picking import sample
-from eixo.plots.geometry.smoothing import kernel_density, lowess
-from eixo.plots.geometry.text import labels
+from eixo.plots.picking import sample
+from eixo.plots.smoothing import kernel_density, lowess
+from eixo.plots.text import labels
 from eixo.solvers.covariance import dispersion_from
 from eixo.solvers.matrix import correlation_of
 from eixo.solvers.moments import moments

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray
+from eixo.figures.components import Components
+from eixo.figures.scree import describe_intervals
 from eixo.messages import InputError, Option, _
 from eixo.model.settings import require_choice
-from eixo.plots.geometry.axes import Components
-from eixo.plots.geometry.scree import describe_intervals
-from eixo.plots.geometry.text import labels
+from eixo.plots.text import labels
 from eixo.stats.bootstrap.intervals import Bootstrap
 from eixo.tables.table import Names
 

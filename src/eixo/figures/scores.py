@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import IndexArray
+from eixo.figures.cloud import Cloud, describe_marks
+from eixo.figures.components import Components
+from eixo.figures.planes import RowOptions, cloud_of
 from eixo.messages import _, ngettext
-from eixo.plots.geometry.axes import Components
-from eixo.plots.geometry.cloud import Cloud, describe_marks
-from eixo.plots.geometry.planes import RowOptions, cloud_of
-from eixo.plots.geometry.view import View, main_body
+from eixo.plots.view import View, main_body
 
 MOST_DOTS = 8000
 

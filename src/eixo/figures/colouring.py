@@ -10,8 +10,8 @@ from eixo.arrays import FloatArray, IndexArray, Selection, size
 from eixo.messages import InputError, Option, _
 from eixo.model.fit import Data
 from eixo.model.supplements import Grouping, Measure, as_grouping, read_column
-from eixo.plots.geometry.text import label, labels
 from eixo.plots.palette import GROUPS, MARKERS
+from eixo.plots.text import label, labels
 
 MOST_GROUPS = len(GROUPS) * len(MARKERS)
 MOST_CODES = 10  # whole numbers with so few values, such as cluster numbers, are groups

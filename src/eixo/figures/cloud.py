@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import BoolArray, FloatArray, IndexArray
+from eixo.figures.colouring import Colouring, colouring
 from eixo.messages import InputError, Option, _, ngettext
 from eixo.model.fit import Data
 from eixo.model.settings import as_names
-from eixo.plots.geometry.colouring import Colouring, colouring
-from eixo.plots.geometry.picking import largest, sample, spread
-from eixo.plots.geometry.text import labels as as_labels
-from eixo.plots.geometry.view import View
+from eixo.plots.picking import largest, sample, spread
+from eixo.plots.text import labels as as_labels
+from eixo.plots.view import View
 
 MOST_ALL_NAMED, NAMED_OF_MORE, MOST_NAMED = 50, 10, 300
 ALWAYS_NAMED = 4  # the farthest of all, even if they lie one behind another

@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
+from eixo.figures.drawing.canvas import canvas
+from eixo.figures.drawing.style import colour_bar, name_axes, name_ticks, whole_ticks
+from eixo.figures.missing import GapMap
 from eixo.messages import _
-from eixo.plots.drawing.canvas import canvas
-from eixo.plots.drawing.style import colour_bar, name_axes, name_ticks, whole_ticks
-from eixo.plots.geometry.gaps import GapMap
 from eixo.plots.palette import VARIABLES
 
 MISSING = LinearSegmentedColormap.from_list("missing", ["#f6cfa8", VARIABLES])

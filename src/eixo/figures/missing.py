@@ -8,8 +8,8 @@ from eixo.arrays import FloatArray, IndexArray
 from eixo.messages import InputError, _, ngettext
 from eixo.model.fit import Fit
 from eixo.model.gaps import find_gaps
-from eixo.plots.geometry.picking import largest
-from eixo.plots.geometry.text import labels
+from eixo.plots.picking import largest
+from eixo.plots.text import labels
 
 MOST_VARIABLES, MOST_STRIPS = 30, 300
 

@@ -3,10 +3,10 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from eixo.figures.cross_validation import ValidationCurve
+from eixo.figures.drawing.canvas import canvas
+from eixo.figures.drawing.style import legend_below, name_axes, whole_ticks
 from eixo.messages import _
-from eixo.plots.drawing.canvas import canvas
-from eixo.plots.drawing.style import legend_below, name_axes, whole_ticks
-from eixo.plots.geometry.cross_validation import ValidationCurve
 from eixo.plots.palette import GREEN, MUTED, PALE, ROW_NAMES, VERMILION
 
 MOST_DOTS = 40

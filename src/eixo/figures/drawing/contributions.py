@@ -4,11 +4,11 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from eixo.figures.contributions import Contributions
+from eixo.figures.drawing.canvas import canvas
+from eixo.figures.drawing.loadings import LINE
+from eixo.figures.drawing.style import legend_below, name_axes, name_ticks
 from eixo.messages import _
-from eixo.plots.drawing.canvas import canvas
-from eixo.plots.drawing.loadings import LINE
-from eixo.plots.drawing.style import legend_below, name_axes, name_ticks
-from eixo.plots.geometry.contributions import Contributions
 from eixo.plots.palette import INK, group_colour
 
 

@@ -7,9 +7,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from eixo.plots.drawing.canvas import canvas
-from eixo.plots.drawing.heatmap import heat_map
-from eixo.plots.drawing.style import (
+from eixo.figures.drawing.canvas import canvas
+from eixo.figures.drawing.heatmap import heat_map
+from eixo.figures.drawing.style import (
     Numbers,
     legend_below,
     lettering,
@@ -17,7 +17,7 @@ from eixo.plots.drawing.style import (
     name_ticks,
     whole_ticks,
 )
-from eixo.plots.geometry.loadings import Loadings
+from eixo.figures.loadings import Loadings
 from eixo.plots.palette import FAINT, GRID, INK, MUTED, NEGATIVE, POSITIVE, group_colour
 
 LINE = 0.21  # inches for each variable

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from eixo.arrays import BoolArray, FloatArray, IndexArray
+from eixo.figures.cloud import Cloud, describe, describe_blank, describe_sample
+from eixo.figures.colouring import Groups
+from eixo.figures.planes import Limit, Plane
 from eixo.messages import _, ngettext
 from eixo.model.fit import Data
-from eixo.plots.geometry.cloud import Cloud, describe, describe_blank, describe_sample
-from eixo.plots.geometry.colouring import Groups
-from eixo.plots.geometry.planes import Limit, Plane
-from eixo.plots.geometry.text import labels
-from eixo.plots.geometry.view import View
+from eixo.plots.text import labels
+from eixo.plots.view import View
 from eixo.stats.outliers import Outliers
 
 MOST_ALL_NAMED, NAMED_OF_MORE = 20, 10

@@ -12,13 +12,13 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from eixo.arrays import FloatArray
+from eixo.figures.drawing.canvas import Page, canvas
+from eixo.figures.drawing.heatmap import heat_map
+from eixo.figures.drawing.style import SLANTED, SMALL, Numbers, lettering, name_ticks
+from eixo.figures.pairs import Correlations, Margin, Pairs
 from eixo.messages import _
-from eixo.plots.drawing.canvas import Page, canvas
-from eixo.plots.drawing.heatmap import heat_map
-from eixo.plots.drawing.style import SLANTED, SMALL, Numbers, lettering, name_ticks
-from eixo.plots.geometry.pairs import Correlations, Margin, Pairs
-from eixo.plots.geometry.text import figure, folded
 from eixo.plots.palette import DIVERGING, FAINT, INK, MUTED, PALE, ROW_NAMES, ROWS, VERMILION
+from eixo.plots.text import figure, folded
 
 GAP = 0.07  # between panels, as a share of one
 MOST_VECTOR_DOTS = 12_000  # in all the panels

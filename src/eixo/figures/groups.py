@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from eixo.arrays import FloatArray
+from eixo.figures.cloud import Cloud
+from eixo.figures.colouring import Groups
 from eixo.messages import InputError, Option, _
 from eixo.model.fit import Data
 from eixo.model.settings import require_choice
-from eixo.plots.geometry.cloud import Cloud
-from eixo.plots.geometry.colouring import Groups
 
 OUTLINES = ("auto", "ellipse", "confidence", "hull", "none")
 MOST_OUTLINED = 6

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import FloatArray
+from eixo.figures.arrows import MOST_ARROWS, NO_ARROWS, Arrows
+from eixo.figures.cloud import Cloud
+from eixo.figures.colouring import Groups
+from eixo.figures.components import Components
 from eixo.messages import _
 from eixo.model.settings import as_names
-from eixo.plots.geometry.arrows import MOST_ARROWS, NO_ARROWS, Arrows
-from eixo.plots.geometry.axes import Components
-from eixo.plots.geometry.cloud import Cloud
-from eixo.plots.geometry.colouring import Groups
-from eixo.plots.geometry.picking import largest
-from eixo.plots.geometry.text import label, labels
+from eixo.plots.picking import largest
+from eixo.plots.text import label, labels
 from eixo.stats import supplementary
 
 MOST_CATEGORIES = 30

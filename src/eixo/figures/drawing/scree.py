@@ -6,9 +6,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from eixo.messages import _, number
-from eixo.plots.drawing.canvas import canvas
-from eixo.plots.drawing.style import (
+from eixo.figures.drawing.canvas import canvas
+from eixo.figures.drawing.style import (
     NORMAL,
     SMALL,
     legend_below,
@@ -16,7 +15,8 @@ from eixo.plots.drawing.style import (
     name_axes,
     style_ticks,
 )
-from eixo.plots.geometry.scree import Scree
+from eixo.figures.scree import Scree
+from eixo.messages import _, number
 from eixo.plots.palette import GREEN, INK, MUTED, ORANGE
 
 HEADROOM = 1.1

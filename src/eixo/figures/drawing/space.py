@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from eixo.arrays import FloatArray
+from eixo.figures.drawing.canvas import canvas
+from eixo.figures.drawing.cloud import draw_dots, draw_key, draw_stars, row_names
+from eixo.figures.drawing.labels import Labeller
+from eixo.figures.drawing.style import NORMAL, Numbers, lettering
+from eixo.figures.scores import Space
 from eixo.messages import InputError, Option, _
-from eixo.plots.drawing.canvas import canvas
-from eixo.plots.drawing.cloud import draw_dots, draw_key, draw_stars, row_names
-from eixo.plots.drawing.labels import Labeller
-from eixo.plots.drawing.style import NORMAL, Numbers, lettering
-from eixo.plots.geometry.space import Space
 from eixo.plots.palette import FAINT, GRID, MUTED
 
 MOST_STEMS = 60

@@ -12,10 +12,10 @@ from matplotlib.collections import LineCollection
 from matplotlib.text import Text
 
 from eixo.arrays import FloatArray
+from eixo.figures.drawing.style import HALO, SMALL, lettering
 from eixo.messages import current_language, language, ngettext
-from eixo.plots.drawing.style import HALO, SMALL, lettering
-from eixo.plots.geometry.placement import Placement, Scene, emptiest_corner, place
 from eixo.plots.palette import MUTED
+from eixo.plots.placement import Placement, Scene, emptiest_corner, place
 
 PADDING = np.array([2.5, 1.5])  # points, added to a label's width and height
 MARK = 2.9  # points around the centre of a mark

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from eixo.plots.drawing.canvas import Page
-from eixo.plots.drawing.style import LABEL, legend_below
+from eixo.figures.drawing.canvas import Page
+from eixo.figures.drawing.style import LABEL, legend_below
 
 MARGIN, BETWEEN_FRAMES = 0.03, 0.75  # inches
 # Up to this width, a key goes below the frame, and names are set in the smaller type.

@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from eixo.arrays import FloatArray
-from eixo.plots.drawing.style import SMALL, colour_bar, lettering
-from eixo.plots.geometry.text import figure
+from eixo.figures.drawing.style import SMALL, colour_bar, lettering
 from eixo.plots.palette import DIVERGING, INK
+from eixo.plots.text import figure
 
 MOST_WRITTEN_COLUMNS = 16
 

@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
-from eixo.plots.drawing.style import SMALL, lettering, style_frame
+from eixo.figures.drawing.style import SMALL, lettering, style_frame
 from eixo.plots.palette import MUTED
 
 SCREEN_DPI, PRINT_DPI = 130, 300

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import FloatArray
+from eixo.figures import supplements
+from eixo.figures.arrows import NO_ARROWS, Arrows, arrows, round_stretch
+from eixo.figures.cloud import Cloud, cloud, describe
+from eixo.figures.components import Components
+from eixo.figures.groups import Outline, outlines
+from eixo.figures.supplements import NO_CATEGORIES, Categories
 from eixo.messages import _
-from eixo.plots.geometry import supplements
-from eixo.plots.geometry.arrows import NO_ARROWS, Arrows, arrows, round_stretch
-from eixo.plots.geometry.axes import Components
-from eixo.plots.geometry.cloud import Cloud, cloud, describe
-from eixo.plots.geometry.outlines import Outline, outlines
-from eixo.plots.geometry.picking import sample
-from eixo.plots.geometry.supplements import NO_CATEGORIES, Categories
-from eixo.plots.geometry.view import View, main_body
+from eixo.plots.picking import sample
+from eixo.plots.view import View, main_body
 from eixo.stats.scalings import Scaling
 from eixo.stats.survey import sampled
 

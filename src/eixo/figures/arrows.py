@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray
+from eixo.figures.components import Components
 from eixo.messages import InputError, Option, _, ngettext
 from eixo.model.settings import as_names
-from eixo.plots.geometry.axes import Components
-from eixo.plots.geometry.picking import spread
-from eixo.plots.geometry.text import labels
+from eixo.plots.picking import spread
+from eixo.plots.text import labels
 from eixo.stats import supplementary
 from eixo.tables.table import Names
 

@@ -12,11 +12,10 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize, to_rg
 from matplotlib.lines import Line2D
 
 from eixo.arrays import FloatArray, IndexArray
-from eixo.plots.drawing.labels import Names
-from eixo.plots.drawing.style import SMALL, colour_bar, legend_beside
-from eixo.plots.geometry.cloud import Cloud, density, dot_style
-from eixo.plots.geometry.colouring import Groups, Shades
-from eixo.plots.geometry.view import View
+from eixo.figures.cloud import Cloud, density, dot_style
+from eixo.figures.colouring import Groups, Shades
+from eixo.figures.drawing.labels import Names
+from eixo.figures.drawing.style import SMALL, colour_bar, legend_beside
 from eixo.plots.palette import (
     FAINT,
     INK,
@@ -26,6 +25,7 @@ from eixo.plots.palette import (
     group_colour,
     group_marker,
 )
+from eixo.plots.view import View
 
 MOST_VECTOR_DOTS = 1500
 MOST_PLAIN_DOTS = 500  # among more, the dots that have a name are larger

@@ -8,25 +8,25 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from eixo.figures import contributions as of_contributions
+from eixo.figures import loadings as of_loadings
+from eixo.figures import pairs as of_pairs
+from eixo.figures import planes
+from eixo.figures import scree as of_scree
+from eixo.figures.components import Choice, Source, components_of, principal
+from eixo.figures.drawing.canvas import page_of
+from eixo.figures.drawing.contributions import draw_contributions
+from eixo.figures.drawing.gaps import draw_gap_map
+from eixo.figures.drawing.loadings import draw_loadings
+from eixo.figures.drawing.pairs import draw_correlations, draw_pairs
+from eixo.figures.drawing.planes import draw_plane, draw_planes
+from eixo.figures.drawing.scree import draw_scree
+from eixo.figures.drawing.space import draw_space
+from eixo.figures.missing import gap_map
+from eixo.figures.outliers import distances
+from eixo.figures.planes import RowOptions
+from eixo.figures.scores import space
 from eixo.model.fit import Fit
-from eixo.plots.drawing.canvas import page_of
-from eixo.plots.drawing.contributions import draw_contributions
-from eixo.plots.drawing.gaps import draw_gap_map
-from eixo.plots.drawing.loadings import draw_loadings
-from eixo.plots.drawing.pairs import draw_correlations, draw_pairs
-from eixo.plots.drawing.planes import draw_plane, draw_planes
-from eixo.plots.drawing.scree import draw_scree
-from eixo.plots.drawing.space import draw_space
-from eixo.plots.geometry import contributions as of_contributions
-from eixo.plots.geometry import loadings as of_loadings
-from eixo.plots.geometry import pairs as of_pairs
-from eixo.plots.geometry import planes
-from eixo.plots.geometry import scree as of_scree
-from eixo.plots.geometry.axes import Choice, Source, components_of, principal
-from eixo.plots.geometry.distances import distances
-from eixo.plots.geometry.gaps import gap_map
-from eixo.plots.geometry.planes import RowOptions
-from eixo.plots.geometry.space import space
 from eixo.stats.bootstrap.intervals import Bootstrap
 from eixo.stats.outliers import Outliers
 from eixo.stats.retention.rules import retention

@@ -13,8 +13,8 @@ from matplotlib.ticker import Formatter, MaxNLocator
 from matplotlib.transforms import offset_copy
 
 from eixo.messages import current_language, language
-from eixo.plots.geometry.text import figure
 from eixo.plots.palette import INK, MUTED
+from eixo.plots.text import figure
 
 NORMAL, LABEL, SMALL = 9.5, 8.0, 7.5  # points
 
