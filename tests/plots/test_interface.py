@@ -9,6 +9,7 @@ import pytest
 from matplotlib import pyplot
 
 import eixo
+from eixo.plots.mpl.figure import draw
 from eixo.report.parts.figures import Figures
 from tests.plots.canvas import caption, decathlon, render, simulated, students
 from tests.references import quiet_pca
@@ -43,11 +44,11 @@ def test_a_notebook_that_shows_a_grid_as_a_value_does_not_show_it_again(monkeypa
     assert pyplot.get_fignums() == []
 
 
-def test_the_summary_and_the_geometry_do_not_load_matplotlib():
+def test_the_summary_and_the_marks_do_not_load_matplotlib():
     code = (
-        "import sys, pkgutil, importlib, eixo, eixo.figures as geometry\n"
+        "import sys, pkgutil, importlib, eixo, eixo.figures as figures\n"
         "repr(eixo.pca(eixo.example('students')))\n"
-        "for module in pkgutil.iter_modules(geometry.__path__, 'eixo.figures.'):\n"
+        "for module in pkgutil.iter_modules(figures.__path__, 'eixo.figures.'):\n"
         "    importlib.import_module(module.name)\n"
         "print('matplotlib' in sys.modules)"
     )
@@ -55,7 +56,7 @@ def test_the_summary_and_the_geometry_do_not_load_matplotlib():
 
 
 @pytest.mark.parametrize(
-    ("draw", "message"),
+    ("call", "message"),
     [
         (lambda plot: plot.biplot((1, 4)), "'4'.*PC1, PC2 and PC3"),
         (lambda plot: plot.circle((0, 1)), "'0'.*PC1, PC2 and PC3"),
@@ -79,9 +80,9 @@ def test_the_summary_and_the_geometry_do_not_load_matplotlib():
         (lambda plot: plot.scores_3d(ax=matplotlib.figure.Figure().gca()), "3-D"),
     ],
 )
-def test_a_mistake_gets_a_message_and_leaves_no_figure(draw, message):
+def test_a_mistake_gets_a_message_and_leaves_no_figure(call, message):
     with pytest.raises(eixo.EixoError, match=message):
-        draw(students().plot)
+        call(students().plot)
     assert pyplot.get_fignums() == []
 
 
@@ -115,8 +116,8 @@ AWKWARD = {
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_tables_have_every_figure_of_an_export(name):
-    for _name, draw in Figures(AWKWARD[name]()._fit).figures():
-        assert np.isfinite(draw().get_figure(root=True).get_size_inches()).all()
+    for _name, describe in Figures(AWKWARD[name]()._fit).figures():
+        assert np.isfinite(draw(describe()).get_figure(root=True).get_size_inches()).all()
 
 
 def test_an_export_writes_figures_and_keeps_none_open(tmp_path):

@@ -7,9 +7,8 @@ from matplotlib import pyplot
 from scipy import stats
 
 import eixo
-from eixo.figures import groups as outlines
-from eixo.figures.cloud import density
-from eixo.plots import smoothing
+from eixo.plots import outlines, smoothing
+from eixo.plots.density import density
 from eixo.plots.view import View
 from tests.plots.canvas import (
     arrow_tips,

@@ -88,7 +88,8 @@ def test_choosing_the_other_axis_swaps_the_two(page):
 
 @pytest.mark.parametrize("scaling", ["distance", "correlation"])
 def test_the_static_biplots_are_true_on_the_screen(page, scaling):
-    drawn = page.locator(f'polyline[marker-mid="url(#{scaling}-plain0)"]').evaluate(
+    figure = page.get_by_role("img", name=f"{scaling.title()} biplot")
+    drawn = figure.locator("polyline.rows").evaluate(
         "(dots) => [...dots.points].map((p) => p.matrixTransform(dots.getScreenCTM()))"
         ".map((p) => [p.x, p.y])"
     )

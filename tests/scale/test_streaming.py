@@ -205,12 +205,12 @@ def test_one_pass_fits_and_a_second_writes_everything(eixo_command, tmp_path, mo
 def test_a_figure_says_that_it_shows_a_sample(tmp_path, monkeypatch):
     monkeypatch.setattr(sampling, "SAMPLED_ROWS", 100)
     result = streamed(WRITERS["parquet"](survey(), tmp_path))
-    from eixo.figures.components import principal
-    from eixo.figures.planes import RowOptions, scores
+    from eixo.figures.cloud import RowOptions
+    from eixo.figures.scores import scores
 
-    plane = scores(principal(result._fit, None, 2), RowOptions("region"))
-    assert "of the 900 rows: a random sample" in " ".join(plane.caption)
-    assert 70 < len(plane.cloud.points) < 250
+    chart = scores(result._fit, None, RowOptions("region"))
+    assert "of the 900 rows: a random sample" in " ".join(chart.caption)
+    assert 70 < sum(len(mark.at) for mark in chart.marks if mark.role == "rows") < 250
 
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])

@@ -172,10 +172,10 @@ class CrossValidation(Shown):
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """The score of each count, with its standard error and the two choices."""
-        from eixo.figures.drawing.canvas import show
+        from eixo.figures.cross_validation import validation_curve
+        from eixo.plots.mpl.figure import show
 
-        show(drawn := self._part().draw(ax))
-        return drawn
+        return show(validation_curve(self._found), ax)
 
     def _part(self) -> Prediction:
         return Prediction(self._found)

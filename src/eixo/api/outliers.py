@@ -79,10 +79,10 @@ class Outliers(Shown):
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Q against T², with their limits."""
-        from eixo.figures import drawn as figures
-        from eixo.figures.drawing.canvas import show
+        from eixo.figures.outliers import distance_plot
+        from eixo.plots.mpl.figure import show
 
-        return show(figures.outliers(self._outliers, ax=ax))
+        return show(distance_plot(self._outliers), ax)
 
     def _of_every_row(self, label: Callable[[outliers.Outliers], pd.DataFrame]) -> pd.DataFrame:
         if self._outliers.whole is None:

@@ -10,14 +10,24 @@ from matplotlib.figure import Figure
 
 from eixo.api.notices import warn_of
 from eixo.api.projecting import new_rows
-from eixo.figures import drawn as figures
+from eixo.figures.biplot import biplot, biplots, circle
+from eixo.figures.cloud import RowOptions
 from eixo.figures.components import Choice, Source
-from eixo.figures.drawing.canvas import show
-from eixo.figures.planes import RowOptions
+from eixo.figures.contributions import contributions
+from eixo.figures.correlations import correlation_map, correlations
+from eixo.figures.loadings import loadings
+from eixo.figures.missing import missing_map
+from eixo.figures.outliers import distance_plot
+from eixo.figures.pairs import can_pair, pairs
+from eixo.figures.scores import scores, scores_3d
+from eixo.figures.scree import scree
 from eixo.messages import InputError, Option, _
 from eixo.model.fit import Fit
+from eixo.plots.mpl.canvas import page_of
+from eixo.plots.mpl.figure import show
 from eixo.stats.bootstrap.intervals import Bootstrap, bootstrap
 from eixo.stats.outliers import LEVEL, find_outliers
+from eixo.stats.retention.rules import retention
 from eixo.stats.survey import own_outliers
 
 
@@ -53,19 +63,19 @@ class ComponentPlots:
             trim: Keep a few far rows from squeezing the others, and mark them at the edge.
         """
         rows = RowOptions(color, labels, outline, trim)
-        return show(figures.scores(self._source, components, rows, ax=ax))
+        return show(scores(self._source, components, rows), ax)
 
     def circle(
         self, components: Choice = None, *, variables: Any = None, ax: Axes | None = None
     ) -> Axes:
         """The correlations of the variables with two components. `variables` is as in `biplot`."""
-        return show(figures.circle(self._source, components, variables, ax=ax))
+        return show(circle(self._source, components, variables), ax)
 
     def loadings(
         self, components: Choice = None, *, kind: str = "auto", ax: Axes | None = None
     ) -> Axes:
         """As "bars", a "heatmap" or "curves". Wavelengths and years get curves by default."""
-        return show(figures.loadings(self._source, components, kind, ax=ax))
+        return show(loadings(self._source, components, kind), ax)
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,7 +91,8 @@ class Plots(ComponentPlots):
             rules: Draw parallel analysis, the broken stick and the recommended count.
             intervals: True for bootstrap intervals, or what `result.bootstrap()` gave.
         """
-        return show(figures.scree(self._source, rules, self._bootstrap(intervals), ax=ax))
+        found = self._bootstrap(intervals)
+        return show(scree(self._source, retention(self._source) if rules else None, found), ax)
 
     def loadings(
         self,
@@ -93,7 +104,7 @@ class Plots(ComponentPlots):
     ) -> Axes:
         """As "bars", a "heatmap" or "curves". `intervals` is as in `scree`."""
         found = self._bootstrap(intervals)
-        return show(figures.loadings(self._source, components, kind, found, ax=ax))
+        return show(loadings(self._source, components, kind, found), ax)
 
     def scores_3d(
         self,
@@ -106,7 +117,7 @@ class Plots(ComponentPlots):
     ) -> Axes:
         """The rows on three components, with the options of `scores`."""
         rows = RowOptions(color, labels, trim=trim)
-        return show(figures.scores_3d(self._source, components, rows, ax=ax))
+        return show(scores_3d(self._source, components, rows), ax)
 
     def biplot(
         self,
@@ -128,7 +139,7 @@ class Plots(ComponentPlots):
             variables: How many of the best represented to draw, their names, or True for all.
         """
         rows = RowOptions(color, labels, outline, trim)
-        return show(figures.biplot(self._source, components, scaling, rows, variables, ax=ax))
+        return show(biplot(self._source, components, scaling, rows, variables), ax)
 
     def biplots(
         self,
@@ -142,21 +153,23 @@ class Plots(ComponentPlots):
     ) -> Figure:
         """The biplots of scalings 1 and 2, side by side."""
         rows = RowOptions(color, labels, outline, trim)
-        return show(figures.biplots(self._source, components, rows, variables))
+        return show(biplots(self._source, components, rows, variables))
 
     def contributions(
         self, components: Choice = None, *, of: str = "variables", ax: Axes | None = None
     ) -> Axes:
         """The "variables" or "rows" that make up the components; by default, the first two."""
-        return show(figures.contributions(self._source, components, of, ax=ax))
+        return show(contributions(self._source, components, of), ax)
 
     def pairs(self, variables: Any = None) -> Figure:
         """Each variable against each other. More than twelve get the correlation heat map."""
-        return show(figures.pairs(self._source, variables))
+        if can_pair(self._source, variables):
+            return show(pairs(self._source, variables))
+        return page_of(self.correlations(variables))
 
     def correlations(self, variables: Any = None, *, ax: Axes | None = None) -> Axes:
         """The correlations between the variables, as a heat map."""
-        return show(figures.correlations(self._source, variables, ax=ax))
+        return show(correlation_map(correlations(self._source, variables)), ax)
 
     def outliers(
         self,
@@ -174,11 +187,11 @@ class Plots(ComponentPlots):
             if rows is None
             else find_outliers(self._source, n_components, level, rows)
         )
-        return show(figures.outliers(found, ax=ax))
+        return show(distance_plot(found), ax)
 
     def missing(self, *, ax: Axes | None = None) -> Axes:
         """Where the table has missing cells, imputed or not."""
-        return show(figures.missing(self._source, ax=ax))
+        return show(missing_map(self._source), ax)
 
     def _bootstrap(self, intervals: Any) -> Bootstrap | None:
         if intervals is None or isinstance(intervals, bool):

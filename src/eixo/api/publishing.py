@@ -35,9 +35,9 @@ def save_figure(
         width: In inches, such as 3.5 for one column. By default it stays as it is.
         font_size: Of the names, in points: by default 8, or 6.5 under 5 inches.
     """
-    from eixo.figures.drawing.canvas import Page, page_of, save
-    from eixo.figures.drawing.publishing import fit_to_width, take_captions
     from eixo.outputs import write_file
+    from eixo.plots.mpl.canvas import Page, page_of, save
+    from eixo.plots.mpl.publishing import fit_to_width, take_captions
 
     require_choice("path", Path(path).suffix.lower(), FORMATS)
     _require_within("width", width, *WIDTHS)

@@ -1,4 +1,4 @@
-"""Variables as arrows."""
+"""Choose the variables to draw as arrows."""
 
 from dataclasses import dataclass
 from numbers import Integral
@@ -22,19 +22,19 @@ ALWAYS_LONG_ENOUGH = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Arrows:
-    """From the origin, before any stretch."""
+class Variables:
+    """Variables as arrows from the origin, before any stretch."""
 
     names: tuple[str, ...]
     tips: FloatArray
     caption: tuple[str, ...] = ()
 
 
-NO_ARROWS = Arrows((), np.empty((0, 2)))
+NO_ARROWS = Variables((), np.empty((0, 2)))
 
 
-def arrows(components: Components, tips: FloatArray, variables: Any = None) -> Arrows:
-    """All the variables, the best represented of many, so many of them, or those named."""
+def arrows(components: Components, tips: FloatArray, variables: Any = None) -> Variables:
+    """Choose all the variables, the best represented of many, so many, or those named."""
     names, caption = components.fit.variables, []
     quality = (components.correlations**2).sum(axis=1)
     ranked = np.argsort(-quality.round(12), kind="stable")
@@ -76,7 +76,7 @@ def arrows(components: Components, tips: FloatArray, variables: Any = None) -> A
             _("Variables drawn: {count} of {total:,}.", count=len(shown), total=len(names))
         )
     shown = np.sort(shown)
-    return Arrows(labels(names[variable] for variable in shown), tips[shown], tuple(caption))
+    return Variables(labels(names[variable] for variable in shown), tips[shown], tuple(caption))
 
 
 def locate_variables(names: Names, wanted: Any) -> IndexArray:
@@ -95,7 +95,7 @@ def locate_variables(names: Names, wanted: Any) -> IndexArray:
 
 
 def round_stretch(ratio: float) -> float:
-    """The largest round factor within `ratio`."""
+    """Find the largest round factor within `ratio`."""
     power = 10 ** np.floor(np.log10(ratio))
     steps = [step for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8) if step * power <= ratio]
     return float(f"{max(steps, default=1) * power:.2g}")

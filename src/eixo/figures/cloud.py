@@ -1,7 +1,7 @@
 """Rows as points: which are drawn, which are named, and which lie outside the view."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -9,19 +9,19 @@ import numpy as np
 
 from eixo.arrays import BoolArray, FloatArray, IndexArray
 from eixo.figures.colouring import Colouring, colouring
+from eixo.figures.components import Components
 from eixo.messages import InputError, Option, _, ngettext
 from eixo.model.fit import Data
 from eixo.model.settings import as_names
 from eixo.plots.picking import largest, sample, spread
 from eixo.plots.text import labels as as_labels
 from eixo.plots.view import View
+from eixo.stats.survey import sampled
 
 MOST_ALL_NAMED, NAMED_OF_MORE, MOST_NAMED = 50, 10, 300
 ALWAYS_NAMED = 4  # the farthest of all, even if they lie one behind another
 LEAST_ANGLE = 20  # degrees between two rows that are named among many
 MOST_DOTS = 20_000
-CELLS_ACROSS = 340
-DOTS_TO_AVOID = 6000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,22 +42,26 @@ class Cloud:
         return len(self.points) > MOST_DOTS
 
     def sample(self, count: int) -> IndexArray:
-        """At most about `count` points, the same each time, with the named ones among them."""
+        """Pick at most about `count` points, the same each time, with the named ones among them."""
         return np.union1d(sample(len(self.points), count), self.named)
 
 
-@dataclass(frozen=True, eq=False)
-class Density:
-    """A cloud too dense for dots, on a grid over the view. The first line is the lowest."""
+@dataclass(frozen=True)
+class RowOptions:
+    """The options of a figure of the rows, which `Plots.scores` documents."""
 
-    counts: IndexArray
-    example: IndexArray  # a random point of each cell, whose colour stands for them all
+    color: Any = None
+    labels: Any = None
+    outline: str = "auto"
+    trim: bool = True
 
 
-def cloud(
-    data: Data, scores: FloatArray, telling: FloatArray, color: Any = None, labels: Any = None
-) -> Cloud:
-    """`scores` and `telling`, which ranks the rows for naming, cover every row of the table."""
+def cloud_of(components: Components, divisors: FloatArray, options: RowOptions) -> Cloud:
+    """Place the rows, and name those farthest from the centre in standard deviations."""
+    components = replace(components, fit=sampled(components.fit))
+    data, labels = components.fit.require_data(_("a figure of the rows")), options.labels
+    scores = components.scores()
+    telling, scores = scores**2 @ components.std**-2, scores / divisors
     rows = np.flatnonzero(~np.isnan(scores[:, 0]))
     estimated, supplementary = np.zeros((2, len(scores)), dtype=bool)
     estimated[data.incomplete] = supplementary[data.supplementary_rows] = True
@@ -75,7 +79,7 @@ def cloud(
         points,
         estimated[rows],
         supplementary[rows],
-        colouring(data, color, rows),
+        colouring(data, options.color, rows),
         named[[bool(name.strip()) for name in names]],
         as_labels(name for name in names if name.strip()),
         tuple(caption),
@@ -118,7 +122,7 @@ def describe_marks(cloud: Cloud) -> Iterator[str]:
 
 
 def describe(cloud: Cloud, view: View) -> Iterator[str]:
-    """What the reader must know to trust the picture."""
+    """Say what the reader must know to trust the picture."""
     if cloud.is_dense:
         yield _("{count:,} rows: the denser, the deeper the shade.", count=len(cloud.points))
     yield from describe_marks(cloud)
@@ -129,35 +133,6 @@ def describe(cloud: Cloud, view: View) -> Iterator[str]:
             outside,
         )
     yield from cloud.caption
-
-
-def dot_style(count: int) -> tuple[float, float]:
-    """Area and opacity: the more dots there are, the smaller and the fainter."""
-    digits = np.log10(count or 1)
-    area = np.interp(digits, [1.3, 2.3, 3.7, 4.3], [24, 14, 5, 2.5])
-    return float(area), float(np.interp(digits, [1.7, 3.7], [0.95, 0.45]))
-
-
-def obstacles(cloud: Cloud, view: View) -> FloatArray:
-    """The dots that labels keep clear of. A mark at the edge counts as several."""
-    points = cloud.points[cloud.sample(DOTS_TO_AVOID)]
-    return np.repeat(view.marks(points), np.where(view.holds(points), 1, 8), axis=0)
-
-
-def density(points: FloatArray, view: View, shape: float) -> Density:
-    """`shape` is the frame's height over its width, which makes the cells square."""
-    across, up = CELLS_ACROSS, round(CELLS_ACROSS * shape)
-    inside = np.flatnonzero(view.holds(points))
-    x, y = (
-        ((points[inside, axis] - view.low[axis]) * (cells / view.size[axis])).astype(np.intp)
-        for axis, cells in enumerate((across, up))
-    )
-    cells = np.minimum(y, up - 1) * across + np.minimum(x, across - 1)
-    shuffled = np.random.default_rng(0).permutation(len(cells))
-    example = np.zeros(across * up, dtype=np.intp)
-    example[cells[shuffled]] = inside[shuffled]
-    counts = np.bincount(cells, minlength=across * up)
-    return Density(counts.reshape(up, across), example.reshape(up, across))
 
 
 def _to_name(data: Data, rows: IndexArray, telling: FloatArray, labels: Any) -> IndexArray:

@@ -38,7 +38,7 @@ class Components:
     caption: tuple[str, ...] = ()
 
     def scores(self) -> FloatArray:
-        """Of every row of the table."""
+        """Compute the scores of every row of the table."""
         return self.turn(projection.scores(self.fit))
 
     @property
@@ -58,7 +58,7 @@ def components_of(
 
 
 def principal(fit: Fit, choice: Choice, usual: int, counts: Sequence[int] = ()) -> Components:
-    """The chosen components, or the `usual` first few. The figure takes any of `counts`."""
+    """Take the chosen components, or the `usual` first; the figure takes any of `counts`."""
     caption: tuple[str, ...] = ()
     if choice is None and counts and fit.n_components < max(counts):
         kept, fit = fit.n_components, _with_at_least(fit, max(counts))
@@ -114,12 +114,12 @@ def rotated(
 
 
 def has_plane(fit: Fit) -> bool:
-    """Whether there are two components to draw, kept or not."""
+    """Tell whether there are two components to draw, kept or not."""
     return _with_at_least(fit, 2).n_components >= 2
 
 
 def choose(names: Sequence[str], choice: Choice, usual: int, counts: Sequence[int]) -> IndexArray:
-    """Positions of components given by number, from 1, or by name."""
+    """Find the positions of components given by number, from 1, or by name."""
     if counts and len(names) < min(counts):
         raise InputError(
             _(
@@ -163,7 +163,7 @@ def _position(names: Sequence[str], component: object) -> int:
 
 
 def _with_at_least(fit: Fit, count: int) -> Fit:
-    """A fit that kept one component still has a plane, unless its table or its rank forbids."""
+    """Add components that were not kept, unless the table or its rank forbids it."""
     with suppress(EixoError):
         return with_components(fit, max(count, fit.n_components))
     return fit

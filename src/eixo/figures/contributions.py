@@ -1,13 +1,16 @@
 """Which variables, or which rows, make up some components."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from eixo.arrays import FloatArray
-from eixo.figures.components import Components
+from eixo.figures.components import Choice, principal
 from eixo.messages import _
+from eixo.model.fit import Fit
 from eixo.model.settings import require_choice
+from eixo.plots.chart import LINE_HEIGHT, Axis, Chart, Legend, named_axis
+from eixo.plots.marks import Bars, Rule
+from eixo.plots.palette import DASHED, group_colour
 from eixo.plots.picking import largest
 from eixo.plots.text import labels
 from eixo.stats import rows, variables
@@ -15,20 +18,10 @@ from eixo.stats import rows, variables
 MOST_BARS, BARS_OF_MORE = 30, 20
 
 
-@dataclass(frozen=True, eq=False)
-class Contributions:
-    names: tuple[str, ...]  # the largest first
-    components: tuple[str, ...]
-    parts: FloatArray  # names × components, in percent of the components together
-    equal_share: float
-    quantity: str
-    caption: tuple[str, ...]
-
-
-def contributions(components: Components, of: str = "variables") -> Contributions:
-    """Each component counts by its eigenvalue, as in factoextra."""
+def contributions(fit: Fit, choice: Choice = None, of: str = "variables") -> Chart:
+    """Stack each component's part, weighted by its eigenvalue as in factoextra."""
+    components = principal(fit, choice, 2)
     require_choice("of", of, ("variables", "rows"))
-    fit = components.fit
     each = (variables if of == "variables" else rows).contributions(fit)
     parts = each[:, components.positions] * components.shares / components.shares.sum()
     total = len(parts) if of == "variables" else fit.n_rows or len(parts)
@@ -48,4 +41,18 @@ def contributions(components: Components, of: str = "variables") -> Contribution
             ),
         )
     quantity = _("Contribution to {components} (%)", components=components.names)
-    return Contributions(names, components.titles, parts[shown], 100 / total, quantity, caption)
+    lines, parts = np.arange(len(shown)), parts[shown]
+    ends = parts.cumsum(axis=1)
+    bars = [
+        Bars(0, lines, part, [group_colour(place)] * len(lines), ends[:, place] - part)
+        for place, part in enumerate(parts.T)
+    ]
+    equal = Rule(0, 100 / total, width=0.9, dashes=DASHED)
+    return Chart(
+        [*bars, equal],
+        Axis((0, 1.04 * ends.max()), quantity),
+        replace(named_axis(names, margin=0.7), line=True),
+        (4.2, max(LINE_HEIGHT * len(lines), 1.2)),
+        caption,
+        Legend([*zip(bars, components.titles, strict=True), (equal, _("Equal share"))], columns=3),
+    )

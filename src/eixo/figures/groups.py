@@ -1,5 +1,6 @@
 """The centre of each group of rows, and an ellipse or a hull around it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,11 +11,12 @@ from eixo.figures.colouring import Groups
 from eixo.messages import InputError, Option, _
 from eixo.model.fit import Data
 from eixo.model.settings import require_choice
+from eixo.plots.marks import Area, Line, Mark, Points
+from eixo.plots.outlines import FEWEST_FOR_ELLIPSE, LEVEL, ellipse, hull
+from eixo.plots.palette import INK, WHITE, group_colour, group_marker
 
 OUTLINES = ("auto", "ellipse", "confidence", "hull", "none")
 MOST_OUTLINED = 6
-FEWEST_FOR_ELLIPSE = 4
-LEVEL = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class Outline:
 
 
 def outlines(data: Data, cloud: Cloud, kind: str) -> tuple[tuple[Outline, ...], tuple[str, ...]]:
-    """Of the fitted rows, with their weights; and the caption that explains them."""
+    """Outline each group's fitted rows, with their weights, and give the caption for that."""
     require_choice("outline", kind, OUTLINES)
     groups = cloud.colouring
     if not isinstance(groups, Groups):
@@ -52,41 +54,24 @@ def outlines(data: Data, cloud: Cloud, kind: str) -> tuple[tuple[Outline, ...], 
     return tuple(found), _caption(kind, found, data.weights is not None)
 
 
-def ellipse(points: FloatArray, weights: FloatArray, of_mean: bool) -> FloatArray:
-    """Hotelling's region for the mean or, as in R's car and ggplot2, the rows' own ellipse."""
-    count = weights.sum() ** 2 / (weights**2).sum()
-    if count < FEWEST_FOR_ELLIPSE - 1e-9:
-        return np.empty((0, 2))
-    if of_mean:
-        squared_radius = 2 * (count - 1) / (count * (count - 2)) * _f_quantile(count - 2)
-    else:
-        squared_radius = 2 * _f_quantile(count - 1)
-    variances, directions = np.linalg.eigh(np.cov(points.T, aweights=weights))
-    angles = np.linspace(0, 2 * np.pi, 121)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    around = (circle * np.sqrt(squared_radius * variances.clip(0))) @ directions.T
-    return np.asarray(np.average(points, axis=0, weights=weights) + around)
-
-
-def hull(points: FloatArray) -> FloatArray:
-    from scipy.spatial import ConvexHull, QhullError
-
-    try:
-        corners = ConvexHull(points).vertices.astype(np.intp)
-    except QhullError:  # all on one line
-        corners = np.lexsort(points.T)[[0, -1]]
-    return points[np.append(corners, corners[0])]
+def group_marks(found: Sequence[Outline], over_shade: bool) -> tuple[list[Mark], list[Mark]]:
+    """Draw the outlines and, apart, the means, which go over other marks."""
+    paths, means = list[Mark](), list[Mark]()
+    for outline in found:
+        colour, shape = group_colour(outline.group), group_marker(outline.group)
+        if len(path := outline.path):
+            paths += [Line(path, colour=WHITE, width=2.4)] if over_shade else []
+            paths += [Area(path, colour, 0.08)] if len(found) <= MOST_OUTLINED else []
+            paths.append(Line(path, colour=colour, role="outline"))
+        halo = Points(outline.centre[None], WHITE, 7, shape, WHITE, 2.2)
+        means += [halo, Points(halo.at, colour, 7, shape, INK, role="mean")]
+    return paths, means
 
 
 def _path(kind: str, points: FloatArray, weights: FloatArray) -> FloatArray:
     if kind == "none":
         return np.empty((0, 2))
     return hull(points) if kind == "hull" else ellipse(points, weights, kind == "confidence")
-
-
-def _f_quantile(freedom: float) -> float:
-    """Of F(2, freedom), which has a closed form."""
-    return float(freedom / 2 * ((1 - LEVEL) ** (-2 / freedom) - 1))
 
 
 def _caption(kind: str, found: list[Outline], weighted: bool) -> tuple[str, ...]:

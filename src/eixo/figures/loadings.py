@@ -1,75 +1,72 @@
 """Loadings as bars, as a heat map, or as curves."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 
 import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray
-from eixo.figures.components import Components
+from eixo.figures.components import Choice, Components, Source, components_of
 from eixo.figures.scree import describe_intervals
+from eixo.figures.series import Series, as_series
 from eixo.messages import InputError, Option, _
 from eixo.model.settings import require_choice
-from eixo.plots.text import labels
+from eixo.plots.chart import (
+    LINE_HEIGHT,
+    Axis,
+    Chart,
+    Legend,
+    Ticks,
+    axis_around,
+    named_axis,
+    round_step,
+)
+from eixo.plots.heat_map import heat_map
+from eixo.plots.marks import (
+    Bars,
+    ColourScale,
+    Line,
+    Mark,
+    Rule,
+    Segments,
+    Texts,
+    band,
+    error_bars,
+    spans,
+    xy,
+)
+from eixo.plots.palette import DIVERGING, FAINT, GRID, MUTED, NEGATIVE, POSITIVE, group_colour
+from eixo.plots.text import figure, labels
 from eixo.stats.bootstrap.intervals import Bootstrap
-from eixo.tables.table import Names
 
-KINDS = ("auto", "bars", "heatmap", "curves")
 USUAL_COMPONENTS = {"auto": 4, "bars": 4, "heatmap": 12, "curves": 4}
 MOST_VARIABLES, VARIABLES_OF_A_LONGER = 45, 30
-SHORTEST_SERIES = 6
-
-_NUMBERED = re.compile(r"(\D*?)(\d+(?:[.,]\d+)?)(\D*(?:-1)?)")
-_MONTH_OF_YEAR = re.compile(r"(\d{4})[-/ ](\w{2,3})")
-_MONTHS = {
-    name: month
-    for names in (
-        "jan feb mar apr may jun jul aug sep oct nov dec",
-        "jan fev mar abr mai jun jul ago set out nov dez",
-        "01 02 03 04 05 06 07 08 09 10 11 12",
-    )
-    for month, name in enumerate(names.split())
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    """Variables that are points along one scale, such as wavelengths or years."""
-
-    positions: FloatArray
-    unit: str
+CURVE_DASHES = (), (5, 1), (3, 1, 1, 1), (1, 0.8)
 
 
 @dataclass(frozen=True, eq=False)
 class Loadings:
-    kind: str
+    """The loadings that are drawn, whichever the kind of figure."""
+
     variables: tuple[str, ...]
     components: tuple[str, ...]
     values: FloatArray  # variables × components
+    intervals: FloatArray  # lower and upper × variables × components; NaN where there are none
     quantity: str
     caption: tuple[str, ...]
-    series: Series | None = None  # for curves
-    intervals: FloatArray | None = None  # lower and upper × variables × components
-
-
-def usual_components(kind: str) -> int:
-    require_choice("kind", kind, KINDS)
-    return USUAL_COMPONENTS[kind]
 
 
 def loadings(
-    components: Components, kind: str = "auto", bootstrap: Bootstrap | None = None
-) -> Loadings:
+    source: Source, choice: Choice = None, kind: str = "auto", bootstrap: Bootstrap | None = None
+) -> Chart:
+    require_choice("kind", kind, tuple(USUAL_COMPONENTS))
+    components = components_of(source, choice, USUAL_COMPONENTS[kind])
     names, values = components.fit.variables, components.loadings
     series, caption = as_series(names), components.caption
     if kind == "auto":
         kind = "bars" if series is None else "curves"
     shown = np.arange(len(names))
-    if kind == "curves":
-        series = series or Series(
-            np.arange(1.0, len(names) + 1), _("Variable, in the order of the table")
-        )
-    elif len(names) > MOST_VARIABLES:
+    if kind != "curves" and len(names) > MOST_VARIABLES:
         shown = _strongest(values, VARIABLES_OF_A_LONGER)
         caption += (
             _(
@@ -78,19 +75,82 @@ def loadings(
                 count=len(shown),
             ),
         )
-    intervals = None
+    intervals = np.full((2, *values.shape), np.nan)
     if bootstrap is not None:
         intervals, remarks = _intervals(components, kind, bootstrap)
         caption += remarks
-    return Loadings(
-        kind,
+    found = Loadings(
         labels(names[variable] for variable in shown.tolist()),
         components.titles,
         values[shown],
+        intervals[:, shown],
         _("Loading (eigenvector)") if components.principal else _("Rotated loading"),
         caption,
-        series if kind == "curves" else None,
-        None if intervals is None else intervals[:, shown],
+    )
+    if kind != "curves":
+        return _bars(found) if kind == "bars" else _heat_map(found)
+    in_order = Series(np.arange(1.0, len(names) + 1), _("Variable, in the order of the table"))
+    return _curves(found, series or in_order)
+
+
+def _bars(found: Loadings) -> Chart:
+    """Draw a panel for each component, side by side on one scale."""
+    lines, y = np.arange(len(found.variables)), named_axis(found.variables, margin=0.7)
+    bottom, top = y.limits
+    reach = 1.06 * float(np.nanmax(np.abs(np.append(found.values, found.intervals))))
+    zeros = 2.2 * reach * np.arange(len(found.components))
+    marks: list[Mark] = [
+        Segments(spans(0, lines[:, None], zeros - reach, zeros + reach), colour=GRID, width=0.5),
+        Texts(found.components, xy(zeros, top), bold=True, side="above"),
+    ]
+    for panel, (zero, values) in enumerate(zip(zeros, found.values.T, strict=True)):
+        colours = [POSITIVE if value >= 0 else NEGATIVE for value in values]
+        axes = np.vstack(
+            [spans(0, bottom, zero - reach, zero + reach), spans(1, zero, bottom, top)]
+        )
+        marks += [
+            Bars(0, lines, values, colours, zero),
+            Segments(axes, colour=MUTED, width=0.6, clipped=False),
+        ]
+        marks += error_bars(0, lines, *(zero + found.intervals[:, :, panel]))
+    step = round_step(0.2 * reach)
+    ticks = 0.85 * reach // step * step * np.array([-1, 0, 1])
+    texts = [figure(tick, ".6g") for tick in ticks] * len(zeros)
+    x = Axis(
+        (-reach, zeros[-1] + reach),
+        found.quantity,
+        Ticks((zeros[:, None] + ticks).ravel(), texts),
+        line=False,
+    )
+    size = max(1.4 * len(zeros), 3.6), max(LINE_HEIGHT * len(lines), 1.3)
+    return Chart(marks, x, y, size, found.caption)
+
+
+def _heat_map(found: Loadings) -> Chart:
+    limit, (rows, columns) = float(np.abs(found.values).max()), found.values.shape
+    scale = ColourScale(DIVERGING, (-limit, limit), found.quantity)
+    x = named_axis([title.replace(" ", "\n", 1) for title in found.components], across=True)
+    size = max(0.56 * columns, 3), 1.15 * max(LINE_HEIGHT * rows, 1.3)
+    return Chart(
+        heat_map(found.values, scale), x, named_axis(found.variables), size, found.caption, scale
+    )
+
+
+def _curves(found: Loadings, series: Series) -> Chart:
+    positions, bands, curves = series.positions, [], []
+    for place, (values, dashes) in enumerate(zip(found.values.T, cycle(CURVE_DASHES))):
+        colour, (lower, upper) = group_colour(place), found.intervals[:, :, place]
+        curves.append(Line(xy(positions, values), colour=colour, width=1.1, dashes=dashes))
+        if not np.isnan(lower).all():
+            bands.append(band(positions, lower, upper, colour, 0.18))
+    x = axis_around(positions, 0, series.unit, whole=bool((positions % 1 == 0).all()))
+    return Chart(
+        [*bands, Rule(1, 0, colour=FAINT, width=0.6), *curves[::-1]],
+        replace(x, limits=x.limits[::-1]) if positions[0] > positions[-1] else x,
+        axis_around(np.r_[0, found.values.ravel(), found.intervals.ravel()], 0.05, found.quantity),
+        (6.2, 3),
+        found.caption,
+        Legend(list(zip(curves, found.components, strict=True)), columns=4),
     )
 
 
@@ -115,33 +175,7 @@ def _intervals(
     return intervals, tuple(caption)
 
 
-def as_series(names: Names) -> Series | None:
-    """Names such as "900 nm" or "pop_1990", in order. V1, V2, V3 only count the columns."""
-    if len(names) >= SHORTEST_SERIES and (years := _as_years(names)) is not None:
-        return Series(years, _("Year"))
-    matches = [_NUMBERED.fullmatch(str(name)) for name in names]
-    parts = [match.groups() for match in matches if match]
-    if len(parts) < max(len(names), SHORTEST_SERIES):
-        return None
-    wrappings = {(before, after) for before, _number, after in parts}
-    positions = np.array([float(part[1].replace(",", ".")) for part in parts])
-    steps = np.diff(positions)
-    counts_columns = positions[0] <= 1 and np.median(steps) == 1
-    if len(wrappings) > 1 or counts_columns or not ((steps > 0).all() or (steps < 0).all()):
-        return None
-    words = [word.strip(" ._") for word in wrappings.pop()]
-    return Series(positions, " ".join(word for word in words if word not in ("", "X")))
-
-
-def _as_years(names: Names) -> FloatArray | None:
-    """Rising months, such as "2008/Jan" or "2008-01", in fractions of a year."""
-    matches = [_MONTH_OF_YEAR.fullmatch(str(name).lower()) for name in names]
-    months = [match and (int(match[1]), _MONTHS.get(match[2])) for match in matches]
-    years = np.array([one[0] + one[1] / 12 for one in months if one and one[1] is not None])
-    return years if len(years) == len(names) and (np.diff(years) > 0).all() else None
-
-
 def _strongest(values: FloatArray, count: int) -> IndexArray:
-    """Each component in turn names its next strongest variable; they keep the table's order."""
+    """Let each component in turn pick its next strongest variable, and keep the table's order."""
     ranked = np.argsort(-np.abs(values), axis=0, kind="stable")[:count]
     return np.sort(list(dict.fromkeys(ranked.ravel()))[:count])

@@ -1,35 +1,28 @@
 """The map of missing cells."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from eixo.arrays import FloatArray, IndexArray
+from eixo.arrays import FloatArray
 from eixo.messages import InputError, _, ngettext
 from eixo.model.fit import Fit
 from eixo.model.gaps import find_gaps
+from eixo.plots.chart import Axis, Chart, named_axis
+from eixo.plots.marks import Cells, ColourScale, Mark, Segments, spans
+from eixo.plots.palette import CLOUD, ORANGES, WHITE
 from eixo.plots.picking import largest
-from eixo.plots.text import labels
+from eixo.plots.text import label
 
 MOST_VARIABLES, MOST_STRIPS = 30, 300
-
-
-@dataclass(frozen=True, eq=False)
-class GapMap:
-    variables: tuple[str, ...]  # those with gaps
-    counts: IndexArray
-    shares: FloatArray  # variables × strips of consecutive rows: the share that is missing
-    rows_per_strip: int
-    n_rows: int
-    caption: tuple[str, ...]
 
 
 def has_gaps(fit: Fit) -> bool:
     return fit.data is not None and (len(fit.data.incomplete) > 0 or fit.data.filled is not None)
 
 
-def gap_map(fit: Fit) -> GapMap:
-    """From the table as it was given, before any transform or imputation."""
+def missing_map(fit: Fit) -> Chart:
+    """Map the gaps of the table as it was given, before any transform or imputation."""
     data = fit.require_all_rows(_("the map of missing cells"))
     if not has_gaps(replace(fit, data=data)):
         raise InputError(_("The variables have no missing cell, so there is no map to draw."))
@@ -70,5 +63,23 @@ def gap_map(fit: Fit) -> GapMap:
         )
     if len(shown) + whole < len(counts):
         caption.append(_("The {count} variables with most gaps are drawn.", count=len(shown)))
-    names = labels(variables[column] for column in shown.tolist())
-    return GapMap(names, counts[shown], np.array(shares), per_strip, table.n_rows, tuple(caption))
+    names = [
+        _("{name} ({count:,})", name=label(variables[column]), count=int(counts[column]))
+        for column in shown.tolist()
+    ]
+    return _chart(names, 100 * np.array(shares), per_strip, table.n_rows, caption)
+
+
+def _chart(
+    names: list[str], percents: FloatArray, per_strip: int, n_rows: int, caption: list[str]
+) -> Chart:
+    """Draw the percentage that is missing for each variable and strip of consecutive rows."""
+    count, strips = percents.shape
+    scale = ColourScale(ORANGES, (0, percents.max()), _("Missing (%)"), blank=CLOUD)
+    extent = (0.5, strips * per_strip + 0.5, count - 0.5, -0.5)
+    marks: list[Mark] = [
+        Cells(np.where(percents > 0, percents, np.nan), scale, extent),
+        Segments(spans(0, np.arange(0.5, count - 1), *extent[:2]), colour=WHITE, width=2.5),
+    ]
+    x, size = Axis((0.5, n_rows + 0.5), _("Row"), whole=True), (5.2, max(0.26 * count, 0.9))
+    return Chart(marks, x, named_axis(names), size, caption, scale if per_strip > 1 else None)

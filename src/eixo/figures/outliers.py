@@ -1,25 +1,31 @@
 """The distance plot: each row's Q against its T²."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from eixo.arrays import BoolArray, FloatArray, IndexArray
 from eixo.figures.cloud import Cloud, describe, describe_blank, describe_sample
+from eixo.figures.cloud_marks import cloud_marks, obstacles, paint, row_names
 from eixo.figures.colouring import Groups
-from eixo.figures.planes import Limit, Plane
 from eixo.messages import _, ngettext
 from eixo.model.fit import Data
+from eixo.plots.chart import Chart, Legend, bent_axis
+from eixo.plots.marks import NOWHERE, Labels, Rule
+from eixo.plots.palette import DASH_DOT, DASHED, DOTTED, MUTED
 from eixo.plots.text import labels
 from eixo.plots.view import View
 from eixo.stats.outliers import Outliers
 
 MOST_ALL_NAMED, NAMED_OF_MORE = 20, 10
 FARTHEST_LINEAR = 5  # times the limit
+WIDTH, SHAPE = 5.8, 0.6  # inches, and height over width
+DASHES = DASHED, DOTTED, DASH_DOT, (7, 2, 1, 2, 1, 2)
 
 
-def distances(outliers: Outliers) -> Plane:
-    """Where the components leave nothing out there is no Q, and T² goes against the row."""
+def distance_plot(outliers: Outliers) -> Chart:
+    """Draw Q against T², or T² against the row where the components leave nothing out."""
     limits, has_q = outliers.limits, outliers.limits.q > 0
     rows = np.flatnonzero(~np.isnan(outliers.t2))
     t2_title = ngettext(
@@ -30,7 +36,11 @@ def distances(outliers: Outliers) -> Plane:
     titles = (t2_title, _("Q, the squared residual")) if has_q else (_("Row"), t2_title)
     points = np.column_stack([outliers.t2, outliers.q][: 1 + has_q])[rows]
     cloud = _cloud(outliers, rows, points if has_q else np.column_stack([rows + 1, points]))
-    lines = tuple(_limits(outliers, outliers.fitted[rows], t2_axis=0 if has_q else 1))
+    found = _limits(outliers, outliers.fitted[rows], t2_axis=0 if has_q else 1)
+    lines = {
+        Rule(axis, value, width=0.8, dashes=dashes, role="limit"): name
+        for (axis, value, name), dashes in zip(found, DASHES, strict=False)
+    }
 
     ends = np.array([line.value * np.eye(2)[line.axis] for line in lines])
     high, limit = View.around(cloud.points, 1.3 * ends).high, ends.max(axis=0)
@@ -44,7 +54,16 @@ def distances(outliers: Outliers) -> Plane:
     )
     bent = [_("Far distances are on a logarithmic scale.")] if bends.any() else []
     caption = (rate, *bent, *describe(cloud, view))
-    return Plane(titles, view, caption, cloud, limits=lines, bends=tuple(bends), equal=False)
+
+    x, y = map(bent_axis, view.corners.T, titles, bends)
+    painted = paint(cloud.colouring, len(rows))
+    assert isinstance(painted.key, Legend)
+    names = Labels(
+        [row_names(cloud, cloud.points[cloud.named])], obstacles(cloud, view), NOWHERE, NOWHERE
+    )
+    marks = [*cloud_marks(cloud, painted, x, y, SHAPE), *lines, names]
+    key = Legend([*painted.key.entries, *lines.items()])
+    return Chart(marks, replace(x, whole=not has_q), y, (WIDTH, WIDTH * SHAPE), caption, key, MUTED)
 
 
 def _cloud(outliers: Outliers, rows: IndexArray, points: FloatArray) -> Cloud:
@@ -72,12 +91,15 @@ def _cloud(outliers: Outliers, rows: IndexArray, points: FloatArray) -> Cloud:
     )
 
 
-def _limits(outliers: Outliers, fitted: BoolArray, t2_axis: int) -> Iterator[Limit]:
+def _limits(
+    outliers: Outliers, fitted: BoolArray, t2_axis: int
+) -> Iterator[tuple[int, float, str]]:
+    """Give the axis, the value and the name of each limit that applies to some row."""
     if fitted.any():
-        yield Limit(t2_axis, outliers.limits.t2, _("T² limit"))
+        yield t2_axis, outliers.limits.t2, _("T² limit")
     if not fitted.all():
-        yield Limit(t2_axis, outliers.limits.t2_new, _("T² limit, rows not fitted"))
+        yield t2_axis, outliers.limits.t2_new, _("T² limit, rows not fitted")
     if outliers.limits.q and fitted.any():
-        yield Limit(1, outliers.limits.q, _("Q limit"))
+        yield 1, outliers.limits.q, _("Q limit")
     if outliers.limits.q and not fitted.all():
-        yield Limit(1, outliers.limits.q_new, _("Q limit, rows not fitted"))
+        yield 1, outliers.limits.q_new, _("Q limit, rows not fitted")

@@ -1,29 +1,34 @@
-"""The scores on three components."""
+"""The rows on one, two or three components."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from eixo.arrays import IndexArray
-from eixo.figures.cloud import Cloud, describe_marks
-from eixo.figures.components import Components
-from eixo.figures.planes import RowOptions, cloud_of
+from eixo.figures.cloud import RowOptions, cloud_of, describe_marks
+from eixo.figures.cloud_marks import dots, paint, row_names, stars
+from eixo.figures.components import Choice, Components, Source, components_of, principal
+from eixo.figures.planes import Plane, plane_chart, plane_of_rows
 from eixo.messages import _, ngettext
+from eixo.model.fit import Fit
+from eixo.plots.chart import Axis, Chart
+from eixo.plots.marks import Labels, Line, Mark
+from eixo.plots.palette import FAINT
 from eixo.plots.view import View, main_body
 
-MOST_DOTS = 8000
+MOST_DOTS, MOST_STEMS = 8000, 60  # in three dimensions
 
 
-@dataclass(frozen=True, eq=False)
-class Space:
-    titles: tuple[str, ...]
-    view: View
-    cloud: Cloud
-    drawn: IndexArray  # points of the cloud
-    caption: tuple[str, ...]
+def scores(source: Source, choice: Choice, options: RowOptions) -> Chart:
+    components = components_of(source, choice, 2, (1, 2))
+    if len(components.names) == 1:
+        return plane_chart(_along_one(components, options))
+    plane = plane_of_rows(components, np.ones(2), options)
+    return plane_chart(plane.within(plane.view.framed()))
 
 
-def space(components: Components, options: RowOptions) -> Space:
+def scores_3d(fit: Fit, choice: Choice, options: RowOptions) -> Chart:
+    components = principal(fit, choice, 3, (3,))
     cloud = cloud_of(components, np.ones(3), options)
     body = main_body(cloud.points) if options.trim else View.around(cloud.points)
     longest = body.size.max()
@@ -46,4 +51,25 @@ def space(components: Components, options: RowOptions) -> Space:
                 outside,
             )
         )
-    return Space(components.titles, view, cloud, drawn[inside[drawn]], tuple(caption))
+    drawn, painted = drawn[inside[drawn]], paint(cloud.colouring, len(inside))
+    points, extra = cloud.points[drawn], cloud.supplementary[drawn]
+    marks: list[Mark] = [  # lines to the floor show each row's depth
+        Line(np.array([(x, y, view.low[2]), (x, y, z)]), colour=FAINT, width=0.5)
+        for x, y, z in (points if len(points) <= MOST_STEMS else points[:0])
+    ]
+    seen = inside[cloud.named]
+    names = row_names(cloud, cloud.points[cloud.named[seen]])
+    names = replace(names, texts=list(compress(cloud.names, seen)))
+    marks += [*dots(cloud, painted, drawn[~extra]), stars(cloud, painted, drawn[extra])]
+    marks.append(Labels([names], points, points[:0], points[:0]))
+    x, y, z = map(Axis, view.corners.T, components.titles)
+    return Chart(marks, x, y, (5.6, 5), caption, painted.key, z=z)
+
+
+def _along_one(components: Components, options: RowOptions) -> Plane:
+    """Lay out the scores of one component against the order of the rows."""
+    rows = cloud_of(components, np.ones(1), options)
+    rows = replace(rows, points=np.column_stack([rows.rows + 1, rows.points]))
+    body = main_body(rows.points, equal=False) if options.trim else View.around(rows.points)
+    plane = Plane((_("Row"), *components.titles), body, components.caption, rows, equal=False)
+    return plane.within(body.padded(0.08 * body.size))

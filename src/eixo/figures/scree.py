@@ -1,70 +1,95 @@
 """The scree plot."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
 from eixo.arrays import FloatArray
-from eixo.messages import _, ngettext
+from eixo.messages import _, ngettext, number
 from eixo.model.fit import Fit
+from eixo.plots import palette
+from eixo.plots.chart import Axis, Chart, Legend, Swatch, Ticks
+from eixo.plots.marks import Bars, Line, Mark, Rule, error_bars, rectangle, xy
+from eixo.plots.palette import SMALL
 from eixo.stats.bootstrap.intervals import Bootstrap
 from eixo.stats.retention.rules import Retention
 from eixo.stats.variables import proportions
 
 MOST_BARS, BARS_OF_A_LONGER = 25, 20
-
-
-@dataclass(frozen=True, eq=False)
-class Reference:
-    """The eigenvalue that each component must exceed under some rule."""
-
-    name: str
-    eigenvalues: FloatArray
-
-
-@dataclass(frozen=True, eq=False)
-class Scree:
-    eigenvalues: FloatArray
-    shares: FloatArray
-    cumulative: FloatArray
-    kept: int
-    kaiser: float | None
-    kaiser_name: str
-    caption: tuple[str, ...]
-    references: tuple[Reference, ...] = ()
-    recommended: int | None = None
-    intervals: FloatArray | None = None  # lower and upper, for the first components
+MOST_ROOMY_BARS = 14
+HEADROOM = 1.1
 
 
 def scree(
     fit: Fit, retention: Retention | None = None, bootstrap: Bootstrap | None = None
-) -> Scree:
-    computed = len(fit.spectrum)
-    shown = computed if computed <= MOST_BARS else BARS_OF_A_LONGER
+) -> Chart:
+    """Draw the eigenvalues, with the cumulative share on a scale whose 100% is near the top."""
+    shown = len(fit.spectrum) if len(fit.spectrum) <= MOST_BARS else BARS_OF_A_LONGER
+    numbers, eigenvalues = np.arange(1, shown + 1), fit.spectrum[:shown]
     shares = proportions(fit)[:shown]
-    mean = fit.total_variance / len(fit.variables)
     caption = _caption(fit, shown, rest=max(1 - float(shares.sum()), 0))
-    names = {"parallel": _("Parallel analysis"), "broken_stick": _("Broken stick")}
-    curves = {} if retention is None else retention.curves(tuple(names))
-    recommended = None if retention is None else retention.recommendation.count
-    if retention is not None and not 0 < retention.recommendation.count <= shown:
+    references = list(_references(fit, retention, shown))
+    heights = [eigenvalues, *(one.at[:, 1] for one, _name in references if isinstance(one, Line))]
+    recommended = 0 if retention is None else retention.recommendation.count
+    if retention is not None and not 0 < recommended <= shown:
         caption += (str(retention.recommendation.reason),)
-    intervals = None
+    intervals: list[Mark] = []
     if bootstrap is not None:
-        intervals = np.array([bootstrap.eigenvalues.lower, bootstrap.eigenvalues.upper])[:, :shown]
+        lower, upper = bootstrap.eigenvalues.lower[:shown], bootstrap.eigenvalues.upper[:shown]
+        intervals = error_bars(1, numbers[: len(lower)], lower, upper)
+        heights.append(upper)
         caption += (describe_intervals(bootstrap),)
-    return Scree(
-        fit.spectrum[:shown],
-        shares,
-        np.cumsum(shares),
-        fit.n_components,
-        mean if len(fit.variables) > 1 else None,
-        _("Kaiser (eigenvalue 1)") if np.isclose(mean, 1) else _("Kaiser (mean eigenvalue)"),
+    top = HEADROOM * float(np.nanmax(np.concatenate(heights)))
+
+    colours = [palette.STEEL if one <= fit.n_components else palette.MIST for one in numbers]
+    elbow = Line(xy(numbers, eigenvalues), "o", role="elbow")
+    rising = xy(numbers, top * shares.cumsum())
+    cumulative = Line(rising, "s", colour=palette.ORANGE, width=1.1, role="cumulative")
+    entries = [(elbow, _("Eigenvalue")), (cumulative, _("Cumulative variance")), *references]
+    marks = [Bars(1, numbers, eigenvalues, colours), *intervals, *(one for one, _name in entries)]
+    if 0 < recommended <= shown:
+        marks.insert(0, shade := rectangle(0.4, recommended + 0.5, 0, 1.03 * top, palette.CREAM))
+        entries.append((shade, _("Recommended: {count}", count=recommended)))
+    fifths = np.linspace(0, 1, 6)
+    percents = Ticks(top * fifths, [number(share, ".0%") for share in fifths])
+    return Chart(
+        marks,
+        _components_axis(shares),
+        Axis((0, 1.03 * top), _("Eigenvalue")),
+        (float(np.clip(0.46 * shown, 4.4, 6.4)), 3.1),
         caption,
-        tuple(Reference(names[rule], curve[:shown]) for rule, curve in curves.items()),
-        recommended,
-        intervals,
+        Legend(entries, columns=2 if len(entries) == 4 else 3),
+        right=Axis((0, 1.03 * top), _("Cumulative variance"), percents),
     )
+
+
+def _references(fit: Fit, retention: Retention | None, shown: int) -> Iterator[tuple[Swatch, str]]:
+    """Draw and name the eigenvalue that each component must exceed under each rule."""
+    if len(fit.variables) > 1:
+        mean = fit.total_variance / len(fit.variables)
+        yield (
+            Rule(1, mean, colour=palette.MUTED, width=0.9, dashes=palette.DASHED, role="kaiser"),
+            _("Kaiser (eigenvalue 1)") if np.isclose(mean, 1) else _("Kaiser (mean eigenvalue)"),
+        )
+    rules = {
+        "parallel": (_("Parallel analysis"), palette.GREEN, palette.DASH_DOT),
+        "broken_stick": (_("Broken stick"), palette.PLUM, palette.DOTTED),
+    }
+    for rule, curve in ({} if retention is None else retention.curves(tuple(rules))).items():
+        name, colour, dashes = rules[rule]
+        points = xy(np.arange(1, len(curve) + 1), curve)[:shown]
+        yield Line(points, colour=colour, width=1.4, dashes=dashes), name
+
+
+def _components_axis(shares: FloatArray) -> Axis:
+    """Write each component's percentage under its bar, where no curve can cross it."""
+    roomy = len(shares) <= MOST_ROOMY_BARS
+    texts = [
+        f"{component}\n{number(share, '.1%') if roomy else number(100 * share, '.1f')}"
+        for component, share in enumerate(shares, start=1)
+    ]
+    ticks = Ticks(range(1, len(texts) + 1), texts, SMALL if roomy else SMALL - 1)
+    return Axis((0.4, len(texts) + 0.6), _("Component, and its percentage of the variance"), ticks)
 
 
 def describe_intervals(bootstrap: Bootstrap) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import FloatArray
-from eixo.figures.arrows import MOST_ARROWS, NO_ARROWS, Arrows
+from eixo.figures.arrows import MOST_ARROWS, NO_ARROWS, Variables
 from eixo.figures.cloud import Cloud
 from eixo.figures.colouring import Groups
 from eixo.figures.components import Components
@@ -30,8 +30,8 @@ class Categories:
 NO_CATEGORIES = Categories((), np.empty((0, 2)))
 
 
-def arrows(components: Components, lengths: FloatArray, wanted: Any = None) -> Arrows:
-    """A correlation of 1 with each component reaches its one of `lengths`.
+def arrows(components: Components, lengths: FloatArray, wanted: Any = None) -> Variables:
+    """Lay out the arrows, where a correlation of 1 with each component has one of `lengths`.
 
     A list of `wanted` variables that names any supplementary one leaves out the others.
     """
@@ -52,11 +52,11 @@ def arrows(components: Components, lengths: FloatArray, wanted: Any = None) -> A
             total=len(variables),
         )
     names = labels(variables[variable].name for variable in shown.tolist())
-    return Arrows(names, correlations[shown] * lengths, (caption,))
+    return Variables(names, correlations[shown] * lengths, (caption,))
 
 
 def categories(components: Components, divisors: FloatArray, cloud: Cloud) -> Categories:
-    """Those of the column that colours the rows are left to its groups' own marks."""
+    """Place the categories' means, except those of the column that colours the rows."""
     fit = components.fit
     colours = cloud.colouring.name if isinstance(cloud.colouring, Groups) else None
     apart = [

@@ -1,1 +1,1 @@
-"""Figures: `geometry` computes each one as plain data, and `drawing` puts it on matplotlib Axes."""
+"""Generic plotting: a `chart` is made of `marks`, and the back ends `mpl` and `svg` draw it."""

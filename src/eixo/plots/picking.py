@@ -12,7 +12,7 @@ def sample(total: int, count: int) -> IndexArray:
 
 
 def largest(values: FloatArray, count: int) -> IndexArray:
-    """The positions of the largest values, the largest first."""
+    """Find the positions of the largest values, the largest first."""
     if not 0 < count < len(values):
         return np.argsort(-values, kind="stable")[:count]
     top = np.sort(np.argpartition(-values, count)[:count])
@@ -20,7 +20,7 @@ def largest(values: FloatArray, count: int) -> IndexArray:
 
 
 def spread(ranked: IndexArray, vectors: FloatArray, degrees: float, count: int) -> IndexArray:
-    """The best first, passing over those that point within `degrees` of one already taken."""
+    """Take the best vectors, passing over those within `degrees` of one already taken."""
     lengths = np.linalg.norm(vectors[ranked], axis=1, keepdims=True)
     directions = vectors[ranked] / np.where(lengths > 0, lengths, 1)
     left, taken = np.arange(len(ranked)), list[int]()

@@ -4,15 +4,19 @@ A box is (left, bottom, right, top) and a segment is (x, y, x, y). Each label ta
 the candidates on rings around its anchor, or none: it never takes one that overlaps another label.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from eixo.arrays import BoolArray, FloatArray
+from eixo.arrays import BoolArray, FloatArray, IndexArray
+from eixo.plots.marks import Labels
 
 GAPS = np.array([3.0, 6, 11, 17, 25, 35, 48, 64, 84, 110])
 FARTHEST_WITHOUT_LEADER, FARTHEST_IF_OPTIONAL = 6.5, 50.0
 DIRECTIONS = 24
+PADDING = np.array([2.5, 1.5])  # added to a label's width and height
+SYMBOL = 2.9  # the room around the centre of a symbol
 USUAL_SIDE = 380  # in a smaller frame the same distance takes a label further from its subject
 
 # Costs, as the points of extra distance that are worth going to avoid each fault.
@@ -48,7 +52,31 @@ class _Candidates:
     costs: FloatArray
 
 
+def scene_of(
+    labels: Labels,
+    size: FloatArray,
+    text_sizes: FloatArray,
+    on_frame: Callable[[FloatArray], FloatArray],
+) -> tuple[Scene, IndexArray]:
+    """Measure labels on a frame, and tell which of them have their anchor in view."""
+    anchors, origin = on_frame(labels.anchors), on_frame(np.zeros_like(labels.anchors[:1]))
+    seen = np.flatnonzero(((anchors >= 0) & (anchors <= size)).all(axis=1))
+    headings, symbols = np.arctan2(*(anchors[seen] - origin).T[::-1]), on_frame(labels.symbols)
+    scene = Scene(
+        size,
+        anchors[seen],
+        text_sizes[seen] + PADDING,
+        np.column_stack([np.cos(headings), np.sin(headings)]),
+        np.array([not kind.optional for _text, kind in labels.entries])[seen],
+        on_frame(labels.dots),
+        np.hstack([np.tile(origin, (len(labels.tips), 1)), on_frame(labels.tips)]),
+        np.hstack([symbols - SYMBOL, symbols + SYMBOL]),
+    )
+    return scene, seen
+
+
 def place(scene: Scene) -> Placement:
+    """Choose a box for each label, and a leader line for those far from their anchor."""
     count = len(scene.anchors)
     placed = Placement(np.full((count, 4), np.nan), np.full((count, 4), np.nan))
     crowding = _summed_dots(scene)
@@ -69,7 +97,7 @@ def place(scene: Scene) -> Placement:
 
 
 def emptiest_corner(scene: Scene, size: FloatArray) -> FloatArray:
-    """A box of this size, over as few dots and arrows as can be."""
+    """Find the corner where a box of this size lies over as few dots and arrows as can be."""
     low = np.array([[0, 1], [1, 1], [0, 0], [1, 0]]) * (scene.size - size)
     boxes = np.hstack([low, low + size])
     covered = (_distances(boxes, np.vstack([scene.dots, scene.anchors])) < 3).sum(axis=1)
@@ -125,7 +153,7 @@ def _distances(boxes: FloatArray, points: FloatArray) -> FloatArray:
 
 
 def _crossed(boxes: FloatArray, segments: FloatArray) -> BoolArray:
-    """Boxes × segments: their extents overlap, and the line has corners on both of its sides."""
+    """Tell for each box and segment whether the segment passes through the box."""
     starts, ends = segments[:, :2], segments[:, 2:]
     near = _overlap(boxes, np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)]))
     normals = (ends - starts)[:, ::-1] * [1, -1]
@@ -135,7 +163,7 @@ def _crossed(boxes: FloatArray, segments: FloatArray) -> BoolArray:
 
 
 def _summed_dots(scene: Scene) -> FloatArray:
-    """How many dots lie below and to the left of each whole point of the frame."""
+    """Count the dots that lie below and to the left of each whole point of the frame."""
     edges = [np.arange(-1, int(side) + 4) for side in scene.size]
     counts = np.histogramdd(scene.dots, bins=edges)[0]
     return np.asarray(counts.cumsum(axis=0).cumsum(axis=1))

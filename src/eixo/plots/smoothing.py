@@ -1,4 +1,4 @@
-"""The curves of the pairs figure."""
+"""Smooth curves through points: LOWESS and the kernel density."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ MOST_OUTLYING = 0.15
 
 
 def lowess(x: FloatArray, columns: FloatArray, weights: FloatArray) -> tuple[FloatArray, ...]:
-    """Cleveland's robust curve of each column, with R's span. Rows repeat as their weights say."""
+    """Fit Cleveland's robust curve to each column, with R's span, repeating rows by weight."""
     if np.ptp(weights) > 0:
         marks = (np.arange(WEIGHTED_COPIES) + 0.5) * weights.sum() / WEIGHTED_COPIES
         rows = np.searchsorted(weights.cumsum(), marks)
@@ -41,7 +41,7 @@ def _curve(along: FloatArray, y: FloatArray, at: FloatArray, kernel: FloatArray)
 
 
 def _knots(x: FloatArray) -> FloatArray:
-    """Where lines are fitted: every value of a few, or values spread over the range and ranks."""
+    """Choose where to fit lines: at every value of a few, or spread over the range and ranks."""
     if len(values := np.unique(x)) <= KNOTS:
         return values
     low, high = np.quantile(x, [0.005, 0.995], method="nearest")
@@ -50,7 +50,7 @@ def _knots(x: FloatArray) -> FloatArray:
 
 
 def _tricube(distances: FloatArray) -> FloatArray:
-    """Knots × rows, falling to zero at the farthest of each knot's nearest rows."""
+    """Weigh the rows for each knot, falling to zero at the farthest of its nearest rows."""
     nearest = int(SPAN * distances.shape[1] + 1e-9) - 1
     reach = np.partition(distances, nearest)[:, [nearest]]
     near = np.minimum(distances / np.maximum(reach, 1e-300), 1)
@@ -59,7 +59,7 @@ def _tricube(distances: FloatArray) -> FloatArray:
 
 
 def _local_lines(sums: FloatArray, at: FloatArray, earlier: FloatArray) -> FloatArray:
-    """Weighted least squares from Σw, Σwx, Σwx², Σwy and Σwxy at each knot."""
+    """Solve weighted least squares from Σw, Σwx, Σwx², Σwy and Σwxy at each knot."""
     x, xx, y, xy = sums[1:] / np.where(sums[0] > 0, sums[0], 1)
     variance = xx - x**2
     slope = (xy - x * y) / np.where(variance > 1e-10 * xx, variance, np.inf)
@@ -67,7 +67,7 @@ def _local_lines(sums: FloatArray, at: FloatArray, earlier: FloatArray) -> Float
 
 
 def kernel_density(x: FloatArray, grid: FloatArray, weights: FloatArray) -> FloatArray:
-    """Gaussian, with Silverman's bandwidth, as R's `density`."""
+    """Estimate a density with a Gaussian kernel and Silverman's bandwidth, as R does."""
     spread = min(x.std(ddof=1), np.ptp(np.quantile(x, [0.25, 0.75])) / 1.34) or x.std(ddof=1)
     bandwidth = 0.9 * spread * len(x) ** -0.2
     kernel = np.exp(-0.5 * ((grid[:, None] - x) / bandwidth) ** 2)

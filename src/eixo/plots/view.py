@@ -20,7 +20,7 @@ class View:
 
     @classmethod
     def around(cls, *points: FloatArray) -> "View":
-        """The smallest view that holds the origin and these points."""
+        """Make the smallest view that holds the origin and these points."""
         present = [np.zeros((1, points[0].shape[1])), *(some for some in points if len(some))]
         lows = [[column.min() for column in some.T] for some in present]
         highs = [[column.max() for column in some.T] for some in present]
@@ -42,7 +42,7 @@ class View:
         return np.asarray(np.logical_and.reduce(within))
 
     def marks(self, points: FloatArray) -> FloatArray:
-        """Where points are drawn: in their place, or at the edge if that is outside."""
+        """Move the points that lie outside the view to its edge."""
         inner = self.padded(-EDGE * self.size)
         return np.where(self.holds(points)[:, None], points, points.clip(inner.low, inner.high))
 
@@ -50,7 +50,7 @@ class View:
         return View(self.low - margin, self.high + margin)
 
     def framed(self) -> "View":
-        """With a margin, and widened on its short side to a shape that suits a page."""
+        """Add a margin, and widen the short side to a shape that suits a page."""
         view = self.padded(MARGIN * (self.size.max() or 1))
         width, height = view.size
         size = np.maximum(view.size, [height / TALLEST, width * FLATTEST])
@@ -58,7 +58,7 @@ class View:
 
 
 def main_body(points: FloatArray, equal: bool = True) -> View:
-    """Around every point, unless a few far ones would squeeze the others."""
+    """Make a view around every point, unless a few far ones would squeeze the others."""
     whole = View.around(points)
     if len(points) < FEWEST_TO_TRIM:
         return whole

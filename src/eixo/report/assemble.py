@@ -67,9 +67,9 @@ def files(parts: list[Part], figures: str, csv: str = "standard") -> Iterator[tu
 
 
 def _write_figure(draw: Drawing, path: Path) -> None:
-    from eixo.figures.drawing.canvas import save
+    from eixo.plots.mpl import canvas, figure
 
-    save(draw(), path)
+    canvas.save(figure.draw(draw()), path)
 
 
 def _plain(value: object) -> object:

@@ -7,10 +7,9 @@ from eixo.report.document import Section
 from eixo.report.sheet import Sheet
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+    from eixo.plots.chart import Drawable
 
-Drawing: TypeAlias = Callable[[], "Axes | Figure"]
+Drawing: TypeAlias = Callable[[], "Drawable"]
 
 
 class Part:

@@ -9,14 +9,16 @@ from typing import Any, TypeVar
 import numpy as np
 
 from eixo.arrays import NOTHING, IndexArray
-from eixo.figures import colouring, pairs
-from eixo.figures import missing as gaps
+from eixo.figures import colouring
 from eixo.figures.cloud import MOST_DOTS
 from eixo.figures.components import Components, principal
+from eixo.figures.correlations import MOST_CORRELATED, Correlations, correlations
+from eixo.figures.missing import has_gaps, missing_map
 from eixo.messages import InputError, Option, _
 from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.model.supplements import Grouping
+from eixo.plots.chart import Chart
 from eixo.plots.picking import sample
 from eixo.report.page.blocks import Aside
 from eixo.report.page.sampling import refitted, with_rows
@@ -103,19 +105,19 @@ class Analyses:
         return principal(self.leading, None, 2, (1, 2))
 
     @cached_property
-    def correlations(self) -> pairs.Correlations | Aside:
-        return _unless_refused(lambda: pairs.correlations(self.fit))
+    def correlations(self) -> Correlations | Aside:
+        return _unless_refused(lambda: correlations(self.fit))
 
     @cached_property
     def adequacy(self) -> Adequacy | Aside | None:
         at_hand = self.fit.dispersion is not None or self.fit.data is not None
-        if not at_hand or not 1 < len(self.fit.variables) <= pairs.MOST_CORRELATED:
+        if not at_hand or not 1 < len(self.fit.variables) <= MOST_CORRELATED:
             return None
         return _unless_refused(lambda: adequacy(self.fit))
 
     @cached_property
-    def gap_map(self) -> gaps.GapMap | None:
-        return gaps.gap_map(self.fit) if gaps.has_gaps(self.fit) and not self.is_sample else None
+    def gap_map(self) -> Chart | None:
+        return missing_map(self.fit) if has_gaps(self.fit) and not self.is_sample else None
 
     @cached_property
     def outliers(self) -> Outliers | Aside | None:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from eixo.plots.chart import Chart, Matrix
+from eixo.plots.svg.figure import Drawing, draw
 from eixo.report.document import Bullets, Grid, Section
-from eixo.report.page.svg.frame import Drawing
 from eixo.report.part import Part
 
 Cell: TypeAlias = tuple[int, int]
@@ -15,6 +16,10 @@ Cell: TypeAlias = tuple[int, int]
 class Figure:
     title: str
     drawing: Drawing
+
+    @classmethod
+    def of(cls, title: str, chart: Chart | Matrix) -> "Figure":
+        return cls(title, draw(chart, title))
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
-from markupsafe import Markup
 
 from eixo.arrays import AnyArray, IndexArray
-from eixo.figures import planes
-from eixo.figures.arrows import Arrows
-from eixo.figures.cloud import describe_blank, describe_marks, dot_style
+from eixo.figures.arrows import Variables
+from eixo.figures.biplot import biplot_plane, scaling_caption
+from eixo.figures.cloud import RowOptions, cloud_of, describe_blank, describe_marks
+from eixo.figures.cloud_marks import dot_style, paint
 from eixo.figures.colouring import Colouring, Groups, colouring
 from eixo.figures.components import principal
 from eixo.messages import _, printable
@@ -18,12 +18,12 @@ from eixo.model.fit import Data, Fit
 from eixo.model.projection import scores
 from eixo.plots import palette
 from eixo.plots.picking import largest
+from eixo.plots.svg.elements import SHAPES
+from eixo.plots.svg.figure import draw_key
 from eixo.plots.text import labels
 from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Explorer
 from eixo.report.page.sampling import with_rows
-from eixo.report.page.svg.colours import paint
-from eixo.report.page.svg.elements import SHAPES
 from eixo.stats.outliers import Outliers
 from eixo.stats.scalings import Scaling, row_coordinates
 from eixo.stats.variables import communalities
@@ -41,7 +41,7 @@ def explorer(study: Analyses) -> Explorer:
     sampled = study.is_sample or len(rows) < data.table.n_rows
     fit = with_rows(whole, study.drawn, extra) if sampled else whole
     components = principal(fit, None, fit.n_components)
-    cloud = planes.cloud_of(components, components.std, planes.RowOptions(False, False))
+    cloud = cloud_of(components, components.std, RowOptions(False, False))
     caption = [*describe_marks(cloud), *describe_blank(len(rows) - len(cloud.rows))]
     rows, (area, opacity) = rows[cloud.rows], dot_style(len(cloud.rows))
     colourings = list(_colourings(study, data, rows))
@@ -71,9 +71,9 @@ def _planes(fit: Fit, caption: list[str]) -> Iterator[tuple[str, object]]:
     for first, second in combinations(range(fit.n_components), 2):
         components = principal(fit, (first + 1, second + 1), 2)
         for scaling in Scaling:
-            plane = planes.biplot(components, scaling, planes.RowOptions())
+            plane = biplot_plane(components, scaling, RowOptions())
             assert plane.cloud is not None
-            said = [*planes.scaling_caption(scaling, plane.stretch), *plane.arrows.caption]
+            said = [*scaling_caption(scaling, plane.stretch), *plane.arrows.caption]
             said += [*plane.supplementary_arrows.caption, *plane.categories.caption, *caption]
             means = zip(plane.categories.names, plane.categories.points.tolist(), strict=True)
             layout = {
@@ -88,7 +88,7 @@ def _planes(fit: Fit, caption: list[str]) -> Iterator[tuple[str, object]]:
             yield f"{first} {second} {scaling.value}", layout
 
 
-def _arrows(arrows: Arrows, stretch: float) -> list[object]:
+def _arrows(arrows: Variables, stretch: float) -> list[object]:
     return list(zip(arrows.names, (stretch * arrows.tips).tolist(), strict=True))
 
 
@@ -112,7 +112,7 @@ def _paint(name: str, found: Colouring, count: int) -> dict[str, object]:
         "colours": painted.colours,
         "shapes": painted.shapes,
         "levels": found.levels if isinstance(found, Groups) else (),
-        "key": Markup().join(painted.key),
+        "key": draw_key(painted.key),
     }
 
 

@@ -48,10 +48,12 @@ class Intervals(Part):
         yield Section(_("Intervals of the loadings"), [self._loadings(names[:LOADINGS_SHOWN])])
 
     def figures(self) -> Iterator[tuple[str, Drawing]]:
-        from eixo.figures import drawn as figures
+        from eixo.figures.loadings import loadings
+        from eixo.figures.scree import scree
+        from eixo.stats.retention.rules import retention
 
-        yield "bootstrap_scree", partial(figures.scree, self.fit, bootstrap=self.bootstrap)
-        yield "bootstrap_loadings", partial(figures.loadings, self.fit, bootstrap=self.bootstrap)
+        yield "bootstrap_scree", lambda: scree(self.fit, retention(self.fit), self.bootstrap)
+        yield "bootstrap_loadings", partial(loadings, self.fit, bootstrap=self.bootstrap)
 
     def facts(self) -> dict[str, object]:
         found = self.bootstrap

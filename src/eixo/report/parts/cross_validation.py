@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,9 +12,6 @@ from eixo.report.part import Drawing, Part
 from eixo.report.parts.remarks import MOST_COMPONENTS_SHOWN, bullets
 from eixo.report.sheet import Sheet
 from eixo.stats.cross_validation.validate import CrossValidation
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True)
@@ -65,13 +61,9 @@ class Prediction(Part):
         yield Sheet.of("cross_validation", {"components": counts, **self.columns()})
 
     def figures(self) -> Iterator[tuple[str, Drawing]]:
-        yield "cross_validation", self.draw
-
-    def draw(self, ax: "Axes | None" = None) -> "Axes":
         from eixo.figures.cross_validation import validation_curve
-        from eixo.figures.drawing.cross_validation import draw_validation
 
-        return draw_validation(validation_curve(self.validation), ax)
+        yield "cross_validation", lambda: validation_curve(self.validation)
 
     def columns(self) -> dict[str, FloatArray]:
         found = self.validation

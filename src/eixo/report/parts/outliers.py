@@ -42,9 +42,9 @@ class Outlying(Part):
         yield Section(_("Outliers"), body)
 
     def figures(self) -> Iterator[tuple[str, Drawing]]:
-        from eixo.figures import drawn as figures
+        from eixo.figures.outliers import distance_plot
 
-        yield "outliers", partial(figures.outliers, self.outliers)
+        yield "outliers", partial(distance_plot, self.outliers)
 
     def facts(self) -> dict[str, object]:
         outliers, limits = self.outliers, self.outliers.limits

@@ -42,12 +42,15 @@ class Rotated(Part):
         return _("{count} components rotated by {method}, without Kaiser normalisation.", **values)
 
     def figures(self) -> Iterator[tuple[str, Drawing]]:
-        from eixo.figures import drawn as figures
+        from eixo.figures.biplot import circle
+        from eixo.figures.cloud import RowOptions
+        from eixo.figures.loadings import loadings
+        from eixo.figures.scores import scores
 
-        yield "rotated_loadings", partial(figures.loadings, self.rotation)
-        yield "rotated_circle", partial(figures.circle, self.rotation)
+        yield "rotated_loadings", partial(loadings, self.rotation)
+        yield "rotated_circle", partial(circle, self.rotation)
         if self.rotation.fit.data is not None:
-            yield "rotated_scores", partial(figures.scores, self.rotation)
+            yield "rotated_scores", partial(scores, self.rotation, None, RowOptions())
 
     def facts(self) -> dict[str, object]:
         rotation = self.rotation

@@ -158,7 +158,7 @@ class Biplot {
     pen.lineWidth = 1 / usual;
     for (const row of this.visible) {
       const [x, y] = place(this.x[row], this.y[row]), star = marks[row] === STAR;
-      const size = ratio * (star ? 4.5 : usual), shape = this.shapes[star ? "*" : shapes.at(codes[row])];
+      const size = ratio * (star ? 5.6 : usual), shape = this.shapes[star ? "*" : shapes.at(codes[row])];
       pen.setTransform(size, 0, 0, size, ratio * x, ratio * y);
       pen.fillStyle = pen.strokeStyle = colours.at(codes[row]);
       marks[row] === HOLLOW ? pen.stroke(shape) : pen.fill(shape);

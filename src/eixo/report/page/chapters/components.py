@@ -5,20 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray
-from eixo.figures import loadings as of_loadings
-from eixo.figures import planes
-from eixo.figures.components import principal, rotated
+from eixo.figures.biplot import circle
 from eixo.figures.cross_validation import validation_curve
+from eixo.figures.loadings import loadings as loadings_chart
 from eixo.figures.scree import describe_intervals, scree
 from eixo.messages import _
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
+from eixo.plots.palette import tint
 from eixo.report.document import fixed
 from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Aside, Block, Chapter, Figure, Heading, Table, blocks_of
-from eixo.report.page.svg.charts import draw_loadings, draw_scree, draw_validation
-from eixo.report.page.svg.colours import tint
-from eixo.report.page.svg.planes import draw_plane
 from eixo.report.parts.bootstrap import Intervals, interval_text
 from eixo.report.parts.cross_validation import Prediction
 from eixo.report.parts.permutation import Permutations
@@ -34,7 +31,7 @@ MOST_DRAWN, MOST_VARIABLES = 4, 60
 def variance(study: Analyses) -> Chapter:
     fit = study.fit
     body: list[Block] = [
-        Figure(_("Scree plot"), draw_scree(scree(fit, study.retention, study.bootstrap))),
+        Figure.of(_("Scree plot"), scree(fit, study.retention, study.bootstrap)),
         *blocks_of(Variance(fit)),
         Heading(_("How many components")),
         str(study.retention.recommendation.reason),
@@ -51,13 +48,13 @@ def variance(study: Analyses) -> Chapter:
 
 def loadings(study: Analyses) -> Chapter:
     fit, count, found = study.leading, study.described, study.bootstrap
-    drawn = of_loadings.loadings(principal(fit, None, min(count, MOST_DRAWN)), "auto", found)
+    drawn = loadings_chart(fit, range(1, min(count, MOST_DRAWN) + 1), "auto", found)
     weights, correlations = fit.loadings[:, :count], variables.correlations(fit)[:, :count]
     many = len(fit.variables) > MOST_VARIABLES
     shown = strongest(weights) if many else np.arange(len(fit.variables))
     related = _("Correlations of the variables with the components")
     body: list[Block] = [
-        Figure(_("Loadings"), draw_loadings(drawn)),
+        Figure.of(_("Loadings"), drawn),
         _table(
             _("Loadings (eigenvectors)"), fit, weights, shown, found.loadings if found else None
         ),
@@ -84,11 +81,9 @@ def loadings(study: Analyses) -> Chapter:
 def rotation(study: Analyses) -> Chapter | None:
     if (part := study.asked(Rotated)) is None:
         return None
-    drawn = of_loadings.loadings(rotated(part.rotation, None, MOST_DRAWN))
-    body = [*blocks_of(part), Figure(_("Rotated loadings"), draw_loadings(drawn))]
+    body = [*blocks_of(part), Figure.of(_("Rotated loadings"), loadings_chart(part.rotation))]
     if len(part.rotation.names) > 1:
-        circle = draw_plane(planes.circle(rotated(part.rotation, None, 2)), "rotated", 460)
-        body.append(Figure(_("Correlation circle, rotated"), circle))
+        body.append(Figure.of(_("Correlation circle, rotated"), circle(part.rotation)))
     guide = _(
         "A rotation shares the same variance among new axes, so that each variable weighs mostly "
         "on one. They are easier to name, and are no longer principal components."
@@ -100,7 +95,7 @@ def prediction(study: Analyses) -> Chapter | None:
     if (part := study.asked(Prediction)) is None:
         return None
     [section] = part.sections()
-    curve = Figure(section.title, draw_validation(validation_curve(part.validation)))
+    curve = Figure.of(section.title, validation_curve(part.validation))
     guide = _(
         "Each score comes from rows that the model had not seen. Prefer the fewest components that "
         "come within one standard error of the best."

@@ -5,22 +5,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from eixo.arrays import FloatArray
-from eixo.figures.pairs import Correlations, can_pair, on_filling, pairs
+from eixo.figures.correlations import Correlations, correlation_map, on_filling
+from eixo.figures.pairs import can_pair, pairs
 from eixo.messages import _, number
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
+from eixo.plots.palette import tint
 from eixo.plots.picking import largest
 from eixo.report.document import Bullets, Grid, fixed, percent
 from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Aside, Block, Chapter, Figure, Heading, Table
-from eixo.report.page.svg.colours import tint
-from eixo.report.page.svg.grids import draw_correlations, draw_gap_map, draw_pairs
 from eixo.report.parts.adequacy import Suitability
 from eixo.report.parts.overview import method_of, size_of
 from eixo.solvers.matrix import solve_matrix
 from eixo.stats.adequacy import Adequacy, scaling_advice
 
 MOST_VARIABLES, OF_MORE, PAIRS_LISTED, COMPONENTS_COMPARED = 60, 15, 10, 3
+WIDEST = 8.5  # inches
 
 
 def data(study: Analyses) -> Chapter:
@@ -32,7 +33,7 @@ def data(study: Analyses) -> Chapter:
         body += [Heading(_("Decisions")), Bullets(list(map(str, fit.notes)))]
     body += _variables(fit)
     if study.gap_map is not None:
-        body.append(Figure(_("Missing cells"), draw_gap_map(study.gap_map)))
+        body.append(Figure.of(_("Missing cells"), study.gap_map))
     guide = _(
         "Check that these are the rows and variables you meant. Each decision made for you names "
         "the option that changes it."
@@ -45,9 +46,9 @@ def correlations(study: Analyses) -> Chapter | None:
     if len(fit.variables) < 2 or isinstance(found, Aside):
         return None
     if can_pair(fit):
-        figure = Figure(_("Each variable against each other"), draw_pairs(pairs(fit)))
+        figure = Figure.of(_("Each variable against each other"), pairs(fit, widest=WIDEST))
     else:
-        figure = Figure(_("Correlations between the variables"), draw_correlations(found))
+        figure = Figure.of(_("Correlations between the variables"), correlation_map(found))
     body: list[Block] = [figure]
     if len(found.variables) == len(fit.variables):
         body += [_strongest_pairs(found), *map(Aside, on_filling(fit))]

@@ -5,50 +5,48 @@ from dataclasses import replace
 
 import numpy as np
 
-from eixo.figures import planes
+from eixo.figures import biplot
+from eixo.figures.cloud import RowOptions
 from eixo.figures.colouring import MOST_GROUPS
-from eixo.figures.outliers import distances
-from eixo.figures.planes import RowOptions
+from eixo.figures.outliers import distance_plot
+from eixo.figures.scores import scores
 from eixo.messages import _, number
 from eixo.model.frames import component_names
+from eixo.plots.chart import at_one_height
+from eixo.plots.palette import tint
 from eixo.plots.picking import largest
 from eixo.report.document import Grid, fixed
 from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Aside, Block, Chapter, Figure, SideBySide, Table, blocks_of
 from eixo.report.page.explorer import explorer
-from eixo.report.page.svg.colours import tint
-from eixo.report.page.svg.planes import draw_plane, widths_in_a_row
 from eixo.report.parts.outliers import Outlying
 from eixo.report.parts.supplementary import Supplementary
 from eixo.stats import supplementary
-from eixo.stats.scalings import Scaling
 
-BOTH_WIDTHS, OUTLIERS_LISTED = 820, 20
+BOTH_WIDTHS = 8  # inches
+OUTLIERS_LISTED = 20
 
 
 def biplots(study: Analyses) -> Chapter | None:
-    components, has_rows, rows = study.plane, study.fit.data is not None, RowOptions(study.color)
-    if len(components.names) == 1:
+    fit, has_rows, rows = study.leading, study.fit.data is not None, RowOptions(study.color)
+    if len(study.plane.names) == 1:
         if not has_rows:
             return None
         guide = _("There is one component. Each row is placed by its score, in the table's order.")
-        scores = Figure(_("Scores"), draw_plane(planes.scores(components, rows), "scores"))
-        return Chapter("biplots", _("Scores"), guide, [scores])
-    circle = Figure(_("Correlation circle"), draw_plane(planes.circle(components), "circle", 480))
+        figure = Figure.of(_("Scores"), scores(fit, None, rows))
+        return Chapter("biplots", _("Scores"), guide, [figure])
+    circle = Figure.of(_("Correlation circle"), biplot.circle(fit))
     reading = _(
         "In the circle, a variable whose arrow nears the rim is well shown by these two "
         "components. One with a short arrow belongs to others."
     )
     if not has_rows:
         return Chapter("biplots", circle.title, reading, [circle])
-    titles = _("Distance biplot"), _("Correlation biplot")
-    laid_out = [planes.biplot(components, scaling, rows) for scaling in Scaling]
-    widths = widths_in_a_row(laid_out, BOTH_WIDTHS)
+    first, second = at_one_height(biplot.biplots(fit, None, rows).charts, BOTH_WIDTHS)
     both = [
-        Figure(title, draw_plane(plane, scaling.value, width))
-        for title, plane, scaling, width in zip(titles, laid_out, Scaling, widths, strict=True)
+        Figure.of(_("Distance biplot"), first),
+        Figure.of(_("Correlation biplot"), replace(second, key=None)),  # one key serves both
     ]
-    both[1] = replace(both[1], drawing=replace(both[1].drawing, key=()))  # one key serves both
     guide = _(
         "Points are rows and arrows are variables. A row that lies far along an arrow tends to "
         "have a high value of it. Compare rows in the distance biplot, and variables in the "
@@ -71,8 +69,8 @@ def groups(study: Analyses) -> Chapter | None:
     if study.groups is None:
         return None
     color, _column = study.groups
-    plane = planes.scores(study.plane, RowOptions(color, labels=False))
-    body = [Figure(_("Scores by group"), draw_plane(plane, "groups", 680)), *_means(study)]
+    plane = scores(study.leading, None, RowOptions(color, labels=False))
+    body = [Figure.of(_("Scores by group"), plane), *_means(study)]
     guide = _(
         "The groups took no part in the fit, so any separation between them comes from the "
         "variables. η² is the share of a component's variance that lies between the groups."
@@ -95,7 +93,7 @@ def outliers(study: Analyses) -> Chapter | None:
         return None
     if isinstance(found, Aside):
         return Chapter("outliers", _("Outliers"), "", [found])
-    figure = Figure(_("Distances of the rows"), draw_plane(distances(found), "outliers", 680))
+    figure = Figure.of(_("Distances of the rows"), distance_plot(found))
     guide = _(
         "A high T² marks a row that is extreme but follows the pattern. A high Q marks one that "
         "breaks it. A flag is a reason to check a row, and not to delete it."

@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from eixo.figures.drawing.canvas import Page
-from eixo.figures.drawing.style import LABEL, legend_below
+from eixo.plots.mpl.canvas import Page
+from eixo.plots.mpl.style import legend_below
+from eixo.plots.palette import LABEL
 
 MARGIN, BETWEEN_FRAMES = 0.03, 0.75  # inches
 # Up to this width, a key goes below the frame, and names are set in the smaller type.
@@ -18,6 +19,7 @@ NARROW, NARROW_LABEL, SMALLEST = 5, 6.5, 4
 
 
 def take_captions(page: Figure) -> str:
+    """Hide the captions of a page, and return their text."""
     captions = [text for text in page.findobj(Text) if text.get_label() == "_caption"]
     for caption in captions:
         caption.set_visible(False)
@@ -25,7 +27,7 @@ def take_captions(page: Figure) -> str:
 
 
 def fit_to_width(page: Page, width: float, font_size: float | None) -> None:
-    """The frames give way, and the type keeps a size that can be read."""
+    """Resize the frames to fit a width in inches, while the type keeps a legible size."""
     with matplotlib.rc_context(
         {"figure.constrained_layout.use": False, "figure.autolayout": False}
     ):
@@ -85,7 +87,7 @@ def _move_key_below(ax: Axes, width: float) -> None:
 
 
 def _part_ticks(ax: Axes) -> None:
-    """Smaller numbers under a frame, where they would touch."""
+    """Shrink the numbers under a frame where they would touch."""
     for minor in (False, True):
         ticks = [tick for tick in ax.get_xticklabels(minor=minor) if tick.get_text()]
         if len(ticks) < 2 or ticks[0].get_rotation() or ax.name == "3d":

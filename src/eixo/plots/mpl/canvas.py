@@ -1,17 +1,10 @@
-"""The page, the frame and the caption that every figure shares.
-
-with canvas(ax, width=5, height=3, caption=geometry.caption) as ax:
-    ax.plot(...)
-    name_axes(ax, _("Components"), _("Error"))
-return ax
-"""
+"""The page that a figure is drawn on, its caption, and saving it."""
 
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -20,13 +13,11 @@ from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
-from eixo.figures.drawing.style import SMALL, lettering, style_frame
-from eixo.plots.palette import MUTED
+from eixo.plots.mpl.style import lettering
+from eixo.plots.palette import MUTED, SMALL
 
 SCREEN_DPI, PRINT_DPI = 130, 300
 MARGIN = 0.1  # inches
-
-Drawn = TypeVar("Drawn", bound=Axes | Figure)
 
 
 class Page(Figure):
@@ -51,7 +42,7 @@ class Page(Figure):
         )
 
     def _repr_mimebundle_(self, **_options: object) -> dict[str, str]:
-        """A notebook that shows this as a cell's value must not show it again at the cell's end."""
+        """Keep a notebook that shows this as a cell's value from showing it again afterwards."""
         pyplot = sys.modules.get("matplotlib.pyplot")
         if pyplot is not None and "inline" in pyplot.get_backend():
             pyplot.close(self)
@@ -83,7 +74,7 @@ class Caption(Annotation):
         return Bbox.from_bounds(self._room().x0, Bbox.union(above).y0, 1, 1)
 
     def _room(self) -> Bbox:
-        """A frame of equal scales gets narrower as its caption grows, and its place does not."""
+        """Give the place set aside for the frame, which does not shrink as the caption grows."""
         return self._frame.get_position(original=True).transformed(
             self._frame.figure.transSubfigure
         )
@@ -96,45 +87,12 @@ class Caption(Annotation):
         super().update_positions(renderer)
 
 
-@contextmanager
-def canvas(
-    ax: Axes | None,
-    width: float,
-    height: float,
-    caption: Sequence[str] = (),
-    projection: str | None = None,
-) -> Iterator[Axes]:
-    """The caller's Axes, or a frame of this size in inches on a page of its own."""
-    page = None
-    if ax is None:
-        page = Page(width, height)
-        ax = page.add_subplot(projection=projection)
-    style_frame(ax)
-    yield ax
-    if caption:
-        ax.add_artist(Caption(ax, caption))
-    if page is not None:
-        page.surround()
-    if page is not None and projection is None:
-        # Makes room for a title that the caller adds, or a window that they resize.
-        page.set_layout_engine("constrained", w_pad=MARGIN, h_pad=MARGIN)
-
-
 def page_of(drawn: Axes | Figure) -> Figure:
     return cast(Figure, drawn.get_figure(root=True))
 
 
-def show(drawn: Drawn) -> Drawn:
-    """Hand a page to pyplot, so that a notebook, `plt.show` and `plt.savefig` find it."""
-    if isinstance(page := page_of(drawn), Page) and page.canvas.manager is None:
-        from matplotlib import pyplot
-
-        pyplot.figure(page)
-    return drawn
-
-
 def save(drawn: Axes | Figure, path: Path) -> None:
-    """At print resolution, with text that stays text, and the same bytes on every run."""
+    """Save at print resolution, with text that stays text, and the same bytes on every run."""
     undated: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
     with matplotlib.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42, "svg.hashsalt": "eixo"}):
         page_of(drawn).savefig(path, dpi=PRINT_DPI, metadata=undated.get(path.suffix.lower()))

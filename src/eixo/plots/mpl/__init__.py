@@ -1,0 +1,1 @@
+"""The matplotlib back end. `figure.draw` puts a chart on Axes."""

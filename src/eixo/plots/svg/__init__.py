@@ -1,0 +1,1 @@
+"""The SVG back end, which needs no matplotlib. `figure.draw` turns a chart into markup."""
