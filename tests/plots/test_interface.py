@@ -1,5 +1,6 @@
 """Options, errors, exports, and living beside the rest of matplotlib."""
 
+import doctest
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 from matplotlib import pyplot
 
 import eixo
+from eixo.api import plotting, publishing
 from eixo.plots.mpl.figure import draw
 from eixo.report.parts.figures import Figures
 from tests.plots.canvas import caption, decathlon, render, simulated, students
@@ -139,3 +141,10 @@ def test_the_command_line_writes_figures(tmp_path, eixo_command):
     refused = python("-m", "eixo", *command, "--color", "turma")
     assert refused.returncode != 0
     assert "--color names 'turma'" in refused.stderr
+
+
+@pytest.mark.parametrize("module", [plotting, publishing])
+def test_the_examples_in_the_docstrings_run(module, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    outcome = doctest.testmod(module)
+    assert (outcome.failed, outcome.attempted > 0) == (0, True)

@@ -33,10 +33,7 @@ from eixo.stats.survey import own_outliers
 
 @dataclass(frozen=True, repr=False)
 class ComponentPlots:
-    """Figures of principal or of rotated components. Each draws on `ax`, or on a new figure.
-
-    `components` are numbers from 1, or names: `(1, 3)` or `("PC1", "PC3")`.
-    """
+    """The figures that principal and rotated components both have."""
 
     _source: Source
 
@@ -53,14 +50,44 @@ class ComponentPlots:
         trim: bool = True,
         ax: Axes | None = None,
     ) -> Axes:
-        """The rows on two components, or along one.
+        """Draw the rows on two components, or along one.
 
-        Args:
-            color: A column of the table, or a value for each row. False draws one colour.
-            outline: Around each group: "ellipse" (of its rows), "confidence" (of its mean), "hull"
-                or "none". By default, ellipses for up to six groups, and none on a biplot.
-            labels: How many rows to name, a list of their labels, True for all or False for none.
-            trim: Keep a few far rows from squeezing the others, and mark them at the edge.
+        Parameters
+        ----------
+        components : int, str or sequence of them, optional
+            Numbers from 1, or names: `(1, 3)` or `("PC1", "PC3")`. By default the first two.
+        color : column name, array-like or False, optional
+            A column of the table, or a value for each row. By default the first supplementary
+            category; False draws one colour.
+        outline : {"auto", "ellipse", "confidence", "hull", "none"}
+            What is drawn around each group: the ellipse that holds 95% of a normal group, the
+            95% confidence region of its mean, or its convex hull. "auto" draws ellipses for
+            up to six groups.
+        labels : int, list or bool, optional
+            How many rows to name, the farthest first; a list of their labels; True for all (at
+            most 300) or False for none. By default all of up to 50 rows, and 10 of more.
+        trim : bool, default True
+            Keep a few far rows from squeezing the others, by leaving them outside the view.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        References
+        ----------
+        Fox, J. and Weisberg, S. (2019). An R Companion to Applied Regression, 3rd ed., whose
+        `car::dataEllipse` draws the same ellipses.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> ax = result.plot.scores((1, 3), color="Competition", labels=5)
+        >>> ax.get_ylabel()
+        'PC3 (14.0%)'
         """
         rows = RowOptions(color, labels, outline, trim)
         return show(scores(self._source, components, rows), ax)
@@ -68,13 +95,65 @@ class ComponentPlots:
     def circle(
         self, components: Choice = None, *, variables: Any = None, ax: Axes | None = None
     ) -> Axes:
-        """The correlations of the variables with two components. `variables` is as in `biplot`."""
+        """Draw each variable as an arrow to its correlations with two components.
+
+        Parameters
+        ----------
+        components : int, str or sequence of them, optional
+            Numbers from 1, or names: `(1, 3)` or `("PC1", "PC3")`. By default the first two.
+        variables : int, list or True, optional
+            How many of the best represented variables to draw, their names, or True for all.
+            By default all of up to 30 variables, and up to 16 of more.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        References
+        ----------
+        Abdi, H. and Williams, L. J. (2010). Principal component analysis. WIREs Computational
+        Statistics, 2(4), 433-459.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> result.plot.circle(variables=5).get_xlabel()
+        'PC1 (32.7%)'
+        """
         return show(circle(self._source, components, variables), ax)
 
     def loadings(
         self, components: Choice = None, *, kind: str = "auto", ax: Axes | None = None
     ) -> Axes:
-        """As "bars", a "heatmap" or "curves". Wavelengths and years get curves by default."""
+        """Draw the loadings as bars, as a heat map or as curves.
+
+        Parameters
+        ----------
+        components : int, str or sequence of them, optional
+            Numbers from 1, or names: `(1, 3)` or `("PC1", "PC3")`. By default the first four,
+            or twelve in a heat map.
+        kind : {"auto", "bars", "heatmap", "curves"}
+            "auto" draws curves where the names are ordered numbers, such as wavelengths or
+            years, and bars otherwise.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> result.rotate("varimax", n_components=3).plot.loadings().get_xlabel()
+        'Rotated loading'
+        """
         return show(loadings(self._source, components, kind), ax)
 
 
@@ -85,11 +164,33 @@ class Plots(ComponentPlots):
     _source: Fit
 
     def scree(self, *, rules: bool = True, intervals: Any = False, ax: Axes | None = None) -> Axes:
-        """The eigenvalues, their shares of the variance, and the cumulative share.
+        """Draw the eigenvalues, their shares of the variance, and the cumulative share.
 
-        Args:
-            rules: Draw parallel analysis, the broken stick and the recommended count.
-            intervals: True for bootstrap intervals, or what `result.bootstrap()` gave.
+        Parameters
+        ----------
+        rules : bool, default True
+            Draw parallel analysis, the broken stick and the recommended count.
+        intervals : bool or Bootstrap, default False
+            True draws bootstrap intervals. What `result.bootstrap()` gave draws those.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        References
+        ----------
+        Cattell, R. B. (1966). The scree test for the number of factors. Multivariate
+        Behavioral Research, 1(2), 245-276.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> result.plot.scree(rules=False).get_ylabel()
+        'Eigenvalue'
         """
         found = self._bootstrap(intervals)
         return show(scree(self._source, retention(self._source) if rules else None, found), ax)
@@ -102,7 +203,34 @@ class Plots(ComponentPlots):
         intervals: Any = False,
         ax: Axes | None = None,
     ) -> Axes:
-        """As "bars", a "heatmap" or "curves". `intervals` is as in `scree`."""
+        """Draw the loadings (the eigenvectors) as bars, as a heat map or as curves.
+
+        Parameters
+        ----------
+        components : int, str or sequence of them, optional
+            Numbers from 1, or names: `(1, 3)` or `("PC1", "PC3")`. By default the first four,
+            or twelve in a heat map.
+        kind : {"auto", "bars", "heatmap", "curves"}
+            "auto" draws curves where the names are ordered numbers, such as wavelengths or
+            years, and bars otherwise.
+        intervals : bool or Bootstrap, default False
+            True draws bootstrap intervals. What `result.bootstrap()` gave draws those.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> ax = result.plot.loadings((1, 2), intervals=result.bootstrap(draws=200))
+        >>> ax.get_xlabel()
+        'Loading (eigenvector)'
+        """
         found = self._bootstrap(intervals)
         return show(loadings(self._source, components, kind, found), ax)
 
@@ -115,7 +243,35 @@ class Plots(ComponentPlots):
         trim: bool = True,
         ax: Axes | None = None,
     ) -> Axes:
-        """The rows on three components, with the options of `scores`."""
+        """Draw the rows on three components.
+
+        Parameters
+        ----------
+        components : int, str or sequence of them, optional
+            Numbers from 1, or names: `(1, 3)` or `("PC1", "PC3")`. By default the first three.
+        color : column name, array-like or False, optional
+            A column of the table, or a value for each row. By default the first supplementary
+            category; False draws one colour.
+        labels : int, list or bool, optional
+            How many rows to name, the farthest first; a list of their labels; True for all (at
+            most 300) or False for none. By default all of up to 50 rows, and 10 of more.
+        trim : bool, default True
+            Keep a few far rows from squeezing the others, by leaving them outside the view.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw, made with `projection="3d"`. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> result.plot.scores_3d(color="Competition").get_zlabel()
+        'PC3 (14.0%)'
+        """
         rows = RowOptions(color, labels, trim=trim)
         return show(scores_3d(self._source, components, rows), ax)
 
@@ -131,12 +287,53 @@ class Plots(ComponentPlots):
         trim: bool = True,
         ax: Axes | None = None,
     ) -> Axes:
-        """Rows and variables together, with the options of `scores`.
+        """Draw the rows as points and the variables as arrows, on two components.
 
-        Args:
-            scaling: "distance" or 1 keeps the distances between rows; "correlation" or 2, the
-                angles between variables.
-            variables: How many of the best represented to draw, their names, or True for all.
+        With scores F, eigenvectors U and eigenvalues Λ, scaling 1 draws F and U, and scaling 2
+        draws FΛ^-½ and UΛ^½. All arrows share one stretch, which the caption states.
+
+        Parameters
+        ----------
+        components : int, str or sequence of them, optional
+            Numbers from 1, or names: `(1, 3)` or `("PC1", "PC3")`. By default the first two.
+        scaling : {"distance", "correlation", 1, 2}, default "distance"
+            Scaling 1, "distance", keeps the distances between rows. Scaling 2, "correlation",
+            keeps the angles between variables.
+        variables : int, list or True, optional
+            How many of the best represented variables to draw, their names, or True for all.
+            By default all of up to 30 variables, and up to 16 of more.
+        color : column name, array-like or False, optional
+            A column of the table, or a value for each row. By default the first supplementary
+            category; False draws one colour.
+        outline : {"auto", "ellipse", "confidence", "hull", "none"}
+            What is drawn around each group: the ellipse that holds 95% of a normal group, the
+            95% confidence region of its mean, or its convex hull. "auto" draws none.
+        labels : int, list or bool, optional
+            How many rows to name, the farthest first; a list of their labels; True for all (at
+            most 300) or False for none. By default all of up to 50 rows, and 10 of more.
+        trim : bool, default True
+            Keep a few far rows from squeezing the others, by leaving them outside the view.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        References
+        ----------
+        Gabriel, K. R. (1971). The biplot graphic display of matrices with application to
+        principal component analysis. Biometrika, 58(3), 453-467.
+
+        Legendre, P. and Legendre, L. (2012). Numerical Ecology, 3rd ed., section 9.1.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> result.plot.biplot(scaling=2, color="Competition").get_xlabel()
+        'PC1 (32.7%)'
         """
         rows = RowOptions(color, labels, outline, trim)
         return show(biplot(self._source, components, scaling, rows, variables), ax)
@@ -151,24 +348,140 @@ class Plots(ComponentPlots):
         labels: Any = None,
         trim: bool = True,
     ) -> Figure:
-        """The biplots of scalings 1 and 2, side by side."""
+        """Draw the biplots of scalings 1 and 2 side by side.
+
+        Parameters
+        ----------
+        components : int, str or sequence of them, optional
+            Numbers from 1, or names: `(1, 3)` or `("PC1", "PC3")`. By default the first two.
+        variables : int, list or True, optional
+            How many of the best represented variables to draw, their names, or True for all.
+            By default all of up to 30 variables, and up to 16 of more.
+        color : column name, array-like or False, optional
+            A column of the table, or a value for each row. By default the first supplementary
+            category; False draws one colour.
+        outline : {"auto", "ellipse", "confidence", "hull", "none"}
+            What is drawn around each group: the ellipse that holds 95% of a normal group, the
+            95% confidence region of its mean, or its convex hull. "auto" draws none.
+        labels : int, list or bool, optional
+            How many rows to name, the farthest first; a list of their labels; True for all (at
+            most 300) or False for none. By default all of up to 50 rows, and 10 of more.
+        trim : bool, default True
+            Keep a few far rows from squeezing the others, by leaving them outside the view.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that holds the panels.
+
+        References
+        ----------
+        Gabriel, K. R. (1971). The biplot graphic display of matrices with application to
+        principal component analysis. Biometrika, 58(3), 453-467.
+
+        Legendre, P. and Legendre, L. (2012). Numerical Ecology, 3rd ed., section 9.1.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("students"))
+        >>> len(result.plot.biplots().axes)
+        2
+        """
         rows = RowOptions(color, labels, outline, trim)
         return show(biplots(self._source, components, rows, variables))
 
     def contributions(
         self, components: Choice = None, *, of: str = "variables", ax: Axes | None = None
     ) -> Axes:
-        """The "variables" or "rows" that make up the components; by default, the first two."""
+        """Draw how much each variable, or each row, contributes to some components.
+
+        Each component's contributions are weighted by its eigenvalue, so that they add up to
+        100% over the components together.
+
+        Parameters
+        ----------
+        components : int, str or sequence of them, optional
+            Numbers from 1, or names: `(1, 3)` or `("PC1", "PC3")`. By default the first two.
+        of : {"variables", "rows"}, default "variables"
+            Whose contributions to draw.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        References
+        ----------
+        Abdi, H. and Williams, L. J. (2010). Principal component analysis. WIREs Computational
+        Statistics, 2(4), 433-459.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> result.plot.contributions(of="rows").get_xlabel()
+        'Contribution to PC1 and PC2 (%)'
+        """
         return show(contributions(self._source, components, of), ax)
 
     def pairs(self, variables: Any = None) -> Figure:
-        """Each variable against each other. More than twelve get the correlation heat map."""
+        """Draw each variable against each other, with a LOWESS curve and Pearson's r.
+
+        More than twelve variables, or a result without rows, get the heat map of `correlations`.
+
+        Parameters
+        ----------
+        variables : list, optional
+            The names of the variables to draw. By default all of them.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that holds the panels.
+
+        References
+        ----------
+        Cleveland, W. S. (1979). Robust locally weighted regression and smoothing scatterplots.
+        Journal of the American Statistical Association, 74(368), 829-836.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("students"))
+        >>> figure = result.plot.pairs(["Frequencia", "Estudo_horas"])
+        >>> figure.axes[0].texts[0].get_text()
+        '0.90'
+        """
         if can_pair(self._source, variables):
             return show(pairs(self._source, variables))
         return page_of(self.correlations(variables))
 
     def correlations(self, variables: Any = None, *, ax: Axes | None = None) -> Axes:
-        """The correlations between the variables, as a heat map."""
+        """Draw Pearson's correlations between the variables as a heat map.
+
+        Parameters
+        ----------
+        variables : list, optional
+            The names of the variables to draw. By default all of them.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> ax = result.plot.correlations(["100m", "400m"])
+        >>> [name.get_text() for name in ax.get_yticklabels()]
+        ['100m', '400m']
+        """
         return show(correlation_map(correlations(self._source, variables)), ax)
 
     def outliers(
@@ -179,7 +492,35 @@ class Plots(ComponentPlots):
         level: float = LEVEL,
         ax: Axes | None = None,
     ) -> Axes:
-        """Q against T², with their limits, for the table's own rows or for new ones."""
+        """Draw each row's squared residual Q against its Hotelling's T², with their limits.
+
+        Parameters
+        ----------
+        new : table or path, optional
+            New rows to draw. By default the rows of the table itself.
+        n_components : int, optional
+            The number of components in the model, by default as in `result.outliers`.
+        level : float, default 0.99
+            The probability that a clean, normal row lies within each limit.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        References
+        ----------
+        Jackson, J. E. (1991). A User's Guide to Principal Components, chapters 1 and 2.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> result.plot.outliers(n_components=2, level=0.95).get_ylabel()
+        'Q, the squared residual'
+        """
         rows = None if new is None else new_rows(self._source, new)
         warn_of(() if rows is None else rows.notes)
         found = (
@@ -190,7 +531,30 @@ class Plots(ComponentPlots):
         return show(distance_plot(found), ax)
 
     def missing(self, *, ax: Axes | None = None) -> Axes:
-        """Where the table has missing cells, imputed or not."""
+        """Draw where the table has missing cells, whether they were imputed or not.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> import warnings
+        >>> import pandas as pd
+        >>> table = pd.read_csv(eixo.example("decathlon"))
+        >>> table.loc[3, "400m"] = None
+        >>> with warnings.catch_warnings(action="ignore"):  # of the row that is left out
+        ...     ax = eixo.pca(table).plot.missing()
+        >>> [name.get_text() for name in ax.get_yticklabels()]
+        ['400m (1)']
+        """
         return show(missing_map(self._source), ax)
 
     def _bootstrap(self, intervals: Any) -> Bootstrap | None:

@@ -29,11 +29,28 @@ def save_figure(
 ) -> str:
     """Save a figure for a paper, and return its caption, which is left out of it.
 
-    Args:
-        figure: What a method of `result.plot` gave. It is changed to match the file.
-        path: A PDF, SVG, EPS, PNG or TIFF file. Fonts are embedded, and pixels are at 300 dpi.
-        width: In inches, such as 3.5 for one column. By default it stays as it is.
-        font_size: Of the names, in points: by default 8, or 6.5 under 5 inches.
+    Parameters
+    ----------
+    figure : matplotlib.axes.Axes or matplotlib.figure.Figure
+        What a method of `result.plot` gave. It is changed to match the file.
+    path : str or path
+        A PDF, SVG, EPS, PNG or TIFF file. Fonts are embedded, and pixels are at 300 dpi.
+    width : float, optional
+        The width in inches, from 2 to 20, such as 3.5 for one column. By default it stays as it is.
+    font_size : float, optional
+        The size of the names in points, from 4 to 24. By default 8, or 6.5 under 5 inches.
+
+    Returns
+    -------
+    str
+        The caption, for the paper's own legend.
+
+    Examples
+    --------
+    >>> import eixo
+    >>> ax = eixo.pca(eixo.example("students")).plot.circle()
+    >>> eixo.save_figure(ax, "figure1.pdf", width=3.5)
+    "Each arrow ends at a variable's correlations with the two components."
     """
     from eixo.outputs import write_file
     from eixo.plots.mpl.canvas import Page, page_of, save
