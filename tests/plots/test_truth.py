@@ -56,8 +56,8 @@ def test_a_biplot_has_the_coordinates_of_its_scaling_and_one_stated_stretch(scal
     assert across == pytest.approx(up)
     stretch = float(caption(ax).split("drawn at ")[1].split()[0])
     np.testing.assert_allclose(tips, up * stretch * loadings[:, [2, 0]] * carried, atol=3)
-    radii = [circle.radius for circle in marked(ax, "circle")]
-    assert radii == pytest.approx([stretch * np.sqrt(2 / 10)] * (scaling == 1))
+    radii = [np.hypot(*circle.get_data()) for circle in marked(ax, "circle")]
+    assert radii == [pytest.approx(stretch * np.sqrt(2 / 10))] * (scaling == 1)
     assert ax.get_xlabel() == f"PC3 ({eigenvalues[2] / 10:.1%})"
     assert ax.get_ylabel() == "PC1 (32.7%)"
 

@@ -22,18 +22,18 @@ ALWAYS_LONG_ENOUGH = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Variables:
-    """Variables as arrows from the origin, before any stretch."""
+class NamedPoints:
+    """The tips of arrows before any stretch, or the means of categories."""
 
     names: tuple[str, ...]
-    tips: FloatArray
+    points: FloatArray
     caption: tuple[str, ...] = ()
 
 
-NO_ARROWS = Variables((), np.empty((0, 2)))
+NO_POINTS = NamedPoints((), np.empty((0, 2)))
 
 
-def arrows(components: Components, tips: FloatArray, variables: Any = None) -> Variables:
+def arrows(components: Components, tips: FloatArray, variables: Any = None) -> NamedPoints:
     """Choose all the variables, the best represented of many, so many, or those named."""
     names, caption = components.fit.variables, []
     quality = (components.correlations**2).sum(axis=1)
@@ -76,7 +76,7 @@ def arrows(components: Components, tips: FloatArray, variables: Any = None) -> V
             _("Variables drawn: {count} of {total:,}.", count=len(shown), total=len(names))
         )
     shown = np.sort(shown)
-    return Variables(labels(names[variable] for variable in shown), tips[shown], tuple(caption))
+    return NamedPoints(labels(names[variable] for variable in shown), tips[shown], tuple(caption))
 
 
 def locate_variables(names: Names, wanted: Any) -> IndexArray:

@@ -9,7 +9,7 @@ from eixo.arrays import FloatArray
 from eixo.figures import supplements
 from eixo.figures.arrows import arrows, round_stretch
 from eixo.figures.cloud import RowOptions
-from eixo.figures.components import Choice, Components, Source, components_of, principal
+from eixo.figures.components import Choice, Components, Source, components_of
 from eixo.figures.planes import Plane, plane_chart, plane_of_rows
 from eixo.messages import _
 from eixo.model.fit import Fit
@@ -24,13 +24,12 @@ LETTER = 0.0135  # of the frame's width
 def biplot(
     fit: Fit, choice: Choice, scaling: int | str, rows: RowOptions, variables: Any = None
 ) -> Chart:
-    return plane_chart(
-        biplot_plane(principal(fit, choice, 2, (2,)), as_scaling(scaling), rows, variables)
-    )
+    components = components_of(fit, choice, 2, (2,))
+    return plane_chart(biplot_plane(components, as_scaling(scaling), rows, variables))
 
 
-def biplots(fit: Fit, choice: Choice, rows: RowOptions, variables: Any = None) -> Row:
-    components = principal(fit, choice, 2, (2,))
+def biplots(fit: Fit | Components, choice: Choice, rows: RowOptions, variables: Any = None) -> Row:
+    components = components_of(fit, choice, 2, (2,))
     return Row([plane_chart(biplot_plane(components, one, rows, variables)) for one in Scaling])
 
 
@@ -53,7 +52,7 @@ def biplot_plane(
     n_variables = len(components.fit.variables)
     circle = np.sqrt(2 / n_variables) if scaling is Scaling.DISTANCE else None
 
-    tips = np.vstack([active.tips, extra.tips])
+    tips = np.vstack([active.points, extra.points])
     stretch = _stretch(plane, max(np.hypot(*tips.T).max(initial=0), circle or 0))
     view = View.around(plane.view.corners, stretch * (circle or 0) * np.array([[-1, -1], [1, 1]]))
     view = _with_room(view, stretch * tips, active.names + extra.names)
@@ -62,7 +61,7 @@ def biplot_plane(
     return replace(plane, stretch=stretch, circle=circle).within(view.framed())
 
 
-def circle(source: Source, choice: Choice = None, variables: Any = None) -> Chart:
+def circle(source: Source | Components, choice: Choice = None, variables: Any = None) -> Chart:
     components = components_of(source, choice, 2, (2,))
     active = arrows(components, components.correlations, variables)
     extra = supplements.arrows(components, np.ones(2), variables)
@@ -76,7 +75,7 @@ def circle(source: Source, choice: Choice = None, variables: Any = None) -> Char
     ]
     if not components.orthogonal:
         caption.append(_("The components are correlated, so an arrow may pass the circle."))
-    tips = np.vstack([active.tips, extra.tips])
+    tips = np.vstack([active.points, extra.points])
     plane = Plane(
         components.titles,
         _with_room(View(-np.ones(2), np.ones(2)), tips, active.names + extra.names).framed(),

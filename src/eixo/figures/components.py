@@ -50,8 +50,11 @@ class Components:
 
 
 def components_of(
-    source: Source, choice: Choice, usual: int, counts: Sequence[int] = ()
+    source: Source | Components, choice: Choice, usual: int, counts: Sequence[int] = ()
 ) -> Components:
+    """Choose principal or rotated components, unless the caller has already done so."""
+    if isinstance(source, Components):
+        return source
     if isinstance(source, Rotation):
         return rotated(source, choice, usual, counts)
     return principal(source, choice, usual, counts)

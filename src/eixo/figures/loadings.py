@@ -105,23 +105,15 @@ def _bars(found: Loadings) -> Chart:
     ]
     for panel, (zero, values) in enumerate(zip(zeros, found.values.T, strict=True)):
         colours = [POSITIVE if value >= 0 else NEGATIVE for value in values]
-        axes = np.vstack(
-            [spans(0, bottom, zero - reach, zero + reach), spans(1, zero, bottom, top)]
-        )
-        marks += [
-            Bars(0, lines, values, colours, zero),
-            Segments(axes, colour=MUTED, width=0.6, clipped=False),
-        ]
+        axes = [spans(0, bottom, zero - reach, zero + reach), spans(1, zero, bottom, top)]
+        marks.append(Bars(0, lines, values, colours, zero))
+        marks.append(Segments(np.vstack(axes), colour=MUTED, width=0.6, clipped=False))
         marks += error_bars(0, lines, *(zero + found.intervals[:, :, panel]))
     step = round_step(0.2 * reach)
-    ticks = 0.85 * reach // step * step * np.array([-1, 0, 1])
-    texts = [figure(tick, ".6g") for tick in ticks] * len(zeros)
-    x = Axis(
-        (-reach, zeros[-1] + reach),
-        found.quantity,
-        Ticks((zeros[:, None] + ticks).ravel(), texts),
-        line=False,
-    )
+    offsets = 0.85 * reach // step * step * np.array([-1, 0, 1])
+    texts = [figure(offset, ".6g") for offset in offsets] * len(zeros)
+    ticks = Ticks(np.add.outer(zeros, offsets).ravel(), texts)
+    x = Axis((-reach, zeros[-1] + reach), found.quantity, ticks, line=False)
     size = max(1.4 * len(zeros), 3.6), max(LINE_HEIGHT * len(lines), 1.3)
     return Chart(marks, x, y, size, found.caption)
 
@@ -131,9 +123,8 @@ def _heat_map(found: Loadings) -> Chart:
     scale = ColourScale(DIVERGING, (-limit, limit), found.quantity)
     x = named_axis([title.replace(" ", "\n", 1) for title in found.components], across=True)
     size = max(0.56 * columns, 3), 1.15 * max(LINE_HEIGHT * rows, 1.3)
-    return Chart(
-        heat_map(found.values, scale), x, named_axis(found.variables), size, found.caption, scale
-    )
+    y = named_axis(found.variables)
+    return Chart(heat_map(found.values, scale), x, y, size, found.caption, scale)
 
 
 def _curves(found: Loadings, series: Series) -> Chart:
@@ -144,14 +135,11 @@ def _curves(found: Loadings, series: Series) -> Chart:
         if not np.isnan(lower).all():
             bands.append(band(positions, lower, upper, colour, 0.18))
     x = axis_around(positions, 0, series.unit, whole=bool((positions % 1 == 0).all()))
-    return Chart(
-        [*bands, Rule(1, 0, colour=FAINT, width=0.6), *curves[::-1]],
-        replace(x, limits=x.limits[::-1]) if positions[0] > positions[-1] else x,
-        axis_around(np.r_[0, found.values.ravel(), found.intervals.ravel()], 0.05, found.quantity),
-        (6.2, 3),
-        found.caption,
-        Legend(list(zip(curves, found.components, strict=True)), columns=4),
-    )
+    x = replace(x, limits=x.limits[::-1]) if positions[0] > positions[-1] else x
+    y = axis_around(np.r_[0, found.values.ravel(), found.intervals.ravel()], 0.05, found.quantity)
+    marks: list[Mark] = [*bands, Rule(1, 0, colour=FAINT, width=0.6), *curves[::-1]]
+    legend = Legend(list(zip(curves, found.components, strict=True)), columns=4)
+    return Chart(marks, x, y, (6.2, 3), found.caption, legend)
 
 
 def _intervals(

@@ -50,12 +50,10 @@ def can_pair(fit: Fit, variables: Any = None) -> bool:
     return fit.has_rows and len(chosen_variables(fit, variables)) <= MOST_PAIRED
 
 
-def pairs(fit: Fit, variables: Any = None, widest: float = np.inf) -> Matrix:
-    """Draw the fitted rows as they were analysed, with their weights, within `widest` inches."""
-    data, chosen = (
-        sampled(fit).require_data(_("the pairs figure")),
-        chosen_variables(fit, variables),
-    )
+def pairs(fit: Fit, variables: Any = None, inches: float = 0) -> Matrix:
+    """Draw the fitted rows as they were analysed, with their weights, `inches` wide if given."""
+    data = sampled(fit).require_data(_("the pairs figure"))
+    chosen = chosen_variables(fit, variables)
     fitted = positions(data.fitted, data.table.n_rows)
     drawn = sample(len(fitted), MOST_ROWS)
     values = np.asarray(data.values().read(fitted[drawn], chosen), dtype=np.float64)
@@ -83,7 +81,7 @@ def pairs(fit: Fit, variables: Any = None, widest: float = np.inf) -> Matrix:
         caption.append(_("Far values, marked at the edges: {count:,}.", count=outside))
 
     found, count = correlations(fit, variables), len(margins)
-    whole = min(float(np.clip(1.5 * count, 3, 0.95 * max(count, 7.5))), widest)
+    whole = inches or float(np.clip(1.5 * count, 3, 0.95 * max(count, 7.5)))
     side, panels = whole / (count * (1 + GAP) - GAP), {}
     stippled = len(values) * count**2 / 2 > MOST_VECTOR_DOTS
     for row, column in np.transpose(np.tril_indices(count)).tolist():
@@ -92,9 +90,8 @@ def pairs(fit: Fit, variables: Any = None, widest: float = np.inf) -> Matrix:
             marks, y = _distribution(across, found.variables[row], side)
         else:
             marks = _scatter(values[:, [column, row]], across, up, stippled)
-            marks.append(
-                Line(across.trends[row - column - 1], colour=VERMILION, width=1.1, role="lowess")
-            )
+            trend = across.trends[row - column - 1]
+            marks.append(Line(trend, colour=VERMILION, width=1.1, role="lowess"))
             y = Axis(up.limits, ticks=_ticks(up) if column == 0 else NO_TICKS)
         x = Axis(across.limits, ticks=_ticks(across, side) if row == count - 1 else NO_TICKS)
         panels[row, column] = Chart(marks, x, y, (side, side), border=FAINT)
@@ -119,17 +116,12 @@ def _distribution(margin: Margin, name: str, inches: float) -> tuple[list[Mark],
     lines = folded(name, int(inches * 72 / (0.68 * size)))
     tallest = max(margin.heights.max(), margin.density[:, 1].max(initial=0))
     top = tallest / max(0.9 - 1.25 * size * len(lines) / (inches * 72), 0.25)
+    middle = xy([np.mean(margin.limits)], 0.95 * top)
     marks: list[Mark] = [
         Area(xy(margin.edges.repeat(2), np.pad(margin.heights.repeat(2), 1)), PALE),
         Segments(spans(1, margin.edges[:-1], 0, margin.heights), colour=WHITE, width=0.3),
         Line(margin.density, colour=ROW_NAMES, width=0.9, role="density"),
-        Texts(
-            ["\n".join(lines)],
-            xy([np.mean(margin.limits)], 0.95 * top),
-            size=size,
-            bold=True,
-            side="below",
-        ),
+        Texts(["\n".join(lines)], middle, size=size, bold=True, side="below"),
     ]
     return marks, Axis((0, top), ticks=NO_TICKS)
 
@@ -140,12 +132,9 @@ def _scatter(points: FloatArray, across: Margin, up: Margin, stippled: bool) -> 
     outside, digits = (within != points).any(axis=1), np.log10(len(points))
     opacity = float(np.interp(digits, [1.5, 3.7], [0.9, 0.3]))
     size = float(np.interp(digits, [1, 3.7], [4, 1.3]))
-    return [
-        Stipple(points, ROWS, opacity)
-        if stippled
-        else Points(points[~outside], ROWS, size, opacity=opacity),
-        Points(within[outside], INK, 2.4, "X", clipped=False),
-    ]
+    dots = Points(points[~outside], ROWS, size, opacity=opacity)
+    crosses = Points(within[outside], INK, 2.4, "X", clipped=False)
+    return [Stipple(points, ROWS, opacity) if stippled else dots, crosses]
 
 
 def _ticks(margin: Margin, width: float = np.inf) -> Ticks:
@@ -154,7 +143,7 @@ def _ticks(margin: Margin, width: float = np.inf) -> Ticks:
     at = round_numbers(low, high - 0.1 * (high - low), 3)
     texts = tick_texts(at)
     room = 72 * width * np.diff(at).min(initial=np.inf) / (high - low)
-    step = 2 if room < 0.6 * (SMALL - 1) * (1 + max(map(len, texts))) else 1
+    step = 2 if room < 0.6 * (SMALL - 1) * (1 + max(map(len, texts), default=0)) else 1
     return Ticks(at[::step], texts[::step], SMALL - 1, length=2)
 
 

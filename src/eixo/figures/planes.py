@@ -7,16 +7,16 @@ import numpy as np
 
 from eixo.arrays import FloatArray
 from eixo.figures import supplements
-from eixo.figures.arrows import NO_ARROWS, Variables
+from eixo.figures.arrows import NO_POINTS, NamedPoints
 from eixo.figures.cloud import Cloud, RowOptions, cloud_of, describe
 from eixo.figures.cloud_marks import cloud_marks, obstacles, paint, row_names
 from eixo.figures.colouring import Groups
 from eixo.figures.components import Components
 from eixo.figures.groups import MOST_OUTLINED, Outline, group_marks, outlines
-from eixo.figures.supplements import NO_CATEGORIES, Categories
 from eixo.messages import _
 from eixo.plots.chart import Axis, Chart
-from eixo.plots.marks import NOWHERE, Arrows, Circle, Labels, Mark, Points, Rule, Texts
+from eixo.plots.marks import NOWHERE, Arrows, Labels, Line, Mark, Points, Rule, Texts
+from eixo.plots.outlines import CIRCLE
 from eixo.plots.palette import FAINT, LABEL, MUTED, SUPPLEMENTARY, VARIABLES, WHITE
 from eixo.plots.view import View, main_body
 from eixo.stats.survey import sampled
@@ -35,9 +35,9 @@ class Plane:
     caption: tuple[str, ...]
     cloud: Cloud | None = None
     outlines: tuple[Outline, ...] = ()
-    categories: Categories = NO_CATEGORIES
-    arrows: Variables = NO_ARROWS
-    supplementary_arrows: Variables = NO_ARROWS
+    categories: NamedPoints = NO_POINTS
+    arrows: NamedPoints = NO_POINTS
+    supplementary_arrows: NamedPoints = NO_POINTS
     stretch: float = 1  # of every arrow, and of the circle
     circle: float | None = None  # its radius
     other_tips: FloatArray | None = None  # of all the variables, where only some have an arrow
@@ -92,9 +92,9 @@ def _variables(plane: Plane) -> Iterator[Mark]:
         yield Points(plane.other_tips, FAINT, 1.8, numerous=True)
     if plane.circle is not None:
         colour, dashes = (FAINT, ()) if plane.cloud is None else (VARIABLES, (4, 3))
-        radius = plane.stretch * plane.circle
-        yield Circle(radius, colour=colour, width=0.7, dashes=dashes, role="circle")
-    active, extra = plane.arrows.tips, plane.supplementary_arrows.tips
+        path = plane.stretch * plane.circle * CIRCLE
+        yield Line(path, colour=colour, width=0.7, dashes=dashes, role="circle")
+    active, extra = plane.arrows.points, plane.supplementary_arrows.points
     yield Arrows(plane.stretch * active, colour=VARIABLES, role="arrow")
     yield Arrows(plane.stretch * extra, colour=SUPPLEMENTARY, dashes=(3, 1.5), role="arrow")
 
@@ -103,8 +103,10 @@ def _labels(plane: Plane) -> Labels:
     active, extra, cloud = plane.arrows, plane.supplementary_arrows, plane.cloud
     names, points = plane.categories.names, plane.categories.points
     kinds = [
-        Texts(active.names, plane.stretch * active.tips, VARIABLES, role="variable"),
-        Texts(extra.names, plane.stretch * extra.tips, SUPPLEMENTARY, italic=True, role="variable"),
+        Texts(active.names, plane.stretch * active.points, VARIABLES, role="variable"),
+        Texts(
+            extra.names, plane.stretch * extra.points, SUPPLEMENTARY, italic=True, role="variable"
+        ),
         Texts(names, points, SUPPLEMENTARY, bold=True, italic=True, role="category"),
     ]
     centres = np.reshape([outline.centre for outline in plane.outlines], (-1, 2))

@@ -19,7 +19,7 @@ from eixo.plots.view import View, main_body
 MOST_DOTS, MOST_STEMS = 8000, 60  # in three dimensions
 
 
-def scores(source: Source, choice: Choice, options: RowOptions) -> Chart:
+def scores(source: Source | Components, choice: Choice, options: RowOptions) -> Chart:
     components = components_of(source, choice, 2, (1, 2))
     if len(components.names) == 1:
         return plane_chart(_along_one(components, options))

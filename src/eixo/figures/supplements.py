@@ -1,13 +1,12 @@
 """Supplementary variables and categories on a plane."""
 
-from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from eixo.arrays import FloatArray
-from eixo.figures.arrows import MOST_ARROWS, NO_ARROWS, Variables
+from eixo.figures.arrows import MOST_ARROWS, NO_POINTS, NamedPoints
 from eixo.figures.cloud import Cloud
 from eixo.figures.colouring import Groups
 from eixo.figures.components import Components
@@ -20,24 +19,14 @@ from eixo.stats import supplementary
 MOST_CATEGORIES = 30
 
 
-@dataclass(frozen=True, eq=False)
-class Categories:
-    names: tuple[str, ...]
-    points: FloatArray
-    caption: tuple[str, ...] = ()
-
-
-NO_CATEGORIES = Categories((), np.empty((0, 2)))
-
-
-def arrows(components: Components, lengths: FloatArray, wanted: Any = None) -> Variables:
+def arrows(components: Components, lengths: FloatArray, wanted: Any = None) -> NamedPoints:
     """Lay out the arrows, where a correlation of 1 with each component has one of `lengths`.
 
     A list of `wanted` variables that names any supplementary one leaves out the others.
     """
     fit = components.fit
     if not (variables := supplementary.correlated(fit)):
-        return NO_ARROWS
+        return NO_POINTS
     covariances = supplementary.correlations(fit) * np.sqrt(fit.eigenvalues)
     correlations = components.turn(covariances) / components.std
     shown = np.sort(largest((correlations**2).sum(axis=1), MOST_ARROWS))
@@ -52,10 +41,10 @@ def arrows(components: Components, lengths: FloatArray, wanted: Any = None) -> V
             total=len(variables),
         )
     names = labels(variables[variable].name for variable in shown.tolist())
-    return Variables(names, correlations[shown] * lengths, (caption,))
+    return NamedPoints(names, correlations[shown] * lengths, (caption,))
 
 
-def categories(components: Components, divisors: FloatArray, cloud: Cloud) -> Categories:
+def categories(components: Components, divisors: FloatArray, cloud: Cloud) -> NamedPoints:
     """Place the categories' means, except those of the column that colours the rows."""
     fit = components.fit
     colours = cloud.colouring.name if isinstance(cloud.colouring, Groups) else None
@@ -63,7 +52,7 @@ def categories(components: Components, divisors: FloatArray, cloud: Cloud) -> Ca
         label(one.name) != colours for one in supplementary.grouped(fit) for _level in one.levels
     ]
     if not any(apart):
-        return NO_CATEGORIES
+        return NO_POINTS
     means = components.turn(supplementary.category_coordinates(fit))
     distances = np.where(apart, ((means / components.std) ** 2).sum(axis=1), -1)
     shown = np.sort(largest(distances, min(sum(apart), MOST_CATEGORIES)))
@@ -76,6 +65,6 @@ def categories(components: Components, divisors: FloatArray, cloud: Cloud) -> Ca
             total=sum(apart),
         )
     names = supplementary.category_names(fit)
-    return Categories(
+    return NamedPoints(
         labels(names[one] for one in shown.tolist()), means[shown] / divisors, (caption,)
     )

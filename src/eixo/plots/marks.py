@@ -87,13 +87,6 @@ class Arrows(Stroke):
 
 
 @dataclass(frozen=True, eq=False)
-class Circle(Stroke):
-    """A circle around the origin."""
-
-    radius: float
-
-
-@dataclass(frozen=True, eq=False)
 class Points(_Mark):
     """Symbols of one shape, named as in matplotlib or in `POINTERS`."""
 
@@ -188,9 +181,18 @@ class Labels(_Mark):
 
 
 Mark: TypeAlias = (
-    (Line | Segments | Rule | Arrows | Circle)
-    | (Points | Stipple | Area | Bars | Cells | Picture)
-    | (Texts | Labels)
+    Line
+    | Segments
+    | Rule
+    | Arrows
+    | Points
+    | Stipple
+    | Area
+    | Bars
+    | Cells
+    | Picture
+    | Texts
+    | Labels
 )
 
 

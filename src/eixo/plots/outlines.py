@@ -6,6 +6,8 @@ from eixo.arrays import FloatArray
 
 FEWEST_FOR_ELLIPSE = 4
 LEVEL = 0.95
+_ANGLES = np.linspace(0, 2 * np.pi, 121)
+CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def ellipse(points: FloatArray, weights: FloatArray, of_mean: bool) -> FloatArray:
@@ -18,9 +20,7 @@ def ellipse(points: FloatArray, weights: FloatArray, of_mean: bool) -> FloatArra
     else:
         squared_radius = 2 * _f_quantile(count - 1)
     variances, directions = np.linalg.eigh(np.cov(points.T, aweights=weights))
-    angles = np.linspace(0, 2 * np.pi, 121)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    around = (circle * np.sqrt(squared_radius * variances.clip(0))) @ directions.T
+    around = (CIRCLE * np.sqrt(squared_radius * variances.clip(0))) @ directions.T
     return np.asarray(np.average(points, axis=0, weights=weights) + around)
 
 

@@ -1,4 +1,4 @@
-"""Find a place for each label, on a frame measured in typographic points.
+"""Find a place for each label, on a frame measured in typographic points or pixels.
 
 A box is (left, bottom, right, top) and a segment is (x, y, x, y). Each label takes the cheapest of
 the candidates on rings around its anchor, or none: it never takes one that overlaps another label.

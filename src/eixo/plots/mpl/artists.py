@@ -16,11 +16,7 @@ from eixo.plots.mpl.labels import Labeller
 from eixo.plots.mpl.style import colour_map, style_of
 
 STIPPLE_PIXELS = 220
-ARROW: dict[str, Any] = {
-    "arrowstyle": "-|>,head_length=5,head_width=1.8",
-    "shrinkA": 0,
-    "shrinkB": 0,
-}
+ARROW: dict[str, Any] = {"arrowstyle": "-|>,head_length=5,head_width=1.8"}
 SIDES = {"above": ("baseline", 4), "below": ("top", 0)}  # the alignment, and the lift in points
 
 
@@ -42,12 +38,11 @@ def add_mark(ax: Any, mark: marks.Mark, chart: Chart) -> None:
         case marks.Rule():
             (ax.axvline, ax.axhline)[mark.axis](mark.value, **_stroke(mark), **unmeasured)
         case marks.Arrows():
-            style = ARROW | _stroke(mark) | unmeasured
+            style = unmeasured | _stroke(mark) | ARROW
             for x, y in mark.tips[mark.tips.any(axis=1)]:
-                ax.add_artist(patches.FancyArrowPatch((0, 0), (x, y), **style))
-        case marks.Circle():
-            style = _stroke(mark) | unmeasured
-            ax.add_artist(patches.Circle((0, 0), mark.radius, fill=False, **style))
+                ax.add_artist(
+                    patches.FancyArrowPatch((0, 0), (x, y), shrinkA=0, shrinkB=0, **style)
+                )
         case marks.Area():
             fill = (mark.colour, mark.opacity)
             ax.add_artist(patches.Polygon(mark.at, fc=fill, lw=0, **unmeasured))

@@ -22,7 +22,7 @@ from eixo.plots.mpl.style import (
     lettering,
     style_ticks,
 )
-from eixo.plots.palette import GRID, INK, MUTED, NORMAL, SMALL
+from eixo.plots.palette import GRID, MUTED, NORMAL, SMALL
 
 WIDTH_IN_A_ROW = 4.9  # inches for each chart
 SLANTED: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
@@ -138,7 +138,7 @@ def _axis(ax: Any, name: str, axis: Axis, equal: bool) -> None:
             drawn.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=ROUND_STEPS))
     elif ticks.texts:
         style_ticks(drawn, ticks.size, ticks.length)
-        style = AS_TYPED | {"linespacing": 1.4, "color": INK} | (SLANTED if ticks.slanted else {})
+        style = AS_TYPED | {"linespacing": 1.4} | (SLANTED if ticks.slanted else {})
         drawn.set_ticks(ticks.at, ticks.texts, **style)
     else:
         drawn.set_ticks([])

@@ -60,14 +60,9 @@ def lettering(**changes: Any) -> dict[str, Any]:
 
 
 def style_of(texts: Texts) -> dict[str, Any]:
-    return lettering(
-        color=texts.colour,
-        size=texts.size,
-        weight="bold" if texts.bold else "normal",
-        style="italic" if texts.italic else "normal",
-        ha="center",
-        label=f"_{texts.role}",
-    )
+    weight, slant = "bold" if texts.bold else "normal", "italic" if texts.italic else "normal"
+    font = lettering(color=texts.colour, size=texts.size, weight=weight, style=slant)
+    return font | {"ha": "center", "label": f"_{texts.role}"}
 
 
 def style_ticks(axis: Axis, size: float = LABEL, length: float = 3) -> None:

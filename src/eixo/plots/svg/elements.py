@@ -41,13 +41,8 @@ def element(tag: str, *children: str, **attributes: object) -> Markup:
 def stroke(mark: Stroke) -> dict[str, object]:
     """Give the attributes of a line."""
     width = PIXELS_PER_POINT * mark.width
-    dashes = " ".join(f"{width * length:.1f}" for length in mark.dashes) or None
-    return {
-        "fill": "none",
-        "stroke": mark.colour,
-        "stroke_width": width,
-        "stroke_dasharray": dashes,
-    }
+    dashes = " ".join(f"{max(width, 1.5) * length:.1f}" for length in mark.dashes) or None
+    return {"stroke": mark.colour, "stroke_width": width, "stroke_dasharray": dashes}
 
 
 def symbol(shape: str, size: float, fill: object, edge: object, edge_width: float) -> Markup:

@@ -33,14 +33,14 @@ HALO: dict[str, Any] = {
 
 def add_mark(canvas: Canvas, frame: Frame, mark: marks.Mark) -> None:
     common: dict[str, Any] = {"class_": mark.role or None}
-    if mark.clipped and isinstance(mark, marks.Line | marks.Area):
+    if mark.clipped and isinstance(mark, marks.Line | marks.Area | marks.Cells):
         common["clip_path"] = canvas.define("clipPath", element("rect", **frame.box))
     match mark:
         case marks.Points():
             _points(canvas, frame, mark)
         case marks.Line():
             corners = coordinates(frame.pixels(_thinned(mark.at)))
-            canvas.add(element("polyline", points=corners, **stroke(mark), **common))
+            canvas.add(element("polyline", points=corners, fill="none", **stroke(mark), **common))
             if mark.shape:
                 _points(canvas, frame, marks.Points(mark.at, mark.colour, 3.6, mark.shape))
         case marks.Segments():
@@ -51,9 +51,6 @@ def add_mark(canvas: Canvas, frame: Frame, mark: marks.Mark) -> None:
             canvas.add(segments(frame.pixels(ends), **stroke(mark), **common))
         case marks.Arrows():
             _arrows(canvas, frame, mark)
-        case marks.Circle():
-            (x, y), (right, _y) = frame.pixels(marks.xy([0, mark.radius], 0))
-            canvas.add(element("circle", cx=x, cy=y, r=right - x, **stroke(mark), **common))
         case marks.Area():
             fill = {"fill": mark.colour, "fill_opacity": mark.opacity}
             corners = coordinates(frame.pixels(_thinned(mark.at)))
@@ -68,7 +65,7 @@ def add_mark(canvas: Canvas, frame: Frame, mark: marks.Mark) -> None:
             scale, box = mark.scale, _box(frame.pixels(np.reshape(mark.extent, (2, 2)).T))
             table = [rgba([scale.blank]), ramp(scale.stops, np.linspace(0, 1, CELL_COLOURS))]
             picture = marks.Picture(scale.steps(mark.values, CELL_COLOURS) + 1, np.vstack(table))
-            canvas.add(image(picture, style="image-rendering:pixelated", **box))
+            canvas.add(image(picture, style="image-rendering:pixelated", **box, **common))
         case marks.Stipple():
             canvas.add(image(stamped(mark, frame.chart.view, STIPPLE_PIXELS), **frame.box))
         case marks.Picture():
@@ -118,10 +115,10 @@ def _arrows(canvas: Canvas, frame: Frame, mark: marks.Arrows) -> None:
 
 
 def _labels(canvas: Canvas, frame: Frame, labels: marks.Labels) -> None:
-    entries, size = labels.entries, frame.size / PIXELS_PER_POINT
+    entries, size = labels.entries, frame.size
     heights = [max(PIXELS_PER_POINT * kind.size, SMALLEST_LABEL) for _text, kind in entries]
     widths = [text_width(text, 1.06 if kind.bold else 1) for text, kind in entries]
-    sizes = marks.xy(widths, 0.9) * np.c_[heights] / PIXELS_PER_POINT
+    sizes = marks.xy(widths, 1) * np.c_[heights]
     scene, seen = scene_of(labels, size, sizes, lambda points: size * frame.shares(points))
     placed = place(scene)
     boxes, leaders = (

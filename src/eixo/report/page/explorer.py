@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from eixo.arrays import AnyArray, IndexArray
-from eixo.figures.arrows import Variables
+from eixo.figures.arrows import NamedPoints
 from eixo.figures.biplot import biplot_plane, scaling_caption
 from eixo.figures.cloud import RowOptions, cloud_of, describe_blank, describe_marks
 from eixo.figures.cloud_marks import dot_style, paint
@@ -88,8 +88,8 @@ def _planes(fit: Fit, caption: list[str]) -> Iterator[tuple[str, object]]:
             yield f"{first} {second} {scaling.value}", layout
 
 
-def _arrows(arrows: Variables, stretch: float) -> list[object]:
-    return list(zip(arrows.names, (stretch * arrows.tips).tolist(), strict=True))
+def _arrows(arrows: NamedPoints, stretch: float) -> list[object]:
+    return list(zip(arrows.names, (stretch * arrows.points).tolist(), strict=True))
 
 
 def _colourings(study: Analyses, data: Data, rows: IndexArray) -> Iterator[tuple[str, Colouring]]:

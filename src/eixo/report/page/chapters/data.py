@@ -21,7 +21,7 @@ from eixo.solvers.matrix import solve_matrix
 from eixo.stats.adequacy import Adequacy, scaling_advice
 
 MOST_VARIABLES, OF_MORE, PAIRS_LISTED, COMPONENTS_COMPARED = 60, 15, 10, 3
-WIDEST = 8.5  # inches
+WIDEST, WIDEST_PANEL = 8.5, 1.7  # inches
 
 
 def data(study: Analyses) -> Chapter:
@@ -46,7 +46,8 @@ def correlations(study: Analyses) -> Chapter | None:
     if len(fit.variables) < 2 or isinstance(found, Aside):
         return None
     if can_pair(fit):
-        figure = Figure.of(_("Each variable against each other"), pairs(fit, widest=WIDEST))
+        matrix = pairs(fit, inches=min(WIDEST, WIDEST_PANEL * len(fit.variables)))
+        figure = Figure.of(_("Each variable against each other"), matrix)
     else:
         figure = Figure.of(_("Correlations between the variables"), correlation_map(found))
     body: list[Block] = [figure]

@@ -28,21 +28,21 @@ OUTLIERS_LISTED = 20
 
 
 def biplots(study: Analyses) -> Chapter | None:
-    fit, has_rows, rows = study.leading, study.fit.data is not None, RowOptions(study.color)
-    if len(study.plane.names) == 1:
+    components, has_rows, rows = study.plane, study.fit.data is not None, RowOptions(study.color)
+    if len(components.names) == 1:
         if not has_rows:
             return None
         guide = _("There is one component. Each row is placed by its score, in the table's order.")
-        figure = Figure.of(_("Scores"), scores(fit, None, rows))
+        figure = Figure.of(_("Scores"), scores(components, None, rows))
         return Chapter("biplots", _("Scores"), guide, [figure])
-    circle = Figure.of(_("Correlation circle"), biplot.circle(fit))
+    circle = Figure.of(_("Correlation circle"), biplot.circle(components))
     reading = _(
         "In the circle, a variable whose arrow nears the rim is well shown by these two "
         "components. One with a short arrow belongs to others."
     )
     if not has_rows:
         return Chapter("biplots", circle.title, reading, [circle])
-    first, second = at_one_height(biplot.biplots(fit, None, rows).charts, BOTH_WIDTHS)
+    first, second = at_one_height(biplot.biplots(components, None, rows).charts, BOTH_WIDTHS)
     both = [
         Figure.of(_("Distance biplot"), first),
         Figure.of(_("Correlation biplot"), replace(second, key=None)),  # one key serves both
@@ -69,7 +69,7 @@ def groups(study: Analyses) -> Chapter | None:
     if study.groups is None:
         return None
     color, _column = study.groups
-    plane = scores(study.leading, None, RowOptions(color, labels=False))
+    plane = scores(study.plane, None, RowOptions(color, labels=False))
     body = [Figure.of(_("Scores by group"), plane), *_means(study)]
     guide = _(
         "The groups took no part in the fit, so any separation between them comes from the "
