@@ -16,11 +16,13 @@ from eixo.model.fit import MOST_ROWS, Fit, Imputed
 from eixo.model.left_out import outline
 from eixo.model.transforms import TRANSFORMS
 from eixo.outputs import PathLike, write_file
+from eixo.stats.outliers import bulk_laws, usual_counts
+from eixo.stats.retention.recommendation import recommend
 from eixo.stats.working_count import working_count
 from eixo.tables.table import Names
 
 FORMAT, VERSION = "eixo model", 1
-HEADER, IMPUTATION = "model.json", "imputation"
+HEADER, IMPUTATION, BULK = "model.json", "imputation", "bulk"
 ARRAYS = (
     *("center", "std", "factor", "spectrum", "loadings"),
     *("outline", "dispersion", "column_weights"),
@@ -43,19 +45,24 @@ def save(fit: Fit, path: PathLike) -> Path:
 
 def write_model(fit: Fit, path: Path) -> None:
     """Notes are left out, as they name rows."""
+    given = fit
     fit = fit if (values := outline(fit)) is fit.spectrum else replace(fit, outline=values)
     header: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
         **{name: getattr(fit, name) for name in SETTINGS},
-        "chosen_count": working_count(fit),
+        "chosen_count": working_count(given),
+        "recommended": recommend(given).count,
         **{name: _written(getattr(fit, name)) for name in ("variables", "inputs", "header")},
         "arrays": [name for name in ARRAYS if getattr(fit, name) is not None],
         "label": None if fit.label is None else _plain(fit.label),
+        "label_chosen": fit.label_chosen,
     }
     arrays = {name: getattr(fit, name) for name in header["arrays"]}
     if fit.imputed is not None:
         header["imputed_cells"], arrays[IMPUTATION] = fit.imputed.cells, fit.imputed.axes
+    if (bulk := bulk_laws(given, usual_counts(given))).any():
+        arrays[BULK] = bulk
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header, indent=1))
         for name, array in arrays.items():
@@ -110,7 +117,10 @@ def _read(archive: zipfile.ZipFile, file: Path) -> Fit:
         variables=_names(header["variables"]),
         inputs=_names(header["inputs"]),
         header=_names(header["header"]),
+        bulk=_array(archive, f"{BULK}.npy") if f"{BULK}.npy" in archive.namelist() else None,
+        recommended=header.get("recommended"),
         label=header["label"],
+        label_chosen=bool(header.get("label_chosen")),
         source=str(file.absolute()),
         files=(str(file.absolute()),),
     )
@@ -138,6 +148,8 @@ def _require_consistent(fit: Fit) -> None:
         cells, (n_variables, count) = fit.imputed.cells, fit.imputed.axes.shape
         _require(isinstance(cells, int) and 0 < cells < MOST_ROWS and count < len(fit.inputs))
         _require(n_variables == p and np.abs(fit.imputed.axes).max(initial=0) <= 1 + 1e-9)
+    _require(fit.bulk is None or (fit.bulk.shape[1:] == (2, 2) and np.abs(fit.bulk).max() < 700))
+    _require(fit.recommended is None or fit.recommended in range(p + 1))
     _require(fit.ddof in (0, 1) and fit.transform in (None, *TRANSFORMS))
     _require(isinstance(fit.label, str | int | None))
     _require((fit.n_rows is None) == (fit.effective_rows is None))

@@ -195,6 +195,7 @@ def test_cross_validation_of_a_sparse_matrix(monkeypatch, apart, scale):
 def test_shuffling_a_sparse_matrix_is_shuffling_its_dense_table(monkeypatch, options):
     monkeypatch.setattr("eixo.stats.permutation.is_quicker_sparse", lambda values: True)
     matrix = topics()
+    monkeypatch.setattr("eixo.stats.permutation.MOST_CELLS_MADE_DENSE", 0)
     dense = eixo.pca(matrix.toarray(), **options).permutation_test(199)
     monkeypatch.setattr("eixo.stats.permutation._of_dense", None)
     found = eixo.pca(matrix, **options).permutation_test(199)

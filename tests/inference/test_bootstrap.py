@@ -6,9 +6,10 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import eixo
+from benchmarks.bootstrap_coverage import coverage
 from eixo.stats.bootstrap import intervals, resampling
 from eixo.stats.observed import problem_with_gaps
-from tests.inference.tables import factors, noise, weights_for, with_gaps
+from tests.inference.tables import factors, noise, weights_for
 from tests.references import assert_close, case, cases_with, quiet_pca, source
 
 
@@ -52,12 +53,37 @@ def test_a_draw_is_the_pca_of_its_rows(scale, ddof, weighted):
     assert_close(resampling.by_solving(fit, problem, Fixed(rows)).eigenvalues[0], expected, 1e-8)
 
 
-def test_a_draw_imputes_its_own_gaps():
-    table, rows = with_gaps(factors(60, 6, 2), 0.15), np.random.default_rng(0).integers(60, size=60)
-    fit = quiet_pca(table, 2, missing="impute")._fit
-    drawn = resampling.by_solving(fit, replace(problem_with_gaps(fit, ""), wanted=2), Fixed(rows))
-    afresh = quiet_pca(table.iloc[rows], 2, missing="impute")
-    assert_close(drawn.eigenvalues[0], afresh.eigenvalues, 1e-4)
+def test_with_gaps_in_one_variable_a_draw_has_the_closed_form():
+    """Anderson (1957): regress on the complete rows, and take the predictor from all."""
+    table, rows = factors(60, 2, 1), np.random.default_rng(0).integers(60, size=60)
+    table.loc[table.x0 > 0.5, "x1"] = np.nan
+    fit = quiet_pca(table, 1, scale=False, ddof=0, missing="impute")._fit
+    drawn = resampling.WithGaps(fit, problem_with_gaps(fit, "")).draw(Fixed(rows), None)
+    (xx, xy), (_xy, yy) = table.iloc[rows].dropna().cov(ddof=0).to_numpy()
+    slope, variance = xy / xx, table.x0.iloc[rows].var(ddof=0)
+    expected = np.outer([1, slope], [1, slope]) * variance + np.diag([0, yy - slope * xy])
+    assert_close(drawn.eigenvalues[0], np.linalg.eigvalsh(expected)[::-1], 5e-3)
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        (300, 10, "gaps", True, 0.4),
+        (50, 100, "normal", True, 0.2),
+        (50, 100, "normal", True, 0.0),
+        (200, 6, "AR(1), 0.8", True, 0.4),
+    ],
+    ids=str,
+)
+def test_intervals_hold_the_truth(design):
+    rates = coverage(*design, 8 if design[1] > 6 else 30, np.random.default_rng(0))
+    assert rates[["eigenvalues", "proportions", "correlations"]].min() >= 0.85
+
+
+def test_a_trend_has_no_intervals():
+    table = noise(30, 4) / 10 + np.arange(30)[:, None]
+    with pytest.raises(eixo.EixoError, match=r"change so slowly.*ordered=False"):
+        eixo.pca(table.set_axis(range(1990, 2020))).bootstrap()
 
 
 def test_normal_theory_gives_the_same_widths():

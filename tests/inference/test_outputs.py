@@ -44,6 +44,7 @@ ANALYSES = {
     "describe": {},
 }
 REFUSED = {
+    "bootstrap": {"impute, wide"},
     "permutation_test": {"snv", "one variable"},
     "adequacy": {"snv", "one variable", "dependent", "wide", "impute, wide"},
 }
@@ -156,7 +157,7 @@ def test_the_summary_recommends_without_heavy_imports():
 def test_the_plot_marks_both_choices():
     found = case("gasoline").fit(n_components=10).cross_validate("octane", 60)
     expected = case("gasoline").expected["pls::pcr"]["unscaled"]["rmsep_loo"]
-    ax = found._part().draw()
+    ax = found.plot()
     lines = {line.get_label(): line for line in ax.lines}
     assert_close(lines["_scores"].get_ydata(), expected)
     legend = [text.get_text() for text in ax.get_legend().get_texts()]

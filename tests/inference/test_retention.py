@@ -91,7 +91,9 @@ def test_reconstruction_predicts_each_cell_from_the_others(n, p):
     table, weights = factors(n, p, 2).to_numpy(), weights_for(range(n))
     found = verdict(eixo.pca(table, weights=weights), "reconstruction").criterion
     errors = np.zeros(4)
-    for test in deal(n, 10, 0):
+    std = np.sqrt(np.cov(table.T, aweights=weights).diagonal())
+    by_distance = np.argsort(np.sum(((table - np.average(table, 0, weights)) / std) ** 2, axis=1))
+    for test in (by_distance[rows] for rows in deal(n, 10, 0)):
         rest, own = np.delete(table, test, 0), np.delete(weights, test)
         covariance = np.cov(rest.T, aweights=own, ddof=0)
         std = np.sqrt(covariance.diagonal())
@@ -165,7 +167,9 @@ def test_the_summary_gives_the_same_recommendation_whatever_is_kept():
     table = factors(200, 12, 3)
     reason = eixo.pca(table).retention(seed=5).reason
     assert reason.startswith("Keep 3 components")
-    assert reason in " ".join(repr(eixo.pca(table, 1)).split())
+    assert reason in " ".join(repr(eixo.pca(table, 3)).split())
+    summary = " ".join(repr(eixo.pca(table, 1)).split())
+    assert "1 component is used here. The variance alone would suggest 3." in summary
 
 
 def test_a_partial_spectrum_is_never_extended():

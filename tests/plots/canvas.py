@@ -5,7 +5,6 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from matplotlib.lines import Line2D
 
 import eixo
 
@@ -41,13 +40,8 @@ def caption(ax):
     return " ".join(word for text in marked(ax, "caption") for word in text.get_text().split())
 
 
-def places(layer):
-    """Points of one colour are a line's markers, and those of many a collection."""
-    return layer.get_xydata() if isinstance(layer, Line2D) else layer.get_offsets()
-
-
 def dots(ax, kind="rows"):
-    return np.vstack([np.empty((0, 2)), *map(places, marked(ax, kind))])
+    return np.vstack([np.empty((0, 2)), *(layer.get_offsets() for layer in marked(ax, kind))])
 
 
 def arrow_tips(ax):

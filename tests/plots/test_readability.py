@@ -21,7 +21,6 @@ from tests.plots.canvas import (
     dots,
     labels,
     marked,
-    places,
     render,
     simulated,
     students,
@@ -151,7 +150,7 @@ def test_every_group_has_a_look_of_its_own_and_small_ones_lie_on_top():
     ax = eixo.pca(simulated(len(groups))).plot.scores(color=groups)
     looks = {(mark.get_color(), mark.get_marker()) for mark in ax.get_legend().legend_handles}
     assert len(looks) == 27
-    assert [len(places(layer)) for layer in marked(ax, "rows")] == list(range(27, 0, -1))
+    assert [len(layer.get_offsets()) for layer in marked(ax, "rows")] == list(range(27, 0, -1))
 
 
 def test_too_many_groups_and_missing_colours_are_grey():
@@ -197,7 +196,7 @@ def test_rows_with_gaps_are_hollow_or_left_out_and_counted():
     table.iloc[4], table.iloc[5, 0] = np.nan, np.nan
     ax = quiet_pca(table).plot.biplot()
     assert_apart(ax)
-    assert [len(places(layer)) for layer in marked(ax, "rows")] == [18, 1]
+    assert [len(layer.get_offsets()) for layer in marked(ax, "rows")] == [18, 1]
     assert "1 row has no scores" in caption(ax)
     assert "1 row with missing cells has estimated scores" in caption(ax)
     assert [text.get_text() for text in marked(ax, "row")].count("twin") == 2

@@ -134,7 +134,7 @@ def test_cells_that_span_lines_and_empty_lines(tmp_path):
     table = survey().assign(town=[f'"{row}"\nsecond, line\nthird' for row in range(900)])
     content = table.to_csv(index=False).replace('\n"""5', '\n\n"""5')
     ours = streamed(written(tmp_path / "t.csv", content.encode()))
-    assert_same_table(ours.scores, eixo.pca(table).scores)
+    assert_same_table(ours.scores, eixo.pca(table, labels="town").scores)
 
 
 def test_empty_and_constant_columns_and_rows_by_number(tmp_path):
@@ -180,7 +180,7 @@ def test_what_needs_all_the_rows_loads_them_or_says_so(tmp_path, options, monkey
         eixo.pca(path, **options)
 
 
-def test_one_pass_fits_and_a_second_writes_everything(eixo_command, tmp_path, monkeypatch):
+def test_one_pass_fits_and_two_more_write_everything(eixo_command, tmp_path, monkeypatch):
     passes, in_order = [], stream.in_order
     monkeypatch.setattr(stream, "in_order", lambda *given: passes.append(1) or in_order(*given))
     monkeypatch.setattr(stream.Stream, "copies", 1e12)  # so that nothing can load the whole
@@ -192,7 +192,7 @@ def test_one_pass_fits_and_a_second_writes_everything(eixo_command, tmp_path, mo
 
     options = ["-k", "2", "--out", out, "--figures", "svg", "--outliers", "--json"]
     facts = json.loads(eixo_command("analyze", path, *options).stdout)
-    assert len(passes) == 3
+    assert len(passes) == 4
     scores, rows = pd.read_csv(out / "scores.csv", index_col=0), expected.outliers().rows
     assert list(scores.index) == list(range(1, 901))
     assert_allclose(scores[["PC1", "PC2"]], expected.scores, atol=1e-10)

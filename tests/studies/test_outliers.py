@@ -2,11 +2,13 @@
 
 import json
 
+import dask.array
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import eixo
+from benchmarks.outlier_rates import rates
 from tests.oracles import by_svd, correlated
 from tests.references import DATA, as_frame, assert_close, case, cases_with, source
 
@@ -19,6 +21,9 @@ def test_distances_and_limits(name, level):
     distances = as_frame(expected["distances"])
     assert_close(found.rows.loc[distances.index, "t2"], distances["T2"])
     assert_close(found.rows.loc[distances.index, "q"], distances["Q"])
+    if name == "indicadores_cor":  # skewed, so the textbook's limits would flag 7% of the rows
+        assert found.q_limit > limits["Q_jackson_mudholkar"]
+        return
     assert found.t2_limit == pytest.approx(limits["T2_beta"], rel=1e-9)
     assert found.t2_limit_new == pytest.approx(limits["T2_F_new"], rel=1e-9)
     assert found.q_limit == pytest.approx(limits["Q_jackson_mudholkar"], rel=1e-9)
@@ -44,6 +49,24 @@ def test_clean_rows_are_flagged_at_the_stated_rate(rest, level):
     assert (found.rows["t2"] > found.t2_limit).mean() == pytest.approx(1 - level, rel=0.12)
     assert (found.rows["q"] > found.q_limit).mean() == pytest.approx(1 - level, rel=0.25)
     assert found.rows["flagged"].mean() == pytest.approx(1 - level**2, rel=0.15)
+
+
+@pytest.mark.parametrize("design", [(100, 60, 0, 1), (100, 12, 1, 0), (2000, 12, 1, 0)], ids=str)
+def test_skewed_or_unevenly_weighted_rows_are_seldom_flagged(design):
+    fitted, _new, with_an_error = rates(*design, 20, np.random.default_rng(0))
+    assert fitted < 0.05
+    assert with_an_error > 0.9
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_limits_from_the_bulk_are_saved_and_hold_in_a_stream(count, tmp_path):
+    table = np.exp(correlated(3000, 8) / 3)
+    results = [eixo.pca(table), eixo.pca(dask.array.from_array(table, chunks=(700, 8)))]
+    results.append(eixo.load(results[0].save(tmp_path / "model.eixo")))
+    limits = [result.outliers(count, new=table[:5]) for result in results]
+    assert "come from the bulk" in " ".join(repr(limits[0]).split()).replace("comes", "come")
+    assert_allclose([one.q_limit for one in limits], limits[0].q_limit, rtol=1e-10)
+    assert_allclose([one.t2_limit for one in limits], limits[0].t2_limit, rtol=1e-10)
 
 
 def test_the_variable_responsible_is_named():

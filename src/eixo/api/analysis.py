@@ -33,8 +33,9 @@ def pca(
     weights: Any = None,
     column_weights: Mapping[Any, float] | None = None,
     transform: str | None = None,
-    missing: str = "complete",
+    missing: str | None = None,
     robust: bool = False,
+    ordered: bool | None = None,
     device: Any = None,
     seed: int = SEED,
     **read_options: Any,
@@ -57,8 +58,11 @@ def pca(
         column_weights: Weights by column name; 1 for the others.
         transform: Applied before centring: "log", "log1p", "sqrt", "hellinger", "clr" or "snv".
         missing: "complete" fits on the complete rows and estimates the scores of the others,
-            "impute" fills the gaps, and "error" refuses them.
+            "impute" fills the gaps, and "error" refuses them. The default is as "complete", but
+            stops if those rows are under half, or if leaving out the others changes the answer.
         robust: Fit on the rows that a robust search finds regular.
+        ordered: Whether the rows are in order of time, which tests and intervals then allow for.
+            By default they are if dates or years label them.
         device: A GPU to move the table to, a block at a time, such as "cuda". A PyTorch or CuPy
             array is analysed where it is.
         seed: Of the random draws of a retention rule.
@@ -83,6 +87,7 @@ def pca(
         transform=transform,
         missing=missing,
         robust=robust,
+        ordered=ordered,
         device=device,
         seed=seed,
     )

@@ -25,7 +25,7 @@ class Description(Shown):
 
     @property
     def sentences(self) -> pd.Series[str]:
-        texts = np.array(paragraphs(self._fit), dtype=object)
+        texts = np.array(paragraphs(self._part().described), dtype=object)
         return series(texts, component_index(len(texts)), "description")
 
     @property

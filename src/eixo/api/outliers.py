@@ -87,8 +87,8 @@ class Outliers(Shown):
     def _of_every_row(self, label: Callable[[outliers.Outliers], pd.DataFrame]) -> pd.DataFrame:
         if self._outliers.whole is None:
             return label(self._outliers)
-        count, level = self.n_components, self.level
-        return gathered(self._fit, lambda fit: label(outliers.find_outliers(fit, count, level)))
+        limits = self._outliers.limits
+        return gathered(self._fit, lambda fit: label(outliers.judge(fit, limits)))
 
     def _part(self) -> Outlying:
         return Outlying(self._outliers)

@@ -10,7 +10,9 @@ from eixo.outputs import PathLike, Writer, write_file
 from eixo.report.assemble import standard_parts
 from eixo.report.part import Part
 from eixo.stats.chance import SEED
-from eixo.stats.working_count import with_predicting_count
+from eixo.stats.working_count import with_predicting_count, with_rotatable_count
+
+FURTHER_TRIED = 20
 
 
 def report(fit: Fit, parts: Sequence[Part], path: PathLike, source_code: str) -> Path:
@@ -35,6 +37,10 @@ def predicting(
     from eixo.stats.cross_validation.validate import FOLDS, cross_validate
 
     found = cross_validate(fit, target, folds or FOLDS, seed=seed)
+    if found.one_standard_error == 0 and fit.chosen_count is not None:
+        # A count that the user chose must not hide that a larger one predicts.
+        most = fit.n_components + FURTHER_TRIED
+        found = cross_validate(fit, target, folds or FOLDS, most, seed=seed)
     return with_predicting_count(fit, found.one_standard_error, found.target), [Prediction(found)]
 
 
@@ -48,6 +54,7 @@ def asked_parts(
     from eixo.stats.bootstrap.intervals import bootstrap
 
     fit, prediction = (fit, []) if target is None else predicting(fit, target)
+    fit = fit if rotate is None else with_rotatable_count(fit)
     parts = [*standard_parts(fit, color), *prediction]
     if draws is not None:
         parts.append(Intervals(fit, bootstrap(fit, draws)))

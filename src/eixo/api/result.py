@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,11 +28,11 @@ from eixo.model.frames import (
 )
 from eixo.model.imputation import filled_cells
 from eixo.model.new_rows import match_scores
-from eixo.model.remarks import all_notes
 from eixo.model.row_labels import RowLabels
 from eixo.model.streaming.streamed import in_memory_if_room
 from eixo.stats import variables
 from eixo.stats.chance import SEED
+from eixo.stats.diagnostics import all_notes
 from eixo.stats.scalings import as_scaling
 from eixo.tables.sources import as_new_table
 
@@ -230,11 +231,18 @@ class Result(Shown):
 
         return Adequacy(self._fit, adequacy(self._fit))
 
-    def describe(self) -> Description:
-        """What each kept component means: `.sentences`, and the `.tests` behind them."""
-        from eixo.api.description import Description
+    def describe(self, n_components: int | None = None) -> Description:
+        """What the components mean: `.sentences`, and the `.tests` behind them.
 
-        return Description(in_memory_if_room(self._fit))
+        The sentences are for those you chose to keep or, if you kept all, those recommended.
+        """
+        from eixo.api.description import Description
+        from eixo.stats.working_count import working_fit
+
+        fit = in_memory_if_room(self._fit)
+        if n_components is not None:
+            fit = replace(working_fit(fit, n_components), chosen_count=n_components)
+        return Description(fit)
 
     def outliers(
         self, n_components: int | None = None, level: float = 0.99, *, new: Any = None

@@ -16,6 +16,7 @@ from eixo.cli.writing import Writing, writing_options
 from eixo.examples import EXAMPLES, example
 from eixo.messages import _
 from eixo.report import assemble
+from eixo.stats.working_count import with_rotatable_count
 
 
 @click.command(
@@ -64,6 +65,7 @@ def analyze(
     inference = Inference.take_from(options, table)
 
     fit, prediction = inference.predicting(fit_from_options(table, options))
+    fit = fit if study.rotate is None else with_rotatable_count(fit)
     usual = assemble.standard_parts(fit, writing.color, study.outlier_level)
     parts = [*inference.added_to(usual, fit), *prediction, *study.rotation(fit)]
     written = writing.write(fit, parts, typed_command(context), study.outlier_level)

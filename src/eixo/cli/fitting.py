@@ -53,10 +53,15 @@ fitting_options = topic(
     click.option(
         "--missing",
         type=click.Choice(MISSING),
-        default="complete",
-        help="Fit on complete rows (the default), fill the gaps, or refuse them.",
+        help="Fit on complete rows, fill the gaps, or refuse them. The default is the first, "
+        "unless that would change the answer.",
     ),
     click.option("--robust", is_flag=True, help="Keep outlying rows out of the fit."),
+    click.option(
+        "--ordered/--no-ordered",
+        default=None,
+        help="Whether the rows are in order of time. By default they are if they have dates.",
+    ),
     click.option("--device", metavar="NAME", help="Compute on a GPU, such as cuda."),
     click.option(
         "--n-rows",

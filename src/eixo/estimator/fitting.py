@@ -115,7 +115,7 @@ def named_table(array: Any, names: AnyArray | None, index: Any = None) -> Table:
     table = as_table(array)
     if names is not None and len(set(names)) == len(names):
         table.names = tuple(names.tolist())
-    table.index = index
+    table.index = table.own_index = index
     return table
 
 

@@ -62,6 +62,7 @@ def cloud_of(components: Components, divisors: FloatArray, options: RowOptions) 
     data, labels = components.fit.require_data(_("a figure of the rows")), options.labels
     scores = components.scores()
     telling, scores = scores**2 @ components.std**-2, scores / divisors
+    telling[data.mostly_missing] = 0
     rows = np.flatnonzero(~np.isnan(scores[:, 0]))
     estimated, supplementary = np.zeros((2, len(scores)), dtype=bool)
     estimated[data.incomplete] = supplementary[data.supplementary_rows] = True

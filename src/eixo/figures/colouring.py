@@ -1,13 +1,14 @@
 """Colour rows by a column, or by values given for them."""
 
-from collections.abc import Hashable, Sized
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from eixo.arrays import FloatArray, IndexArray, Selection, size
-from eixo.messages import InputError, Option, _
+from eixo.arrays import FloatArray, IndexArray
+from eixo.messages import _
+from eixo.model.alignment import aligned
 from eixo.model.fit import Data
 from eixo.model.supplements import Grouping, Measure, as_grouping, read_column
 from eixo.plots.palette import GROUPS, MARKERS
@@ -65,18 +66,8 @@ def _given(data: Data, values: Any) -> Measure | Grouping:
     """One for each row of the table, or for each row of `result.scores`."""
     import pandas as pd
 
-    n_rows = data.table.n_rows
-    if np.ndim(values) != 1 or len(values) not in (n_rows, size(data.active, n_rows)):
-        raise InputError(
-            _(
-                "{option} must be a column's name, or one value for each of the {n_rows:,} rows.",
-                option=Option("color"),
-                n_rows=n_rows,
-            )
-        )
-    name: Hashable = getattr(values, "name", None)
-    rows: Selection = slice(None) if len(values) == n_rows else data.active
-    cells = pd.Series(values).set_axis(np.arange(n_rows)[rows]).reindex(range(n_rows))
+    cells = aligned(values, data.labels, "color", data.supplementary_rows)
+    name = cells.name
     if pd.api.types.is_any_real_numeric_dtype(cells):
         numbers = cells.to_numpy(float, na_value=np.nan)
         return Measure(name, np.where(np.isfinite(numbers), numbers, np.nan))

@@ -12,6 +12,7 @@ from eixo.plots.chart import Axis, Chart, Legend, Swatch, Ticks
 from eixo.plots.marks import Bars, Line, Mark, Rule, error_bars, rectangle, xy
 from eixo.plots.palette import SMALL
 from eixo.stats.bootstrap.intervals import Bootstrap
+from eixo.stats.retention.recommendation import advice
 from eixo.stats.retention.rules import Retention
 from eixo.stats.variables import proportions
 
@@ -31,8 +32,12 @@ def scree(
     references = list(_references(fit, retention, shown))
     heights = [eigenvalues, *(one.at[:, 1] for one, _name in references if isinstance(one, Line))]
     recommended = 0 if retention is None else retention.recommendation.count
+    title = _("Recommended: {count}", count=recommended)
+    if retention is not None and fit.chosen_count not in (None, recommended):
+        recommended = fit.chosen_count or 0
+        title = _("Kept: {count}", count=recommended)
     if retention is not None and not 0 < recommended <= shown:
-        caption += (str(retention.recommendation.reason),)
+        caption += (str(advice(fit)),)
     intervals: list[Mark] = []
     if bootstrap is not None:
         lower, upper = bootstrap.eigenvalues.lower[:shown], bootstrap.eigenvalues.upper[:shown]
@@ -49,7 +54,7 @@ def scree(
     marks = [Bars(1, numbers, eigenvalues, colours), *intervals, *(one for one, _name in entries)]
     if 0 < recommended <= shown:
         marks.insert(0, shade := rectangle(0.4, recommended + 0.5, 0, 1.03 * top, palette.CREAM))
-        entries.append((shade, _("Recommended: {count}", count=recommended)))
+        entries.append((shade, title))
     fifths = np.linspace(0, 1, 6)
     percents = Ticks(top * fifths, [number(share, ".0%") for share in fifths])
     return Chart(

@@ -9,10 +9,11 @@ from eixo.arrays import ALL
 from eixo.messages import InputError, _
 from eixo.model.column_notes import constant_note
 from eixo.model.components import require_components
+from eixo.model.dependence import dependency
 from eixo.model.fit import Fit
 from eixo.model.imputation import imputed_in, with_gaps_filled
-from eixo.model.remarks import dependency
 from eixo.model.robust import without_outliers
+from eixo.model.selection_bias import refuse_selective_gaps
 from eixo.model.settings import Settings
 from eixo.model.study import Study, choose_columns, choose_rows, naming_columns, uses_every_row
 from eixo.model.weights import effective_rows
@@ -38,7 +39,10 @@ def _fit_study(study: Study, settings: Settings) -> Fit:
         study = with_gaps_filled(study, gaps, settings)
     if settings.robust:
         study = without_outliers(study, settings)
-    return _fit(study, settings)
+    fit = _fit(study, settings)
+    if settings.missing is None and study.omissions is not None:
+        refuse_selective_gaps(fit, study.omissions, study.variables)
+    return fit
 
 
 def _fit(study: Study, settings: Settings) -> Fit:
@@ -82,6 +86,7 @@ def as_fit(
         ddof=int(settings.ddof),
         chosen_count=None if settings.n_components is None else solution.loadings.shape[1],
         robust=bool(settings.robust),
+        ordered=None if settings.ordered is None else bool(settings.ordered),
         imputed=imputed_in(study),
         complete=solution.complete,
         dispersion=solution.dispersion,
@@ -90,6 +95,7 @@ def as_fit(
         inputs=study.inputs,
         header=table.names,
         label=study.data.labels.name,
+        label_chosen=study.data.labels.chosen,
         source=table.source,
         files=tuple(table.files),
         notes=study.notes,

@@ -59,6 +59,8 @@ class Data:
     fitted: Selection = field(default_factory=lambda: ALL)  # the active rows that shaped the axes
     weights: FloatArray | None = None  # of the fitted rows, with mean 1
     incomplete: IndexArray = field(default_factory=lambda: NOTHING)  # rows with a missing cell
+    mostly_missing: IndexArray = field(default_factory=lambda: NOTHING)  # never used as examples
+    all_weights: FloatArray | None = None  # of every row of the table
     supplementary_rows: IndexArray = field(default_factory=lambda: NOTHING)
     filled: Filled | None = None
     outlying: IndexArray = field(default_factory=lambda: NOTHING)  # left out by a robust fit
@@ -87,17 +89,21 @@ class Fit:
     effective_rows: float | None  # Kish's count, which is `n_rows` unless rows are weighted
     ddof: int = 1
     robust: bool = False
+    ordered: bool | None = None  # whether the rows are in order of time; None leaves it to dates
     chosen_count: int | None = None  # of components, where the user or a saved model gave one
     chosen_by: str | None = None  # the rule that gave that count, or "target"
+    recommended: int | None = None  # the count, saved while the rows were at hand
     imputed: Imputed | None = None
     complete: bool = True  # `spectrum` goes on to the numerical rank
     outline: FloatArray | None = None  # of a partial spectrum, saved while the rows were at hand
+    bulk: FloatArray | None = None  # the laws of T² and Q, saved likewise
     dispersion: FloatArray | None = None  # the covariance matrix of Z, where it was formed
     transform: str | None = None
     column_weights: FloatArray | None = None
     inputs: Names = ()  # the columns chosen, before constant and empty ones were left out
     header: Names = ()  # every column of the table
     label: Hashable | None = None  # the name of the row labels
+    label_chosen: bool = False  # by the user, so that it indexes new rows too
     source: str | None = None  # the path or pattern given
     files: tuple[str, ...] = ()  # that were read, and that no output may replace
     call: str | None = None  # the Python that made it, for the report

@@ -25,6 +25,11 @@ class Gaps:
         """Which of the rows have no value at all."""
         return np.asarray(self.missing.all(axis=1))
 
+    @property
+    def mostly_missing(self) -> IndexArray:
+        """The rows in which no more than half of the cells were measured."""
+        return self.rows.compress(2 * self.missing.sum(axis=1) >= self.missing.shape[1])
+
     def where(self, kept: BoolArray) -> "Gaps":
         return self if kept.all() else Gaps(self.rows[kept], self.missing[kept])
 
@@ -134,8 +139,9 @@ def too_few_complete(
         _(
             "Only {complete:,} of the {n_rows:,} rows have no missing cell, too few to stand for "
             "the table. Most gaps are in {columns}. Leave those columns out with {exclude}, choose "
-            "the columns with {choose}, or fill the gaps with {impute}. Where a gap means none, as "
-            "in a table of species, write 0 in it instead; {dash} reads a file's '-' as 0.",
+            "the columns with {choose}, fill the gaps with {impute}, or analyse those rows alone "
+            "with {anyway}. Where a gap means none, as in a table of species, write 0 in it "
+            "instead; {dash} reads a file's '-' as 0.",
             complete=n_rows - n_incomplete,
             n_rows=n_rows,
             columns=[
@@ -149,6 +155,7 @@ def too_few_complete(
             exclude=Option("exclude"),
             choose=Option("columns"),
             impute=Option("missing", "impute"),
+            anyway=Option("missing", "complete"),
             dash=Option("dash", "zero"),
         )
     )

@@ -9,8 +9,8 @@ from eixo.arrays import BoolArray, FloatArray, IndexArray
 from eixo.memory import require_memory
 from eixo.messages import InputError, Note, Option, _, note
 from eixo.model.components import require_components
+from eixo.model.dependence import dependency
 from eixo.model.fit import MOST_ROWS, Fit
-from eixo.model.remarks import dependency
 from eixo.model.settings import Settings, refuse_options
 from eixo.solvers.matrix import MATRIX_RANK_TOLERANCE, correlation_of, solve_matrix
 from eixo.solvers.room import SQUARES_HELD
@@ -29,11 +29,14 @@ NEED_ROWS = (
     "transform",
     "missing",
     "robust",
+    "ordered",
     "device",
 )
 
 
 def fit_matrix(table: Table, settings: Settings, n_rows: int | None) -> Fit:
+    if settings.missing == "complete":  # which a matrix is
+        settings = replace(settings, missing=None)
     refuse_options(settings, NEED_ROWS, _("a covariance or correlation matrix, which has no rows"))
     if n_rows is not None and not (isinstance(n_rows, Integral) and 2 <= n_rows <= MOST_ROWS):
         raise InputError(

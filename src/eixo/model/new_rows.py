@@ -25,6 +25,7 @@ class NewRows:
     values: Blocks  # the fit's variables, transformed as the fitted rows were
     labels: RowLabels
     incomplete: IndexArray
+    mostly_missing: IndexArray
     omissions: Omissions
     on_units: tuple[Note, ...]
     on_gaps: tuple[Note, ...]
@@ -44,7 +45,8 @@ def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows
     columns = _by_name(table, needed) if table.has_names else _by_position(table, needed, fit)
     require_numeric(table, columns)
 
-    labels = RowLabels.of(table, like.column if like else _label_column(fit, table, columns))
+    like = like or _labels(fit, table, columns)
+    labels = RowLabels.of(table, like.column, like.chosen)
     values = transformed(table.numbers(columns), fit.transform, needed, labels)
     if len(needed) > len(fit.variables):
         values = subset(values, columns=_positions(fit.variables, needed))
@@ -52,7 +54,7 @@ def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows
     omissions = Omissions.of(gaps, labels)
     on_gaps = tuple(omissions.notes_on_scores(fit.variables, table.first_row))
     on_units = () if table.source is None else tuple(_notes_on_units(fit, values))
-    return NewRows(values, labels, gaps.rows, omissions, on_units, on_gaps)
+    return NewRows(values, labels, gaps.rows, gaps.mostly_missing, omissions, on_units, on_gaps)
 
 
 def _notes_on_units(fit: Fit, values: Blocks) -> Iterator[Note]:
@@ -117,12 +119,13 @@ def _positions(names: Names, layout: Names) -> IndexArray:
     return np.array([position[name] for name in names], dtype=np.intp)
 
 
-def _label_column(fit: Fit, table: Table, used: IndexArray) -> int | None:
+def _labels(fit: Fit, table: Table, used: IndexArray) -> RowLabels:
+    same = None if fit.label is None or not table.has_names else table.find(fit.label)
+    if same is not None and (fit.label_chosen or table.index is None):
+        return RowLabels.of(table, same, fit.label_chosen)
     if table.index is not None or not table.has_names:
-        return None
-    if fit.label is not None and (same := table.find(fit.label)) is not None:
-        return same
-    return choose_label(table, np.setdiff1d(np.arange(len(table.names)), used))
+        return RowLabels.of(table, None)
+    return RowLabels.of(table, choose_label(table, np.setdiff1d(np.arange(len(table.names)), used)))
 
 
 def match_scores(fit: Fit, table: Table) -> tuple[FloatArray, IndexArray]:

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+class IndexLabels(tuple[Hashable, ...]):
+    """Labels taken from a pandas index, as in `scores.index[:3]` or from a mask."""
+
+    name: Hashable = None
+
+
 @dataclass(frozen=True)
 class RowLabels:
     """A column's cells, else given labels or a frame's index, else row numbers. They may repeat."""
@@ -22,15 +28,18 @@ class RowLabels:
     table: Table
     column: int | None = None
     given: "pd.Index[Any] | None" = None
+    chosen: bool = False  # by the user, with `labels=`
 
     @classmethod
-    def of(cls, table: Table, column: int | None, labels: Any = None) -> "RowLabels":
-        if column is not None or labels is None:
-            return cls(table, column, table.index if column is None else None)
+    def of(cls, table: Table, column: int | None, chosen: bool = False) -> "RowLabels":
+        return cls(table, column, table.index if column is None else None, chosen)
+
+    @classmethod
+    def listed(cls, table: Table, labels: Any) -> "RowLabels":
+        """A label for each row, in the table's order."""
         import pandas as pd
 
-        require_one_for_each_row(table, len(labels), "labels")
-        return cls(table, None, pd.Index(labels, copy=True))
+        return cls(table, None, pd.Index(labels, copy=True), chosen=True)
 
     @property
     def are_numbers(self) -> bool:
@@ -43,8 +52,14 @@ class RowLabels:
             return self.table.names[self.column]
         return None if self.given is None else self.given.name
 
-    @cached_property
+    @property
     def index(self) -> "pd.Index[Any]":
+        """The index of a table of rows. A frame keeps its own, so that results join back to it."""
+        return self.names if self.chosen or self.table.own_index is None else self.table.own_index
+
+    @cached_property
+    def names(self) -> "pd.Index[Any]":
+        """The labels, as an index."""
         import pandas as pd
 
         if self.column is not None:
@@ -75,19 +90,22 @@ class RowLabels:
         """The rows that bear any of these labels."""
         if not (wanted := {as_text(label) for label in labels}):
             return NOTHING
-        texts = np.array(self.texts(), dtype=object)
-        rows = np.flatnonzero([text in wanted for text in texts])
-        if unknown := sorted(wanted.difference(texts[rows])):
-            raise InputError(
-                _(
-                    "{option} names {unknown!q}, and no row has that label. The labels are "
-                    "{labels!q}.",
-                    option=Option(option),
-                    unknown=unknown,
-                    labels=texts.tolist(),
-                )
+        names = self.texts()
+        keys = [names]
+        own = self.table.own_index
+        if isinstance(labels, IndexLabels) and own is not None and labels.name == own.name:
+            keys.insert(0, list(map(as_text, own)))
+        for texts in keys:
+            if wanted.issubset(texts):
+                return np.flatnonzero([text in wanted for text in texts])
+        raise InputError(
+            _(
+                "{option} names {unknown!q}, and no row has that label. The labels are {labels!q}.",
+                option=Option(option),
+                unknown=sorted(wanted.difference(names)),
+                labels=names,
             )
-        return rows
+        )
 
 
 def as_text(cell: object) -> str:
@@ -95,19 +113,6 @@ def as_text(cell: object) -> str:
     if isinstance(cell, float):
         return "" if np.isnan(cell) else repr(float(cell)).removesuffix(".0")
     return "" if cell is None else str(cell).removesuffix(" 00:00:00")
-
-
-def require_one_for_each_row(table: Table, count: int, option: str) -> None:
-    if count != table.n_rows:
-        raise InputError(
-            _(
-                "{option} has {count:,} values, and the table has {n_rows:,} rows. Give a column's "
-                "name, or one value for each row.",
-                option=Option(option),
-                count=count,
-                n_rows=table.n_rows,
-            )
-        )
 
 
 def _are_whole(numbers: AnyArray) -> bool:

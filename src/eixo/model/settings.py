@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from eixo.messages import InputError, Option, _
+from eixo.model.row_labels import IndexLabels
 from eixo.model.transforms import TRANSFORMS
 
 MISSING = ("complete", "impute", "error")
@@ -28,15 +29,19 @@ class Settings:
     weights: Any = None
     column_weights: Mapping[Hashable, float] | None = None
     transform: str | None = None
-    missing: str = "complete"
+    missing: str | None = None
     robust: bool = False
+    ordered: bool | None = None
     device: Any = None
 
     def __post_init__(self) -> None:
         require_choice("scale", self.scale, (True, False))
         require_choice("robust", self.robust, (True, False))
+        if self.ordered is not None:
+            require_choice("ordered", self.ordered, (True, False))
         require_choice("ddof", self.ddof, (0, 1))
-        require_choice("missing", self.missing, MISSING)
+        if self.missing is not None:
+            require_choice("missing", self.missing, MISSING)
         if self.transform is not None:
             require_choice("transform", self.transform, tuple(TRANSFORMS))
         self._refuse_unsound_pairs()
@@ -69,8 +74,12 @@ def as_names(names: Hashable | Iterable[Hashable]) -> tuple[Hashable, ...]:
     """One name, or any collection of them."""
     if names is None:
         return ()
-    if hasattr(names, "iloc") and getattr(names, "dtype", None) == "bool":
-        return tuple(name for name, chosen in names.items() if chosen)  # type: ignore[union-attr]
+    if hasattr(names, "iloc") and str(getattr(names, "dtype", "")) in ("bool", "boolean"):
+        names = names.index[names.fillna(False)]  # type: ignore[union-attr]
+    if hasattr(names, "get_indexer"):
+        labels = IndexLabels(names)  # type: ignore[arg-type]
+        labels.name = names.name  # type: ignore[union-attr]
+        return labels
     return (names,) if isinstance(names, str) or not isinstance(names, Iterable) else tuple(names)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from eixo.arrays import (
 )
 from eixo.devices import OnDevice, placed
 from eixo.messages import InputError, Note, Option, _, note
+from eixo.model.alignment import aligned
 from eixo.model.column_notes import constant_note, empty_note
 from eixo.model.columns import Roles, assign_roles
 from eixo.model.fit import Data
@@ -48,6 +50,7 @@ class Study:
     weights: FloatArray | None  # of all rows, with mean 1
     column_weights: FloatArray | None
     notes: tuple[Note, ...]
+    omissions: Omissions | None = None  # once the rows have been looked at
 
     @property
     def n_fitted(self) -> int:
@@ -101,7 +104,7 @@ def choose_columns(table: Table, settings: Settings) -> Study:
 
 
 def begin_study(table: Table, roles: Roles, settings: Settings, copied_cells: int) -> Study:
-    labels = RowLabels.of(table, roles.label, settings.labels)
+    labels = _row_labels(table, roles.label, settings.labels)
     names = table.names_at(roles.active)
     values, watched = _secured(roles.values, table.borrowed, copied_cells)
     data = Data(
@@ -122,6 +125,13 @@ def begin_study(table: Table, roles: Roles, settings: Settings, copied_cells: in
         column_weights=column_weights(table, roles.active, settings.column_weights),
         notes=(*table.notes, *roles.notes, *notes_on_choices(settings), *unfilled),
     )
+
+
+def _row_labels(table: Table, column: int | None, given: Any) -> RowLabels:
+    if given is None or column is not None:
+        return RowLabels.of(table, column, chosen=given is not None)
+    values = aligned(given, RowLabels.of(table, None), "labels")
+    return RowLabels.listed(table, given if hasattr(given, "get_indexer") else values)
 
 
 def _secured(values: Blocks, borrowed: bool, copied: int) -> tuple[Blocks, Watched | Sealed | None]:
@@ -158,14 +168,20 @@ def choose_rows(study: Study, settings: Settings) -> tuple[Study, Gaps]:
     dropped = gaps.among(usable)
     if settings.missing == "impute":
         dropped = dropped.where(dropped.blank)
-    else:
+    elif settings.missing is None:
         require_half_complete(dropped, int(usable.sum()), study.variables)
     fitted = usable.copy()
     fitted[dropped.rows] = False
-    data = replace(study.data, active=compact(np.flatnonzero(active)), incomplete=gaps.rows)
+    data = replace(
+        study.data,
+        active=compact(np.flatnonzero(active)),
+        incomplete=gaps.rows,
+        mostly_missing=gaps.mostly_missing,
+        all_weights=study.weights,
+    )
     omissions = Omissions.of(dropped, labels, np.flatnonzero(active & ~usable))
     notes = omissions.notes_on_fit(study.variables, data.table.first_row)
-    study = replace(study, data=data).noting(*notes)
+    study = replace(study, data=data, omissions=omissions).noting(*notes)
     return study.fitting(np.flatnonzero(fitted)), gaps.among(fitted)
 
 

@@ -1,6 +1,5 @@
 """Weights of rows and of columns."""
 
-import sys
 from collections.abc import Hashable, Mapping
 from typing import Any
 
@@ -8,8 +7,9 @@ import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray
 from eixo.messages import InputError, Option, RowError, _, number
+from eixo.model.alignment import aligned
 from eixo.model.columns import require_numeric
-from eixo.model.row_labels import RowLabels, require_one_for_each_row
+from eixo.model.row_labels import RowLabels
 from eixo.tables.table import Table
 
 
@@ -33,8 +33,8 @@ def raw_weights(
     elif given is None:
         return None
     else:
-        weights = _numbers(in_row_order(given, labels), "weights")
-        require_one_for_each_row(table, len(weights), "weights")
+        is_plain = isinstance(given, np.ndarray) and given.shape == (table.n_rows,)
+        weights = _numbers(given if is_plain else aligned(given, labels, "weights"), "weights")
     if not (weights.min(initial=0) >= 0 and weights.max(initial=0) < np.inf):
         row = int(np.argmin((weights >= 0) & (weights < np.inf)))
         raise RowError(
@@ -98,18 +98,6 @@ def weighted_divisor(total_weight: float, effective: float, ddof: int) -> float:
     if divisor < 1e-6 * total_weight:
         raise InputError(_("One row has nearly all the weight, so there is no variance to find."))
     return divisor
-
-
-def in_row_order(given: Any, labels: RowLabels) -> Any:
-    """A pandas series that has the rows' labels in another order follows the labels."""
-    pandas = sys.modules.get("pandas")
-    if pandas is None or not isinstance(given, pandas.Series) or len(given) != len(labels.index):
-        return given
-    index = labels.index
-    reordered = (
-        not given.index.equals(index) and given.index.is_unique and index.isin(given.index).all()
-    )
-    return given.reindex(index) if reordered else given
 
 
 def _numbers(given: Any, option: str) -> FloatArray:

@@ -81,7 +81,7 @@ def streamed_files(fit: Fit, level: float | None, csv: str) -> Iterator[tuple[st
         fit.streamed.remembered[survey] = picked
 
     yield "scores.csv", write_both
-    if survey.n_components is not None:
+    if survey.limits is not None:
         yield "outliers.csv", lambda _written_already: None
 
 

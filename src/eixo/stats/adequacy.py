@@ -10,6 +10,7 @@ from eixo.messages import InputError, Note, Option, _, note
 from eixo.model.fit import Fit
 from eixo.model.transforms import TRANSFORMS
 from eixo.solvers.matrix import correlation_of
+from eixo.stats.filled_cells import means_and_spreads
 from eixo.stats.noise import rows_are_centred
 from eixo.stats.observed import as_observed, caveats, lost_gaps
 from eixo.stats.variables import dispersion
@@ -94,7 +95,8 @@ def scaling_advice(fit: Fit) -> Note:
             transform=Option("transform", fit.transform),
             covariances=Option("scale", False),
         )
-    spreads = np.where(fit.std > 0, fit.std, np.nan)
+    _means, std = means_and_spreads(fit)
+    spreads = np.where(std > 0, std, np.nan)
     widest, narrowest = int(np.nanargmax(spreads)), int(np.nanargmin(spreads))
     ratio = float(spreads[widest] / spreads[narrowest])
     if ratio < 1.01:

@@ -11,8 +11,8 @@ from eixo.messages.wording import Abridged
 from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.model.projection import scores
-from eixo.model.remarks import NEARLY_TIED
 from eixo.stats import supplementary, variables
+from eixo.stats.diagnostics import NEARLY_TIED
 from eixo.stats.significance import grouping_test
 
 NOTABLE = 0.4  # a correlation
@@ -56,13 +56,15 @@ def sentences(fit: Fit) -> list[list[Note]]:
 
 
 def ends(fit: Fit) -> Ends:
-    """Among the fitted rows."""
+    """Among the fitted rows, other than those that were mostly filled in."""
     assert fit.data is not None
-    rows = positions(fit.data.fitted, fit.data.table.n_rows)
+    rows = np.setdiff1d(
+        positions(fit.data.fitted, fit.data.table.n_rows), fit.data.mostly_missing, True
+    )
     count = min(ROWS_AT_EACH_END, len(rows) // 2)
     highest, lowest = np.empty((2, fit.n_components, count), dtype=np.intp)
     for component, column in enumerate(scores(fit).T):
-        fitted = column[fit.data.fitted]
+        fitted = column[rows]
         highest[component], lowest[component] = _largest(fitted, count), _largest(-fitted, count)
     return Ends(rows[highest], rows[lowest])
 

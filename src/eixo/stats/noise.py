@@ -6,7 +6,7 @@ correlation, covariance and weighted columns. It is the normal counterpart of sh
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,6 +49,14 @@ class Noise:
             flattened,
             None if flattened is None else _before_flattening(fit.std[varies], flattened),
         )
+
+    def in_time(self, power: FloatArray | None) -> Noise:
+        """The same for series with this `power_spectrum`, whose waves act as weighted rows."""
+        if power is None:
+            return self
+        rows = max(self.rows * effective_rows(power) / len(power), 2)
+        is_whole = self.weights is None and len(power) == self.rows - 1
+        return replace(self, rows=rows, weights=power if is_whole else self.weights)
 
     @property
     def shape(self) -> tuple[int, int]:

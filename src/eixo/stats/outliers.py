@@ -1,21 +1,24 @@
 """Hotelling's T², how far a row lies within the components, and Q, how far it lies from them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from eixo.arrays import AnyArray, BoolArray, FloatArray, IndexArray
 from eixo.messages import InputError, Option, _
+from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.model.left_out import outline
 from eixo.model.new_rows import NewRows
 from eixo.model.projection import scores_of, squared_distances
 from eixo.model.row_labels import RowLabels
 from eixo.model.settings import require_level
+from eixo.stats.bulk_limits import lognormal_laws
 from eixo.stats.working_count import working_count, working_fit
 
 LEVEL = 0.99
-WORST_KEPT = 200
+WORST_KEPT, COUNTS_SAVED = 200, 10
 SMALLEST_POWER = 0.05
 
 
@@ -23,11 +26,13 @@ SMALLEST_POWER = 0.05
 class Limits:
     """Each is passed by a share 1 - level of clean, normal rows."""
 
+    n_components: int
     level: float
     t2: float  # for the rows that were fitted
     t2_new: float  # for any other
     q: float  # zero where the components leave nothing out
     q_new: float
+    from_bulk: tuple[str, ...] = ()  # "T²" or "Q", where the textbook's limit did not hold
 
     @property
     def false_alarm_rate(self) -> float:
@@ -44,6 +49,7 @@ class Outliers:
     t2: FloatArray
     q: FloatArray
     fitted: BoolArray
+    unfounded: IndexArray  # rows with too few measured cells to be called outliers
     labels: RowLabels
     new: NewRows | None  # None where the table is the fit's own
     whole: tuple[int, int] | None = None  # rows flagged and rows judged, where these are a sample
@@ -63,13 +69,16 @@ class Outliers:
     @property
     def t2_excess(self) -> FloatArray:
         """T² over the limit that applies to the row."""
-        return self.t2 / np.where(self.fitted, self.limits.t2, self.limits.t2_new)
+        return self._excess(self.t2, self.limits.t2, self.limits.t2_new)
 
     @property
     def q_excess(self) -> FloatArray:
-        return self.q / (
-            np.where(self.fitted, self.limits.q, self.limits.q_new) if self.limits.q else np.inf
-        )
+        return self._excess(self.q, self.limits.q or np.inf, self.limits.q_new or np.inf)
+
+    def _excess(self, distances: FloatArray, limit: float, limit_new: float) -> FloatArray:
+        excess = distances / np.where(self.fitted, limit, limit_new)
+        excess[self.unfounded] = 0
+        return excess
 
     @property
     def flagged(self) -> BoolArray:
@@ -93,24 +102,74 @@ class Outliers:
 def find_outliers(
     fit: Fit, n_components: int | None = None, level: float = LEVEL, new: NewRows | None = None
 ) -> Outliers:
-    require_level(level)
-    given, fit = fit, working_fit(fit, n_components)
-    fit.require_center(_("outliers"))
+    return judge(fit, limits_of(fit, n_components, level), new)
+
+
+def judge(fit: Fit, limits: Limits, new: NewRows | None = None) -> Outliers:
+    """Measure the fit's own rows, or new ones, against limits that are already known."""
+    fit = with_components(fit, limits.n_components)
     if new is None:
         data = fit.require_data(_("outliers among the fitted rows"))
         values, incomplete, labels = data.values(), data.incomplete, data.labels
+        unfounded = data.mostly_missing
     else:
         values, incomplete, labels = new.values, new.incomplete, new.labels
+        unfounded = new.mostly_missing
     fitted = np.zeros(values.shape[0], dtype=bool)
     if new is None:
         fitted[data.fitted] = True
 
-    fullest = given if given.n_components >= fit.n_components else fit
-    limits = _limits(fullest, fit.n_components, level)
     t2 = scores_of(fit, values, incomplete) ** 2 @ (1 / fit.eigenvalues)
     spans_everything = fit.n_components == len(fit.variables)
     q = 0 * t2 if spans_everything else squared_distances(fit, values, fit.n_components)
-    return Outliers(fit, limits, t2, q, fitted, labels, new)
+    return Outliers(fit, limits, t2, q, fitted, unfounded, labels, new)
+
+
+def limits_of(fit: Fit, n_components: int | None = None, level: float = LEVEL) -> Limits:
+    """The textbook's limits, each raised to that of the bulk of the rows where it does not hold."""
+    from scipy.special import ndtri
+
+    require_level(level)
+    fit.require_center(_("outliers"))
+    kept = working_fit(fit, n_components)
+    fit, count = fit if fit.n_components >= kept.n_components else kept, kept.n_components
+    textbook = _limits(fit, count, level)
+    [laws] = bulk_laws(fit, [count])
+    own = np.array([textbook.t2, textbook.q])
+    bulk = np.exp(laws[:, 0] + ndtri(level) * laws[:, 1]) * (laws[:, 1] > 0)
+    t2, q = np.maximum(bulk / np.where(own > 0, own, 1), 1).tolist()
+    return replace(
+        textbook,
+        t2=textbook.t2 * t2,
+        t2_new=textbook.t2_new * t2,
+        q=textbook.q * q,
+        q_new=textbook.q_new * q,
+        from_bulk=tuple(name for name, rise in (("T²", t2), ("Q", q)) if rise > 1),
+    )
+
+
+def bulk_laws(fit: Fit, counts: Sequence[int]) -> FloatArray:
+    """The `lognormal_laws` for each count of components: measured once, or from a saved model."""
+    if not fit.has_rows:
+        saved = () if fit.bulk is None else fit.bulk
+        return np.array([saved[k - 1] if k <= len(saved) else np.zeros((2, 2)) for k in counts])
+
+    def textbook(count: int, level: float) -> FloatArray:
+        limits = _limits(fit, count, level)
+        return np.array([limits.t2, limits.q])
+
+    known = (fit.streamed or fit).remembered.setdefault("bulk", {})
+    if wanted := [count for count in counts if count not in known]:
+        if fit.streamed is not None:  # a later call would cost another pass
+            wanted = sorted({*wanted, *usual_counts(fit)})
+        known.update(zip(wanted, lognormal_laws(fit, wanted, textbook), strict=True))
+    return np.array([known[count] for count in counts])
+
+
+def usual_counts(fit: Fit) -> list[int]:
+    """The counts of components for which a saved model holds the `bulk_laws`."""
+    counts = range(1, min(max(working_count(fit), COUNTS_SAVED), fit.n_components) + 1)
+    return [count for count in counts if has_limits(fit, count)]
 
 
 def has_limits(fit: Fit, n_components: int | None = None) -> bool:
@@ -139,7 +198,7 @@ def _limits(fit: Fit, k: int, level: float) -> Limits:
     divisor = n - fit.ddof
     q = _q_limit(fit, k, level)
     q_new = q and q * _q_growth(fit, k, n)
-    return Limits(level, float(divisor * fitted), float(divisor * new), q, q_new)
+    return Limits(k, level, float(divisor * fitted), float(divisor * new), q, q_new)
 
 
 def _q_growth(fit: Fit, k: int, n: float) -> float:

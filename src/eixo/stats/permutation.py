@@ -1,20 +1,19 @@
-"""Shuffle each column on its own: the distributions stay, and every relation goes."""
+"""Compare a table with others like it whose variables are unrelated."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from eixo.arrays import ALL, Blocks, FloatArray, subset
+from eixo.arrays import ALL, Blocks, FloatArray, IndexArray, positions, subset
 from eixo.memory import require_memory
 from eixo.messages import InputError, Note, Option, _, note
 from eixo.messages.progress import Advance
 from eixo.model.components import problem_of
 from eixo.model.fit import Fit
+from eixo.model.time_order import time_order
 from eixo.model.weights import divisor_for
 from eixo.solvers.costs import is_quicker_sparse
 from eixo.solvers.covariance import dispersion_from
@@ -25,6 +24,7 @@ from eixo.solvers.problem import Problem
 from eixo.solvers.room import require_room_to_form
 from eixo.solvers.solve import solve
 from eixo.sparse import Sparse
+from eixo.stats import surrogates
 from eixo.stats.chance import SEED, generator, in_batches
 from eixo.stats.noise import (
     LARGEST_THREADED_DRAW,
@@ -36,9 +36,7 @@ from eixo.stats.noise import (
 from eixo.stats.observed import as_observed, caveats
 
 MOST_ROWS = 50_000
-# Shuffling is the slow step. Sliding shuffled columns along one another gives further orders, as
-# good as new while they are few beside the rows.
-ROWS_FOR_EACH_SLIDE, MOST_SLIDES = 50, 50
+MOST_CELLS_MADE_DENSE = 2**18
 MOST_ITERATED, VALUES_ALONE = 0.02, Tolerance(angle=1)  # a share of the eigenvalues
 ROUNDING = 1 - 1e-9
 
@@ -46,10 +44,14 @@ ROUNDING = 1 - 1e-9
 @dataclass(frozen=True, eq=False)
 class Shuffled:
     eigenvalues: FloatArray  # of the rows that were shuffled, in their own order
-    spectra: FloatArray  # draws × falling eigenvalues
+    spectra: FloatArray  # kinds of surrogate × draws × falling eigenvalues
     covariation: float  # Σ sᵢⱼ² over i ≠ j, in units of the total variance
-    covariations: FloatArray  # of each draw
+    covariations: FloatArray  # kinds × draws
     notes: tuple[Note, ...]
+
+    def quantile(self, level: float) -> FloatArray:
+        """Of each eigenvalue, by the kind of surrogate in which it is highest."""
+        return np.asarray(np.quantile(self.spectra, level, axis=1).max(axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +70,14 @@ def permutation_test(fit: Fit, draws: int = 999, seed: int = SEED) -> Permutatio
     if (reason := obstacle(fit)) is not None:
         raise InputError(str(reason))
     drawn = shuffled(fit, draws, seed)
-    own, spectra = drawn.eigenvalues, drawn.spectra[:, : len(drawn.eigenvalues)]
-    as_large = np.sum(drawn.covariations >= drawn.covariation * ROUNDING - 1e-14)
-    p_values = (1 + np.sum(spectra >= own * ROUNDING, axis=0)) / (1 + draws)
+    own, spectra = drawn.eigenvalues, drawn.spectra[..., : len(drawn.eigenvalues)]
+    as_large = np.sum(drawn.covariations >= drawn.covariation * ROUNDING - 1e-14, axis=1).max()
+    p_values = (1 + np.sum(spectra >= own * ROUNDING, axis=1).max(axis=0)) / (1 + draws)
     # An axis counts only if those before it do, or some late one would pass by luck.
     p_values = np.maximum.accumulate(p_values)
     whole = float((1 + as_large) / (1 + draws))
-    return PermutationTest(draws, whole, own, spectra.mean(axis=0), p_values, drawn.notes)
+    expected = spectra.mean(axis=1).max(axis=0)
+    return PermutationTest(draws, whole, own, expected, p_values, drawn.notes)
 
 
 def obstacle(fit: Fit) -> Note | None:
@@ -91,24 +94,54 @@ def obstacle(fit: Fit) -> Note | None:
 
 
 def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
-    notes, fit = caveats(fit), as_observed(fit)
+    """The eigenvalues of the table, and those of `draws` surrogates of each kind that suits it."""
+    order, notes, fit = time_order(fit), caveats(fit), as_observed(fit)
     problem = problem_of(fit, _("a permutation test"))
-    if is_sampled := problem.values.shape[0] > MOST_ROWS:
-        problem = _sample(problem, fit.ddof, generator(seed, draws))
+    n_rows = problem.values.shape[0]
+    rows = positions(ALL if order is None else order, n_rows)
+    if order is not None:
+        notes = (*notes, note("Each variable kept its own course in time, and was only shifted."))
+    if n_rows > MOST_ROWS and order is None:
+        rows = np.sort(generator(seed, draws).choice(n_rows, MOST_ROWS, replace=False))
         notes = (*notes, note("A random sample of {n:,} rows was used.", n=MOST_ROWS))
-    if _stays_sparse(problem.values) and not rows_have_unit_length(fit):
+    elif n_rows > MOST_ROWS:
+        rows = rows[:MOST_ROWS]
+        notes = (*notes, note("The first {n:,} rows were used.", n=MOST_ROWS))
+    problem = _with_rows(problem, rows, fit.ddof)
+    if _stays_sparse(problem.values) and not rows_have_unit_length(fit) and order is None:
         own, lines = _of_sparse(problem, len(fit.spectrum), draws, seed)
     else:
         eigenvalues, variances = fit.spectrum, fit.variances
-        if is_sampled or not fit.complete:
+        if n_rows > MOST_ROWS or not fit.complete:
             solution = solve(problem)
             eigenvalues, variances = solution.eigenvalues, solution.columns.analysed_std**2
         own = np.append(eigenvalues, _covariation(eigenvalues, variances, variances.sum()))
         if rows_have_unit_length(fit):
-            problem = _untransformed(fit)
-            problem = _sample(problem, fit.ddof, generator(seed, draws)) if is_sampled else problem
-        lines = _of_dense(fit, problem, variances, draws, seed)
-    return Shuffled(own[:-1], lines[:, :-1], float(own[-1]), lines[:, -1], notes)
+            problem = _with_rows(_untransformed(fit), rows, fit.ddof)
+        kinds = _surrogates(fit, problem, np.flatnonzero(variances), order is not None)
+        lines = np.array([_of_dense(fit, problem, variances, kind, draws, seed) for kind in kinds])
+    return Shuffled(own[:-1], lines[..., :-1], float(own[-1]), lines[..., -1], notes)
+
+
+def _surrogates(
+    fit: Fit, problem: Problem, columns: IndexArray, in_time: bool
+) -> list[surrogates.Surrogates]:
+    way_on = _("Use parallel analysis, which needs no copy of the table.")
+    require_memory(8 * problem.values.shape[0] * len(columns), way_on)
+    table = np.array(subset(problem.values, columns=columns).read().T, np.float64, order="C")
+    kinds, weights = [], problem.weights
+    if rows_have_unit_length(fit):
+        depths = table.sum(axis=0)
+        if depths.max() > surrogates.LIKE_DEPTHS * depths.min():
+            kinds.append(surrogates.shuffled_within_depths(np.sqrt(table), weights, depths))
+            if depths.max() < 2**53 and (table == table.round()).all():
+                kinds.append(surrogates.multinomial(table, weights))
+        np.sqrt(table, out=table)
+    else:
+        table -= table.mean(axis=1, keepdims=True)
+    if in_time:
+        return kinds + surrogates.in_time(table, weights)
+    return [*kinds, surrogates.shuffled(table, weights)]
 
 
 def _untransformed(fit: Fit) -> Problem:
@@ -120,8 +153,9 @@ def _untransformed(fit: Fit) -> Problem:
 
 
 def _stays_sparse(values: Blocks) -> bool:
-    is_tall = values.shape[0] > values.shape[1]
-    return isinstance(values, Sparse) and is_tall and is_quicker_sparse(values)
+    n_rows, n_columns = values.shape
+    is_long = n_rows > n_columns and n_rows * n_columns > MOST_CELLS_MADE_DENSE
+    return isinstance(values, Sparse) and is_long and is_quicker_sparse(values)
 
 
 def _of_sparse(
@@ -153,54 +187,39 @@ def _of_sparse(
 
     observed = matrix_of(table)
     total = observed.trace()
-    return measure(observed), np.array(in_batches(_("Permutations"), draw, draws, 1, seed, False))
+    lines = in_batches(_("Permutations"), draw, draws, 1, seed, threaded=False)
+    return measure(observed), np.array([lines])
 
 
 def _of_dense(
-    fit: Fit, problem: Problem, variances: FloatArray, draws: int, seed: int
+    fit: Fit,
+    problem: Problem,
+    variances: FloatArray,
+    kind: surrogates.Surrogates,
+    draws: int,
+    seed: int,
 ) -> FloatArray:
     """A line for each draw: its eigenvalues, then its covariation."""
     varies, total = np.flatnonzero(variances), float(variances.sum())
-    n, p = problem.values.shape[0], len(varies)
-    require_memory(5 * n * p, _("Use parallel analysis, which needs no copy of the table."))
-    table = np.array(subset(problem.values, columns=varies).read().T, np.float64, order="C")
-    if on_sphere := rows_have_unit_length(fit):
-        np.sqrt(table, out=table)
-    else:
-        table -= table.mean(axis=1, keepdims=True)
-    slides = min(max(n // ROWS_FOR_EACH_SLIDE, 1), MOST_SLIDES)
+    cells = problem.values.shape[0] * len(varies)
 
     def draw(part: slice, random: np.random.Generator, advance: Advance) -> FloatArray:
         count, lines = part.stop - part.start, []
-        shuffles = -(-count // slides)
-        orders = random.permuted(np.broadcast_to(table, (shuffles, p, n)), axis=2)
-        for tables in _slid(orders, -(-count // shuffles), random):
+        for tables in kind.draw(count, random):
             spread = variances[varies]
-            if on_sphere:
+            if rows_have_unit_length(fit):
                 _to_unit_rows(tables, random)
-            if problem.weights is not None:
-                weighted(tables, problem.weights)
+            if kind.weights is not None:
+                weighted(tables, kind.weights)
                 if not fit.scaled:  # a variance then depends on which values get the heavy rows
                     spread = np.vecdot(tables, tables) * fit.factor[varies] ** 2 / problem.divisor
             spectra = spectra_of(tables, spread)
             lines.append(np.column_stack([spectra, _covariation(spectra, spread, total)]))
-            advance(shuffles)
+            advance(len(tables))
         return np.vstack(lines)[:count]
 
-    batch, threaded = slides * max(BLOCK_CELLS // (n * p), 1), n * p <= LARGEST_THREADED_DRAW
+    batch, threaded = kind.batch * max(BLOCK_CELLS // cells, 1), cells <= LARGEST_THREADED_DRAW
     return np.vstack(in_batches(_("Permutations"), draw, draws, batch, seed, threaded))
-
-
-def _slid(orders: FloatArray, times: int, random: np.random.Generator) -> Iterator[FloatArray]:
-    """Shuffles × variables × rows, with each variable's values turned round by a random step."""
-    shuffles, p, n = orders.shape
-    if times == 1:
-        yield orders
-        return
-    windows = sliding_window_view(np.concatenate([orders, orders], axis=2), n, axis=2)
-    for _slide in range(times):
-        starts = random.integers(n, size=(shuffles, p))
-        yield windows[np.arange(shuffles)[:, None], np.arange(p), starts]
 
 
 def _to_unit_rows(tables: FloatArray, random: np.random.Generator) -> None:
@@ -228,9 +247,8 @@ def _covariation(spectra: FloatArray, variances: FloatArray, unit: float) -> Flo
     return np.asarray(np.vecdot(spectra, spectra) - np.vecdot(variances, variances))
 
 
-def _sample(problem: Problem, ddof: int, random: np.random.Generator) -> Problem:
-    rows = np.sort(random.choice(problem.values.shape[0], MOST_ROWS, replace=False))
+def _with_rows(problem: Problem, rows: IndexArray, ddof: int) -> Problem:
     weights = problem.weights
     weights = None if weights is None else weights[rows] / weights[rows].mean()
-    divisor = divisor_for(MOST_ROWS, weights, ddof)
+    divisor = divisor_for(len(rows), weights, ddof)
     return replace(problem, values=subset(problem.values, rows), weights=weights, divisor=divisor)

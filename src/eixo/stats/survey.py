@@ -11,8 +11,17 @@ from eixo.model.fit import Fit, remember
 from eixo.model.row_labels import RowLabels
 from eixo.model.settings import require_level
 from eixo.model.streaming.streamed import OnChunk, Streamed, beside_the_parser
-from eixo.stats.outliers import LEVEL, WORST_KEPT, Outliers, find_outliers, has_limits
-from eixo.stats.working_count import working_count, working_fit
+from eixo.stats.outliers import (
+    LEVEL,
+    WORST_KEPT,
+    Limits,
+    Outliers,
+    find_outliers,
+    has_limits,
+    judge,
+    limits_of,
+)
+from eixo.stats.working_count import working_fit
 from eixo.tables.streams.chunk import Chunk, joined
 
 SAMPLED_ROWS, SAMPLED_CELLS = 20_000, 2**24
@@ -53,19 +62,17 @@ class Picked:
 class Survey:
     """What the pass looks for. Its answer is remembered on the stream."""
 
-    n_components: int | None  # None where the fit has too few rows for limits
-    level: float
+    limits: Limits | None  # None where the fit has too few rows for any
     share: float
 
     @classmethod
     def of(cls, fit: Fit, n_components: int | None = None, level: float = LEVEL) -> "Survey":
-        count = n_components or (working_count(fit) if has_limits(fit) else None)
+        limits = limits_of(fit, n_components, level) if n_components or has_limits(fit) else None
         rows = min(SAMPLED_ROWS, SAMPLED_CELLS // len(fit.header))
-        return cls(count, level, rows / _streamed(fit).n_read)
+        return cls(limits, rows / _streamed(fit).n_read)
 
     def judge(self, piece: Fit) -> Outliers | None:
-        count = self.n_components
-        return None if count is None else find_outliers(piece, count, self.level)
+        return None if self.limits is None else judge(piece, self.limits)
 
     def pick(self, piece: Fit, chunk: Chunk, outliers: Outliers | None) -> Picked:
         data, excess = piece.require_data(_("a sample")), np.zeros(len(chunk))
@@ -113,7 +120,7 @@ def _with_rows(fit: Fit, picked: Picked) -> Fit:
     data, _omissions = streamed.recipe.read(streamed.stream.as_table(picked.rows))
     labels = data.labels
     if labels.are_numbers:
-        labels = RowLabels.of(data.table, None, picked.positions + streamed.stream.first_row)
+        labels = RowLabels.listed(data.table, picked.positions + streamed.stream.first_row)
     return replace(fit, data=replace(data, labels=labels, part_of=picked.n_rows))
 
 

@@ -56,6 +56,7 @@ class PandasTable(Table):
             for column, dtype in enumerate(self._dtypes)
         ]
         self.is_matrix = bool(frame.attrs.get("is_matrix")) and frame.index.equals(frame.columns)
+        self.own_index = self._frame.index
         if not (isinstance(frame.index, pd.RangeIndex) and _counts_from_zero(frame.index)):
             self.index = self._frame.index
 

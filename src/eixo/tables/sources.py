@@ -115,9 +115,12 @@ def _of_pandas(data: Any) -> Table:
     from eixo.tables.pandas_table import PandasTable
 
     try:
-        return PandasTable(data if isinstance(data, pd.DataFrame) else pd.DataFrame(data))
+        table = PandasTable(data if isinstance(data, pd.DataFrame) else pd.DataFrame(data))
     except ValueError as error:
         raise InputError(_("The data is not a table: {reason}", reason=error)) from error
+    if not isinstance(data, pd.DataFrame | pd.Series):
+        table.own_index = table.index
+    return table
 
 
 def _of_arrow(data: Any) -> Table:

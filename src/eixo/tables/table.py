@@ -41,7 +41,8 @@ class Table(ABC):
     n_rows: int
 
     borrowed = True  # the caller can still write to the memory behind it
-    index: "pd.Index[Any] | None" = None  # row labels that came with a pandas frame
+    own_index: "pd.Index[Any] | None" = None  # of a pandas frame, even if it is just 0, 1, 2, ...
+    index: "pd.Index[Any] | None" = None  # the same, where it names the rows
     first_row = 0  # rows without labels are numbered from here
 
     stream: "Stream | None" = None  # where the table is only the head of a longer one

@@ -11,6 +11,7 @@ from eixo.model.column_notes import constant_note, empty_note
 from eixo.model.columns import assign_roles
 from eixo.model.fit import Fit
 from eixo.model.gaps import is_constant, too_few_complete
+from eixo.model.selection_bias import refuse_selective_gaps
 from eixo.model.settings import Settings
 from eixo.model.streaming.recipe import Recipe
 from eixo.model.streaming.solving import Census, solve_stream, take_census
@@ -108,7 +109,7 @@ def solve_head(head: Table, settings: Settings) -> Solved:
             census = take_census(stream, recipe, settings)
     weighting = None if weighting is None else weighting[recipe.analysed]
     variables = head.names_at(roles.active[recipe.analysed])
-    _require_enough(census, recipe, variables)
+    _require_enough(census, recipe, variables, settings)
 
     said = {note.template for note in head.notes}
     read_later = (note for note in census.notes if note.template not in said)
@@ -137,10 +138,13 @@ def _constant_with_gaps(census: Census, names: Names) -> tuple[BoolArray, Note]:
 def _fit(head: Table, settings: Settings) -> Fit:
     solved = solve_head(head, settings)
     counts = solved.census.n_fitted, solved.census.effective_rows
-    return solved.with_stream(as_fit(solved.study, solved.solution, settings, *counts))
+    fit = solved.with_stream(as_fit(solved.study, solved.solution, settings, *counts))
+    if settings.missing is None:
+        refuse_selective_gaps(fit, solved.census.omissions, solved.study.variables)
+    return fit
 
 
-def _require_enough(census: Census, recipe: Recipe, variables: Names) -> None:
+def _require_enough(census: Census, recipe: Recipe, variables: Names, settings: Settings) -> None:
     if unknown := sorted(recipe.supplementary_rows - census.supplementary_rows):
         raise InputError(
             _(
@@ -150,7 +154,7 @@ def _require_enough(census: Census, recipe: Recipe, variables: Names) -> None:
             )
         )
     n_incomplete = census.n_usable - census.n_fitted
-    if 2 * n_incomplete > census.n_usable:
+    if settings.missing is None and 2 * n_incomplete > census.n_usable:
         order = np.argsort(-census.gaps, kind="stable")
         left = census.gaps.sum() - np.cumsum(census.gaps[order])
         culprits = order[: np.argmax(2 * left <= census.n_usable) + 1]

@@ -38,8 +38,9 @@ class NewChunks:
         assert self._table.stream is not None
         no_rows = self._table.stream.head.take(NOTHING).table()
         with self._table.stream.head.saying_where():
-            column = self._first_rows().labels.column
-        return partial(_match, self._fit, RowLabels(no_rows, column), self._table.first_row)
+            labels = self._first_rows().labels
+        like = RowLabels(no_rows, labels.column, chosen=labels.chosen)
+        return partial(_match, self._fit, like, self._table.first_row)
 
     @property
     def notes(self) -> list[Note]:

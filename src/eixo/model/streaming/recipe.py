@@ -30,6 +30,7 @@ class Recipe:
     supplementary_rows: frozenset[str]
     transform: str | None
     refuses_gaps: bool
+    label_chosen: bool
     mean_weight: float = 1  # of the fitted rows, once it is known
 
     @classmethod
@@ -45,12 +46,14 @@ class Recipe:
             frozenset(map(as_text, settings.supplementary_rows)),
             settings.transform,
             refuses_gaps=settings.missing == "error",
+            label_chosen=settings.labels is not None,
         )
 
     def read(self, table: Table, hopeful: bool = False) -> tuple[Data, Omissions]:
         """`hopeful` takes it that no cell is missing, for a caller whose sums will show one."""
         require_numeric(table, self.inputs)
-        labels, names = RowLabels.of(table, self.label), table.names_at(self.inputs)
+        labels = RowLabels.of(table, self.label, self.label_chosen)
+        names = table.names_at(self.inputs)
         values = transformed(table.numbers(self.inputs), self.transform, names, labels)
         values = subset(values, columns=self.analysed)
         names = table.names_at(self.inputs[self.analysed])
@@ -75,6 +78,8 @@ class Recipe:
             fitted=fitted,
             weights=None if weights is None else weights[fitted] / self.mean_weight,
             incomplete=gaps.rows,
+            mostly_missing=gaps.mostly_missing,
+            all_weights=weights,
             supplementary_rows=np.flatnonzero(extra),
             supplements=read_supplements(table, self.supplementary, labels),
         )

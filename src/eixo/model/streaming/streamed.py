@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 from eixo.messages import InputError, _
@@ -23,6 +24,11 @@ class Streamed:
     n_read: int
     has_gaps: bool
     remembered: dict[Any, Any] = field(default_factory=dict)  # what cost a pass
+
+    @cached_property
+    def head(self) -> Data:
+        """The first rows."""
+        return self.recipe.read(self.stream.as_table(self.stream.head))[0]
 
     def whole(self, purpose: str) -> Data:
         """Every row in memory, for what cannot be done a chunk at a time."""

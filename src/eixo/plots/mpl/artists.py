@@ -29,6 +29,8 @@ def add_mark(ax: Any, mark: marks.Mark, chart: Chart) -> None:
             pass
         case marks.Points(colour=np.ndarray()) | marks.Points(edge=np.ndarray()):
             _scatter(ax, mark, unmeasured)
+        case marks.Points(role="rows" | "supplementary" | "outside"):
+            _scatter(ax, mark, unmeasured)  # users look for the data in `ax.collections`
         case marks.Points():
             ax.plot(*mark.at.T, rasterized=mark.numerous, **_symbol(mark), **unmeasured)
         case marks.Line():
@@ -90,7 +92,6 @@ def _stroke(mark: marks.Stroke) -> dict[str, Any]:
 
 
 def _symbol(mark: marks.Points) -> dict[str, Any]:
-    """Style points of one colour as a line's markers, which are the fastest to draw."""
     return {
         "marker": marks.POINTERS.get(mark.shape, mark.shape),
         "linestyle": "",

@@ -27,7 +27,7 @@ def with_rows(fit: Fit, drawn: IndexArray, extra: IndexArray | None = None) -> F
     table = ArrayTable(values, np.dtype(np.float64))
     some = Data(
         table,
-        RowLabels.of(table, None, data.labels.texts(rows)),
+        RowLabels.listed(table, data.labels.texts(rows)),
         values,
         data.precision,
         fitted=np.searchsorted(rows, fitted),

@@ -84,7 +84,10 @@ class Prediction(Part):
     def conclusion(self) -> str:
         best, fewest = self.validation.best, self.validation.one_standard_error
         if fewest == 0:
-            return _("No number of components predicts clearly better than none.")
+            return _(
+                "No number of components up to {most:,} predicts clearly better than none.",
+                most=len(self.validation.scores) - 1,
+            )
         if fewest == best:
             return ngettext(
                 "{count:,} component predicts best.", "{count:,} components predict best.", best

@@ -16,6 +16,7 @@ from eixo.report.sheet import Sheet
 from eixo.stats import supplementary
 from eixo.stats.description import sentences
 from eixo.stats.significance import correlation_tests
+from eixo.stats.working_count import working_fit
 
 MOST_SHOWN = 15
 
@@ -24,25 +25,32 @@ MOST_SHOWN = 15
 class Meaning(Part):
     fit: Fit
 
+    @property
+    def described(self) -> Fit:
+        """With the components that get sentences: those chosen, or else those recommended."""
+        return working_fit(self.fit, None)
+
     def sections(self) -> Iterator[Section]:
-        first = with_components(self.fit, min(self.fit.n_components, MOST_SHOWN))
+        described = self.described
+        first = with_components(described, min(described.n_components, MOST_SHOWN))
         closing = [_("In brackets are the variables' correlations with the component.")]
-        if first.n_components < self.fit.n_components:
+        if first.n_components < described.n_components:
             closing.append(
                 _(
                     "These are the first {shown} of {kept:,} components.",
                     shown=first.n_components,
-                    kept=self.fit.n_components,
+                    kept=described.n_components,
                 )
             )
         yield Section(_("What the components mean"), [Bullets(paragraphs(first)), *closing])
 
     def facts(self) -> dict[str, object]:
-        return {"description": paragraphs(self.fit)}
+        return {"description": paragraphs(self.described)}
 
     def sheets(self) -> Iterator[Sheet]:
         names = component_names(self.fit.n_components)
-        yield Sheet.of("description", {"component": names, "description": paragraphs(self.fit)})
+        texts = paragraphs(self.described)
+        yield Sheet.of("description", {"component": names[: len(texts)], "description": texts})
         tested = [str(name) for name in tested_variables(self.fit)]
         cells = {
             "component": np.repeat(names, len(tested)).tolist(),

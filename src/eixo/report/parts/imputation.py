@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from eixo.model.fit import Fit
 from eixo.model.imputation import filled_cells
 from eixo.report.part import Part
 from eixo.report.sheet import Sheet
+from eixo.stats.filled_cells import impossible_cells, measured
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,14 @@ class Imputed(Part):
                 "cells": len(filled.rows),
                 "n_components": filled.n_components,
                 "converged": filled.converged,
-            }
+            },
+            "measured": {"mean": measured(self.fit).mean, "std": measured(self.fit).std},
+            "impossible_cells": len(impossible_cells(self.fit)),
         }
 
     def sheets(self) -> Iterator[Sheet]:
         if (data := self.fit.data) is not None and data.filled is not None:
             rows, names, values = filled_cells(data)
             columns = {"row": data.labels.texts(rows), "variable": list(map(str, names))}
-            yield Sheet.of("imputed", {**columns, "value": values})
+            impossible = np.isin(np.arange(len(rows)), impossible_cells(self.fit))
+            yield Sheet.of("imputed", {**columns, "value": values, "impossible": impossible})

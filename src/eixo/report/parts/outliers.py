@@ -56,6 +56,7 @@ class Outlying(Part):
                 "t2_limit_new": limits.t2_new,
                 "q_limit": limits.q,
                 "q_limit_new": limits.q_new,
+                "limits_from_bulk": [name.replace("²", "2").lower() for name in limits.from_bulk],
                 "n_flagged": outliers.counts[0],
                 "flagged": outliers.labels.texts(outliers.worst_first()),
             }
@@ -93,6 +94,23 @@ class Outlying(Part):
                 "For a row that was not fitted, they are {t2:.4g} and {q:.4g}.",
                 t2=limits.t2_new,
                 q=limits.q_new,
+            )
+        if limits.from_bulk:
+            yield ngettext(
+                "The limit of {names} comes from the bulk of the fitted rows, whose distances do "
+                "not follow the law for normal data.",
+                "The limits of {names} come from the bulk of the fitted rows, whose distances do "
+                "not follow the laws for normal data.",
+                len(limits.from_bulk),
+                names=limits.from_bulk,
+            )
+        if len(unfounded := outliers.unfounded):
+            yield ngettext(
+                "{count:,} row lacks half of its values or more, so it is not judged: {rows!q}.",
+                "{count:,} rows lack half of their values or more, so they are not judged: "
+                "{rows!q}.",
+                len(unfounded),
+                rows=outliers.labels.texts(unfounded),
             )
 
     def count_sentence(self) -> str:

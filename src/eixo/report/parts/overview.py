@@ -6,10 +6,10 @@ from pathlib import PurePath
 
 from eixo.messages import _, ngettext
 from eixo.model.fit import Fit
-from eixo.model.remarks import all_notes
 from eixo.report.document import Bullets, Section
 from eixo.report.part import Part
 from eixo.report.sheet import Sheet
+from eixo.stats.diagnostics import all_notes
 
 
 @dataclass(frozen=True)

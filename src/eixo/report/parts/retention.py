@@ -10,6 +10,7 @@ from eixo.report.sheet import Sheet
 from eixo.stats.description import readings
 from eixo.stats.noise import effort_of_draw
 from eixo.stats.permutation import MOST_ROWS
+from eixo.stats.retention.recommendation import advice
 from eixo.stats.retention.rules import Retention, share_of
 from eixo.stats.retention.verdict import Verdict, declined, too_slow
 
@@ -25,8 +26,8 @@ class Recommended(Part):
 
     def sections(self) -> Iterator[Section]:
         fit, recommendation = self.retention.fit, self.retention.recommendation
-        body: list[str | Bullets] = [str(recommendation.reason)]
-        if count := min(recommendation.count, fit.n_components, MOST_READINGS):
+        body: list[str | Bullets] = [str(advice(fit))]
+        if count := min(fit.chosen_count or recommendation.count, fit.n_components, MOST_READINGS):
             body.append(Bullets([str(reading) for reading in readings(fit, count)]))
             body.append(_("In brackets are the variables' correlations with the component."))
         yield Section(_("How many components"), body)
@@ -40,7 +41,7 @@ class Recommended(Part):
         columns: dict[str, list[object]] = {
             "rule": ["recommended", *verdicts],
             "components": [recommendation.count, *counts],
-            "note": [str(recommendation.reason), *map(remark, verdicts.values())],
+            "note": [str(advice(self.retention.fit)), *map(remark, verdicts.values())],
         }
         yield Sheet.of("retention", columns)
 
@@ -65,6 +66,8 @@ class Recommended(Part):
             )
             for rule, verdict in self.verdicts().items()
         ]
+        recommended = self.retention.recommendation
+        rows.insert(0, (rule_title("recommended"), str(recommended.count), recommended.method))
         grid = Grid((_("Rule"), _("Keeps"), ""), rows, text_columns=(0, 2))
         return Section(_("Retention rules"), [grid])
 
@@ -96,6 +99,7 @@ def remark(verdict: Verdict) -> str:
 
 def rule_title(rule: str) -> str:
     titles = {
+        "recommended": _("Recommended"),
         "kaiser": _("Kaiser"),
         "elbow": _("Elbow of the scree"),
         "broken_stick": _("Broken stick"),

@@ -14,7 +14,10 @@ from eixo.report.document import Grid, Section, fixed
 from eixo.report.part import Part
 from eixo.report.sheet import Sheet, by_variable
 from eixo.stats import variables
+from eixo.stats.filled_cells import measured
+from eixo.stats.observed import imputed_with
 from eixo.stats.scalings import Scaling, variable_coordinates
+from eixo.stats.working_count import working_count, working_fit
 
 COMPONENTS_SHOWN = 5
 LONGEST_WHOLE_TABLE, STRONGEST_OF_EACH = 25, 4
@@ -53,7 +56,8 @@ class Variables(Part):
     def facts(self) -> dict[str, object]:
         fit = self.fit
         return {"center": fit.center, "scale": fit.std, **self._by_component()} | {
-            "communalities": variables.communalities(fit)
+            "communalities": variables.communalities(working_fit(fit, None)),
+            "n_components_used": working_count(fit),
         }
 
     def sheets(self) -> Iterator[Sheet]:
@@ -64,8 +68,11 @@ class Variables(Part):
             "variable_coordinates", fit, variable_coordinates(fit, Scaling.CORRELATION)
         )
         center = np.full_like(fit.std, np.nan) if fit.center is None else fit.center
-        columns = np.column_stack([center, fit.std, variables.communalities(fit)])
-        yield by_variable("variables", fit, columns, ["center", "scale", "communality"])
+        communalities = variables.communalities(working_fit(fit, None))
+        columns = {"center": center, "scale": fit.std, "communality": communalities}
+        if imputed_with(fit) is not None:
+            columns |= {"measured_mean": measured(fit).mean, "measured_std": measured(fit).std}
+        yield by_variable("variables", fit, np.column_stack([*columns.values()]), list(columns))
         at_hand = fit.dispersion is not None or fit.data is not None
         if at_hand and len(fit.variables) <= WIDEST_EXPORTED_MATRIX:
             yield by_variable("dispersion", fit, variables.dispersion(fit), fit.variables)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,13 +15,16 @@ from eixo.messages.progress import Advance
 from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
+from eixo.model.left_out import outline
 from eixo.model.settings import require_level
 from eixo.solvers.passes import row_blocks
 from eixo.stats import variables
-from eixo.stats.bootstrap.resampling import Resamples, by_products, by_solving
+from eixo.stats.bootstrap.bias import extensions
+from eixo.stats.bootstrap.blocks import blocks_in_time, widening
+from eixo.stats.bootstrap.resampling import Resamples, WithGaps, by_products, by_solving
 from eixo.stats.chance import FEWEST_DRAWS, SEED, in_batches, whole_number
 from eixo.stats.noise import LARGEST_THREADED_DRAW
-from eixo.stats.observed import imputed_with, problem_with_gaps, resampling_caveats
+from eixo.stats.observed import imputed_with, known_shares, problem_with_gaps, resampling_caveats
 
 FEWEST_ROWS, ROWS_FOR_EACH_VARIABLE = 5, 10
 STABLE_ANGLE = 20.0  # degrees; a congruence of 0.94
@@ -49,6 +53,7 @@ class Bootstrap:
     correlations: Interval
     angles: FloatArray  # in degrees; at the level, how far the axis of the same rank turns
     swapped: FloatArray  # the share of draws in which an axis was found at another rank
+    n_blocks: int | None  # of neighbours in time, where rows were drawn in blocks
     notes: tuple[Note, ...] = ()
 
     @property
@@ -71,21 +76,29 @@ def bootstrap(
     if n_components is None:
         n_components = _usual_count(fit, draws)
     fit = with_components(fit, whole_number("n_components", n_components, 1))
-    drawn = _Draws(fit, draws)
-    _resample(fit, drawn, seed)
+    drawn, blocks = _Draws(fit, draws), blocks_in_time(fit)
+    spectrum = _resample(fit, drawn, blocks, seed)
+    spectrum = outline(asked[0] if asked[0].complete else fit) if spectrum is None else spectrum
+    n_blocks = None if blocks is None else int(blocks.max()) + 1
+    ends_of = partial(_ends, level=level, n_blocks=n_blocks)
 
+    ends = ends_of(drawn.eigenvalues).clip(0)
+    factors = extensions(asked[0], drawn.eigenvalues, ends, spectrum)
+    cumulative = np.cumsum(ends * factors, axis=1) / np.cumsum(ends, axis=1).clip(1e-300)
     shares = variables.proportions(fit)[: fit.n_components]
+    most = fit.total_variance if fit.scaled else np.inf
     cosines = np.quantile(drawn.cosines, 1 - level, axis=0)
     found = Bootstrap(
         draws,
         level,
-        _interval(fit.eigenvalues, drawn.eigenvalues, level),
-        _interval(shares, drawn.shares, level),
-        _interval(np.cumsum(shares), np.cumsum(drawn.shares, axis=1), level),
-        _interval(fit.loadings, drawn.loadings, level),
-        _interval(variables.correlations(fit), drawn.correlations, level),
+        Interval(fit.eigenvalues, *(ends * factors).clip(0, most)),
+        Interval(shares, *(ends_of(drawn.shares) * factors).clip(0, 1)),
+        Interval(np.cumsum(shares), *(ends_of(drawn.shares.cumsum(1)) * cumulative).clip(0, 1)),
+        Interval(fit.loadings, *ends_of(drawn.loadings).clip(-1, 1)),
+        Interval(variables.correlations(fit), *ends_of(drawn.correlations).clip(-1, 1)),
         np.degrees(np.arccos(np.minimum(cosines, 1))),
         drawn.swapped.mean(axis=0),
+        n_blocks,
     )
     return replace(found, notes=tuple(_remarks(found, *asked)))
 
@@ -137,32 +150,39 @@ class _Draws:
         self.correlations[part] = (loadings * lengths[:, None] / std[..., None]).clip(-1, 1)
 
 
-def _resample(fit: Fit, kept: _Draws, seed: int) -> None:
+def _resample(fit: Fit, kept: _Draws, blocks: IndexArray | None, seed: int) -> FloatArray | None:
+    """Fill `kept`. Gives the eigenvalues that the draws lie around, if they are not the fit's."""
     problem = problem_with_gaps(fit, _("the bootstrap"))
     problem = replace(problem, wanted=fit.n_components + SPARE_AXES)
     n_rows, p = problem.values.shape
+    with_gaps = None if imputed_with(fit) is None else WithGaps(fit, problem)
+    solve_one = partial(by_solving, fit, problem) if with_gaps is None else with_gaps.draw
 
     def together(part: slice, random: np.random.Generator, advance: Advance) -> None:
-        kept.keep(part, by_products(fit, problem, part.stop - part.start, random, advance))
+        kept.keep(part, by_products(fit, problem, part.stop - part.start, random, advance, blocks))
 
     def singly(part: slice, random: np.random.Generator, advance: Advance) -> None:
-        kept.keep(part, by_solving(fit, problem, random))
+        kept.keep(part, solve_one(random, blocks))
         advance(1)
 
     draws, task = len(kept.shares), _("Bootstrap")
     precise = fit.eigenvalues[-1] > WEAKEST_SHARE * fit.eigenvalues[0]
-    if p <= MOST_PAIRED_VARIABLES and precise and imputed_with(fit) is None:
+    if p <= MOST_PAIRED_VARIABLES and precise and with_gaps is None:
         in_batches(task, together, draws, DRAWS_IN_A_BATCH, seed)
     else:
         in_batches(task, singly, draws, 1, seed, threaded=n_rows * p <= LARGEST_THREADED_DRAW // 16)
+    return None if with_gaps is None else with_gaps.whole.eigenvalues[0].clip(1e-300)
 
 
-def _interval(estimate: FloatArray, drawn: AnyArray, level: float) -> Interval:
+def _ends(drawn: AnyArray, level: float, n_blocks: int | None) -> FloatArray:
+    """The lower and the upper percentile of each quantity, along the first axis of `drawn`."""
     cells = drawn.reshape(len(drawn), -1).T
-    ends, tails = np.empty((2, len(cells))), [(1 - level) / 2, (1 + level) / 2]
+    ends, tails = np.empty((3, len(cells))), [(1 - level) / 2, (1 + level) / 2, 0.5]
     for part in row_blocks(cells.shape):
         ends[:, part] = np.quantile(np.sort(cells[part]), tails, axis=1)
-    return Interval(estimate, *ends.reshape(2, *estimate.shape))
+    if n_blocks is not None:
+        ends = ends[2] + (ends - ends[2]) * widening(n_blocks, level)
+    return ends[:2].reshape(2, *drawn.shape[1:])
 
 
 def _usual_count(fit: Fit, draws: int) -> int:
@@ -178,6 +198,19 @@ def _require_sound(fit: Fit, level: object) -> None:
                 "The bootstrap needs at least {fewest} rows, and {n} were fitted.",
                 fewest=FEWEST_ROWS,
                 n=fit.n_rows,
+            )
+        )
+    measured, needed = round(known_shares(fit).min() * (fit.n_rows or 0)), 2 * len(fit.variables)
+    if imputed_with(fit) is not None and measured < needed:
+        raise InputError(
+            _(
+                "There are no bootstrap intervals: the filled cells would make them lie too high, "
+                "and allowing for that needs {needed:,} measured cells of each variable, where "
+                "{name!q} has {measured:,}. Analyse fewer variables, or use {option}.",
+                needed=needed,
+                name=fit.variables[int(known_shares(fit).argmin())],
+                measured=measured,
+                option=Option("missing", "complete"),
             )
         )
 
@@ -196,14 +229,21 @@ def _remarks(found: Bootstrap, fit: Fit, asked: int | None) -> Iterator[Note]:
         )
     if (fit.effective_rows or 0) < max(ROWS_FOR_EACH_VARIABLE * len(fit.variables), 50):
         yield note(
-            "The rows are few for this many variables, so the intervals are rough, and those of "
-            "the first eigenvalues tend to lie too high."
+            "The rows are few for this many variables, so the intervals are rough, and the "
+            "first eigenvalues tend to be too large."
         )
-    yield from resampling_caveats(fit)
-    if imputed_with(fit):
+    if found.n_blocks is not None:
         yield note(
-            "Filled cells lie on the components, so the first eigenvalues and their shares are too "
-            "large, and their intervals can lie wholly above the true values."
+            "The rows are in order of time, so they were resampled in {count:,} blocks of "
+            "neighbours.",
+            count=found.n_blocks,
+        )
+    if imputed_with(fit) is None:
+        yield from resampling_caveats(fit)
+    else:
+        yield note(
+            "The intervals come from the measured cells alone. Filled cells make the first "
+            "eigenvalues and the correlations too large, so an estimate can lie above its interval."
         )
     if asked is None and len(names) < fit.n_components:
         yield note(

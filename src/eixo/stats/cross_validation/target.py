@@ -8,14 +8,16 @@ import numpy as np
 
 from eixo.arrays import ALL, AnyArray, FloatArray, IndexArray, Selection, positions, subset
 from eixo.messages import InputError, Note, Option, _, counted_note, ngettext, note
+from eixo.model.alignment import aligned
 from eixo.model.fit import Data, Fit
-from eixo.model.row_labels import require_one_for_each_row
 from eixo.model.supplements import Grouping, Measure, as_grouping, read_column
 from eixo.model.transforms import TRANSFORMS
-from eixo.model.weights import in_row_order
 from eixo.solvers.problem import Problem
 from eixo.stats.observed import problem_with_gaps
 from eixo.tables.sources import as_table
+
+# Every row is compared with every class, so the cost grows with their product.
+MOST_CLASSES = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,14 +115,10 @@ def _read(fit: Fit, data: Data, given: Any) -> tuple[Measure | Grouping, IndexAr
     if np.ndim(given) == 0:
         column = read_column(table, int(table.locate([given], "target")[0]), data.labels)
         return column, np.flatnonzero([name == column.name for name in fit.variables])
-    import pandas as pd
-
     if np.ndim(given) != 1:
         raise InputError(_("The target must be a single column."))
-    require_one_for_each_row(table, len(given), "target")
-    name = getattr(given, "name", None)
-    alone = as_table(pd.DataFrame({name or "target": pd.Series(in_row_order(given, data.labels))}))
-    column = read_column(alone, 0, data.labels)
+    values = aligned(given, data.labels, "target", data.supplementary_rows)
+    column = read_column(as_table(values.to_frame(values.name or "target")), 0, data.labels)
     numbers = column.values if isinstance(column, Measure) else column.codes
     own = table.numbers(table.locate(fit.variables, "target"))
     alike = np.isclose(own.read(slice(16)), numbers[:16, None], rtol=1e-6, atol=0, equal_nan=True)
@@ -138,6 +136,16 @@ def _target(column: Measure | Grouping, rows: IndexArray) -> Target:
     else:
         present, codes = np.unique(column.codes[rows], return_inverse=True)
         target = Target(column.name, codes, tuple(column.levels[code] for code in present.tolist()))
+    if len(target.classes) > MOST_CLASSES:
+        raise InputError(
+            _(
+                "The target {name!q} has {count:,} classes, and the limit is {most:,}. If it is an "
+                "identifier, choose another target. Otherwise, merge classes.",
+                name=column.name,
+                count=len(target.classes),
+                most=MOST_CLASSES,
+            )
+        )
     if len(rows) < 4:
         raise InputError(
             _(

@@ -17,6 +17,7 @@ from eixo.stats.retention.verdict import (
     needs_rows,
     too_slow,
 )
+from eixo.stats.serial import power_spectrum
 
 LEVEL = 0.95
 NORMAL_DRAWS, PERMUTATIONS, FEWEST_USEFUL = 1000, 200, 50
@@ -30,7 +31,7 @@ def by_normal_draws(fit: Fit, draws: int | None, seed: int) -> Verdict:
     if (reason := lost_gaps(fit)) is not None:
         return declined(reason)
     notes, fit = caveats(fit), as_observed(fit)
-    noise = Noise.like(fit)
+    noise = Noise.like(fit).in_time(power_spectrum(fit))
     affordable = min(int(BUDGET / noise.effort), NORMAL_DRAWS)
     if draws is None and affordable < FEWEST_USEFUL:
         formula = note(
@@ -54,5 +55,4 @@ def by_permutation(fit: Fit, draws: int | None, seed: int, at_any_cost: bool) ->
             return declined(too_slow("permutation"))
         draws = min(max(int(BUDGET / effort), FEWEST_USEFUL), PERMUTATIONS)
     drawn = permutation.shuffled(fit, draws, seed)
-    curve = np.quantile(drawn.spectra, LEVEL, axis=0)
-    return against(replace(fit, spectrum=drawn.eigenvalues), curve, *drawn.notes)
+    return against(replace(fit, spectrum=drawn.eigenvalues), drawn.quantile(LEVEL), *drawn.notes)

@@ -12,20 +12,18 @@ from typing import Literal
 
 import numpy as np
 
-from eixo.arrays import FloatArray
-from eixo.messages import Note, Option, counted_note, note
+from eixo.messages import Note, Option, _, counted_note, note
 from eixo.model.fit import Fit, remember
+from eixo.model.time_order import time_order
 from eixo.stats.chance import SEED
 from eixo.stats.noise import Noise
 from eixo.stats.observed import as_observed, lost_gaps
+from eixo.stats.retention.chance_curve import chance_curve
 from eixo.stats.retention.reconstruction import by_reconstruction
 from eixo.stats.retention.scree import kaiser, largest_rank
-from eixo.stats.retention.verdict import fitted_to, leading_above
+from eixo.stats.retention.verdict import leading_above
+from eixo.stats.serial import power_spectrum
 
-BUDGET = 8e3  # nominal microseconds
-FEWEST_DRAWS, MOST_DRAWS = 30, 400
-# In standard deviations of the draws: about 1% for there being any structure, then 5%.
-FIRST_MARGIN, LATER_MARGIN = 2.8, 1.7
 # A cliff is a fall, in logarithms, beyond the sum of a multiple of the mean of the next steps,
 # a multiple of the Tracy-Widom spread of the noise that is left, and a least height.
 STEEPNESS, STEPS_COMPARED, CHANCE_MARGIN, LEAST_FALL = 4.0, 8, 2.0, 0.1
@@ -36,7 +34,18 @@ MOST_VALIDATED_CELLS, LONGEST_VALIDATED_SIDE = 10_000, 60
 class Recommendation:
     count: int
     reason: Note
-    basis: Literal["parallel", "cliff", "reconstruction"] = "parallel"
+    basis: Literal["parallel", "cliff", "reconstruction", "saved", "kaiser"] = "parallel"
+
+    @property
+    def method(self) -> str:
+        """How it was reached, in a phrase."""
+        return {
+            "parallel": _("A cautious parallel analysis, suited to this table."),
+            "cliff": _("The last clear drop of the scree."),
+            "reconstruction": _("Cross-validation of the cells, on the first components."),
+            "saved": "",
+            "kaiser": "",
+        }[self.basis]
 
 
 @remember
@@ -46,15 +55,23 @@ def recommend(fit: Fit) -> Recommendation:
     if fit.effective_rows is None:
         return _without_row_count(fit)
     if (reason := lost_gaps(fit)) is not None:
-        saved = fit.chosen_count or 1
+        saved = (fit.chosen_count or 1) if fit.recommended is None else fit.recommended
         said = note(
             "The count, {count:,}, is the one that was saved. {reason}", count=saved, reason=reason
         )
-        return Recommendation(saved, said)
-    fit = as_observed(fit)
-    noise = Noise.like(fit)
-    curve = fitted_to(fit.spectrum, _noise_curve(noise))
-    if leading_above(fit.spectrum, curve) == 0 and not _covary(fit, noise):
+        return Recommendation(saved, said, "saved")
+    found = _from_eigenvalues(as_observed(fit))
+    if fit.recommended in (None, found.count):
+        return found
+    said = note(
+        "The count, {count:,}, is the one that was recommended while the rows were at hand.",
+        count=fit.recommended,
+    )
+    return Recommendation(fit.recommended or 0, said, "saved")
+
+
+def _from_eigenvalues(fit: Fit) -> Recommendation:
+    if (curve := chance_curve(fit)) is None:
         return Recommendation(0, _no_structure(fit))
     above = 1 + leading_above(fit.spectrum[1:], curve[1:])
     if above == len(fit.spectrum) and not fit.complete:
@@ -67,9 +84,22 @@ def recommend(fit: Fit) -> Recommendation:
     return Recommendation(above, _above_noise(above))
 
 
+def advice(fit: Fit) -> Note:
+    """The recommendation or, where another count is in use, what it was, without giving orders."""
+    found = recommend(fit)
+    if fit.chosen_count in (None, found.count) or found.count == 0:
+        return found.reason
+    return counted_note(
+        "{count:,} component is used here. The variance alone would suggest {suggested:,}.",
+        "{count:,} components are used here. The variance alone would suggest {suggested:,}.",
+        fit.chosen_count or 0,
+        suggested=found.count,
+    )
+
+
 def last_cliff(fit: Fit) -> int:
     """The last component in the first half of the scree that stands clear of all the later ones."""
-    assert fit.effective_rows is not None
+    rows = Noise.like(fit).in_time(power_spectrum(fit)).rows
     rank, heights = largest_rank(fit), np.log(fit.spectrum)
     if fit.complete:
         heights = np.pad(heights, (0, rank - len(heights)), constant_values=heights[-1] - 40)
@@ -77,7 +107,7 @@ def last_cliff(fit: Fit) -> int:
     steps = np.minimum(STEPS_COMPARED, len(heights) - 1 - counts)
     fall = heights[counts - 1] - heights[counts]
     slope = (heights[counts] - heights[counts + steps]) / steps
-    root_n, root_p = np.sqrt(fit.effective_rows), np.sqrt(np.count_nonzero(fit.variances) - counts)
+    root_n, root_p = np.sqrt(rows), np.sqrt(np.count_nonzero(fit.variances) - counts)
     chance = (1 / root_n + 1 / root_p) ** (1 / 3) / (root_n + root_p)
     return int(
         counts[fall > STEEPNESS * slope + CHANCE_MARGIN * chance + LEAST_FALL].max(initial=0)
@@ -89,34 +119,11 @@ def _validated_count(fit: Fit) -> int:
     cells, rank = (fit.n_rows or 0) * len(fit.variables), largest_rank(fit)
     if cells > MOST_VALIDATED_CELLS or rank > LONGEST_VALIDATED_SIDE or not fit.complete:
         return 0
+    if fit.streamed is not None:
+        return 0
     count = by_reconstruction(fit, SEED, at_any_cost=True).count or 0
     # Nearly all the components predict best where a total is among its parts, which is no summary.
     return count if count <= min(rank // 2, len(fit.spectrum)) else 0
-
-
-def _noise_curve(noise: Noise) -> FloatArray:
-    draws = min(int(BUDGET / noise.effort), MOST_DRAWS)
-    if draws < FEWEST_DRAWS:
-        return np.array([noise.ceiling(0.99), noise.ceiling(0.95)])
-    total = float(noise.variances.sum())  # in shares of it, no square overflows
-    spectra = noise.spectra(draws, SEED, threaded=False) / total
-    margins = np.where(np.arange(spectra.shape[1]) == 0, FIRST_MARGIN, LATER_MARGIN)
-    curve: FloatArray = spectra.mean(axis=0) + margins * spectra.std(axis=0)
-    # With few rows the draws pile up against their largest possible value, and are far from normal.
-    if draws == MOST_DRAWS:
-        curve = np.minimum(curve, spectra.max(axis=0))
-    return curve * total
-
-
-def _covary(fit: Fit, noise: Noise) -> bool:
-    """Structure spread over several components, or hidden by one large variance, shows in Σλ²."""
-    if noise.spreads is not None:
-        return False
-    shares, own = fit.spectrum / fit.total_variance, fit.variances / fit.total_variance
-    uncomputed = (1 - shares.sum()) ** 2 / max(largest_rank(fit) - len(shares), 1)  # at the least
-    return bool(
-        shares @ shares + uncomputed - own @ own > noise.most_covariation(FIRST_MARGIN) + 1e-13
-    )
 
 
 def _without_row_count(fit: Fit) -> Recommendation:
@@ -129,10 +136,15 @@ def _without_row_count(fit: Fit) -> Recommendation:
         count,
         option=Option("n_rows"),
     )
-    return Recommendation(count, reason)
+    return Recommendation(count, reason, "kaiser")
 
 
 def _no_structure(fit: Fit) -> Note:
+    if time_order(fit) is not None:
+        return note(
+            "The table shows no structure beyond each variable's own course in time: unrelated "
+            "series that change as slowly could give eigenvalues as large by chance."
+        )
     if fit.variances.max() > 2 * fit.variances.mean():
         return note(
             "The components show no structure beyond the unequal variances: unrelated variables "

@@ -8,10 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from eixo.arrays import Dense, FloatArray
+from eixo.arrays import Dense, FloatArray, IndexArray, positions
 from eixo.messages import _, note
 from eixo.model.components import problem_of
 from eixo.model.fit import Fit
+from eixo.model.projection import squared_distances
+from eixo.model.time_order import time_order
 from eixo.stats.folds import Fold, deal, train
 from eixo.stats.noise import effort_of_draw
 from eixo.stats.observed import as_observed, caveats
@@ -32,7 +34,7 @@ def by_reconstruction(fit: Fit, seed: int, at_any_cost: bool) -> Verdict:
         return declined(note("It needs at least {n} rows.", n=FEWEST_ROWS))
     if FOLDS * effort_of_draw(len(fit.variables), fit.n_rows) > BUDGET and not at_any_cost:
         return declined(too_slow("reconstruction"))
-    folds = deal(fit.n_rows, min(FOLDS, fit.n_rows), seed)
+    folds = _folds(fit, min(FOLDS, fit.n_rows), seed)
     most = min(largest_rank(fit) - 1, fit.n_rows - len(folds[0]) - 1, MOST_COMPONENTS)
     problem = replace(problem_of(as_observed(fit), _("cross-validation")), wanted=most)
     trained = train(problem, folds, Dense(np.empty((fit.n_rows, 0))))
@@ -43,6 +45,16 @@ def by_reconstruction(fit: Fit, seed: int, at_any_cost: bool) -> Verdict:
     if count == MOST_COMPONENTS:
         notes = (*notes, note("No more than {most} components were tried.", most=most))
     return Verdict(count, notes, criterion=errors)
+
+
+def _folds(fit: Fit, count: int, seed: int) -> list[IndexArray]:
+    """Stretches of time, since neighbours would give one another away, or else random rows."""
+    data, n_rows = fit.require_data(_("cross-validation")), fit.n_rows or 0
+    if (order := time_order(fit)) is not None:
+        return [np.sort(rows) for rows in np.array_split(positions(order, n_rows), count)]
+    # The rows are dealt by their distance from the centre, so that their order changes nothing.
+    by_distance = np.argsort(squared_distances(fit, data.values(data.fitted)))
+    return [np.sort(by_distance[rows]) for rows in deal(n_rows, count, seed)]
 
 
 def _squared_errors(fold: Fold, weights: FloatArray | None, most: int) -> FloatArray:

@@ -24,6 +24,7 @@ from eixo.report.parts.variables import STRONGEST_OF_EACH, strongest, variable_g
 from eixo.report.parts.variance import Variance
 from eixo.stats import variables
 from eixo.stats.bootstrap.intervals import Interval
+from eixo.stats.retention.recommendation import advice
 
 MOST_DRAWN, MOST_VARIABLES = 4, 60
 
@@ -34,7 +35,7 @@ def variance(study: Analyses) -> Chapter:
         Figure.of(_("Scree plot"), scree(fit, study.retention, study.bootstrap)),
         *blocks_of(Variance(fit)),
         Heading(_("How many components")),
-        str(study.retention.recommendation.reason),
+        str(advice(study.source)),
         *blocks_of([study.rules.rules_section()]),
     ]
     if permutations := study.asked(Permutations):

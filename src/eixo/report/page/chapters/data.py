@@ -19,6 +19,7 @@ from eixo.report.parts.adequacy import Suitability
 from eixo.report.parts.overview import method_of, size_of
 from eixo.solvers.matrix import solve_matrix
 from eixo.stats.adequacy import Adequacy, scaling_advice
+from eixo.stats.filled_cells import means_and_spreads
 
 MOST_VARIABLES, OF_MORE, PAIRS_LISTED, COMPONENTS_COMPARED = 60, 15, 10, 3
 WIDEST, WIDEST_PANEL = 8.5, 1.7  # inches
@@ -86,14 +87,15 @@ def scaling(study: Analyses) -> Chapter | None:
 
 
 def _variables(fit: Fit) -> Iterator[Block]:
-    count, spreads = len(fit.variables), fit.std / fit.std.max()
-    shown = np.arange(count) if count <= MOST_VARIABLES else np.sort(largest(fit.std, OF_MORE))
+    means, std = means_and_spreads(fit)
+    count, spreads = len(fit.variables), std / std.max()
+    shown = np.arange(count) if count <= MOST_VARIABLES else np.sort(largest(std, OF_MORE))
     shares = spreads**2 / np.sum(spreads**2)
     rows = [
         (
             str(fit.variables[place]),
-            "-" if fit.center is None else _beside(fit.center[place], fit.std[place]),
-            _beside(fit.std[place], fit.std[place]),
+            "-" if means is None else _beside(means[place], std[place]),
+            _beside(std[place], std[place]),
             percent(shares[place], 1),
         )
         for place in shown.tolist()
@@ -104,6 +106,8 @@ def _variables(fit: Fit) -> Iterator[Block]:
         yield Aside(
             _("Of {total:,} variables, these {count} vary most.", total=count, count=len(shown))
         )
+    if fit.imputed is not None and fit.has_rows:
+        yield Aside(_("Means and spreads are those of the measured cells."))
     if fit.transform is not None:
         yield Aside(_("Values are after the {name} transform.", name=fit.transform))
 

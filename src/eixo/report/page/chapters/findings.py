@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from eixo.messages import _, ngettext, number
 from eixo.model.components import with_components
-from eixo.model.remarks import all_notes
 from eixo.report.document import Bullets, percent
 from eixo.report.page.analyses import MOST_DESCRIBED, Analyses
 from eixo.report.page.blocks import Aside, Block, Chapter, Heading, Meanings
@@ -12,7 +11,9 @@ from eixo.report.parts.cross_validation import Prediction
 from eixo.report.parts.outliers import Outlying
 from eixo.report.parts.overview import method_of, size_of
 from eixo.stats.description import sentences
+from eixo.stats.diagnostics import all_notes
 from eixo.stats.outliers import Outliers
+from eixo.stats.retention.recommendation import advice
 from eixo.stats.variables import proportions
 
 LITTLE = 0.5  # of the variance
@@ -84,12 +85,19 @@ def _count(study: Analyses) -> Iterator[str]:
         chosen,
         share=_held(study),
     )
-    yield _("The recommendation: {reason}", reason=recommendation.reason)
+    yield str(advice(study.source))
 
 
 def _cautions(study: Analyses) -> Iterator[str]:
     fit = study.fit
     yield from (str(note) for note in fit.notes if note.warns)
+    if fit.imputed is not None and fit.n_rows is not None:
+        yield ngettext(
+            "{count:,} cell, {share:.1%} of the table, was missing and was filled in.",
+            "{count:,} cells, {share:.1%} of the table, were missing and were filled in.",
+            fit.imputed.cells,
+            share=fit.imputed.cells / fit.n_rows / len(fit.variables),
+        )
     yield from map(
         str, all_notes(with_components(study.leading, study.described))[len(fit.notes) :]
     )

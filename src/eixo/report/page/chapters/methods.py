@@ -9,6 +9,7 @@ import numpy as np
 from eixo.messages import _, ngettext
 from eixo.messages.wording import LONGEST_LIST
 from eixo.model.fit import Fit
+from eixo.model.time_order import time_order
 from eixo.report.page.analyses import Analyses
 from eixo.report.page.blocks import Aside, Block, Chapter, Code, Heading, Quote
 from eixo.report.parts.bootstrap import Intervals
@@ -149,16 +150,33 @@ def _count(study: Analyses) -> Iterator[str]:
             "the best.",
             name=prediction.validation.target,
         )
-    elif fit.chosen_by and fit.chosen_by != "target":
-        yield _("The number was chosen by the rule {rule!q}.", rule=rule_title(fit.chosen_by))
-    elif fit.chosen_count is None and fit.effective_rows is None:
+    elif fit.chosen_by == "rotation":
+        yield _("That is the fewest that can be rotated.")
+    elif fit.chosen_by not in (None, "target", "recommended"):
+        yield _("The number was chosen by the rule {rule!q}.", rule=rule_title(str(fit.chosen_by)))
+    elif (fit.chosen_count is None or fit.chosen_by == "recommended") and len(fit.variables) > 1:
+        yield from _recommended_by(study)
+
+
+def _recommended_by(study: Analyses) -> Iterator[str]:
+    """A rule is named only if the table of rules gives it the same count."""
+    basis, verdicts = study.retention.recommendation.basis, study.rules.verdicts()
+    agreeing = [rule for rule, verdict in verdicts.items() if verdict.count == study.count]
+    if basis == "kaiser":
         yield _("The number was chosen by Kaiser's rule.")
-    elif fit.chosen_count is None and len(fit.variables) > 1:
-        yield {
-            "parallel": _("The number was chosen by parallel analysis."),
-            "cliff": _("The number was chosen at the last clear drop of the scree."),
-            "reconstruction": _("The number was chosen by cross-validation of the cells."),
-        }[study.retention.recommendation.basis]
+    elif basis == "cliff":
+        yield _("The number was chosen at the last clear drop of the scree.")
+    elif basis == "reconstruction" and basis in agreeing:
+        yield _("The number was chosen by cross-validation of the cells.")
+    elif basis == "parallel" and basis in agreeing:
+        yield _("The number was chosen by parallel analysis.")
+    elif basis != "saved":
+        yield _(
+            "The number is the one that eixo recommends, from the eigenvalues that chance would "
+            "give, the drops of the scree and cross-validation together."
+        )
+    if time_order(study.fit) is not None:
+        yield _("The serial dependence of the observations was allowed for.")
 
 
 def _checks(study: Analyses) -> Iterator[str]:
@@ -171,17 +189,23 @@ def _checks(study: Analyses) -> Iterator[str]:
     if isinstance(intervals := study.intervals, Intervals):
         yield _(
             "Percentile intervals at {level:.0%} were obtained from {draws:,} bootstrap resamples "
-            "of {n:,} observations.",
+            "of {n:,} observations, and those of eigenvalues were extended to allow for bias.",
             level=intervals.bootstrap.level,
             draws=intervals.bootstrap.draws,
             n=intervals.fit.n_rows,
         )
+        if n_blocks := intervals.bootstrap.n_blocks:
+            yield _("The observations were resampled in {count:,} blocks.", count=n_blocks)
+        if study.fit.imputed is not None:
+            yield _("Each resample was estimated from its measured cells, by the EM algorithm.")
     if isinstance(outliers := study.outliers, Outliers):
         yield _(
             "Observations were screened with Hotelling's T² and the squared residual Q, at the "
             "{level:g}% level.",
             level=100 * outliers.limits.level,
         )
+        if names := outliers.limits.from_bulk:
+            yield _("A lognormal law was fitted to the quartiles of {names}.", names=names)
     if prediction := study.asked(Prediction):
         yield _(
             "The prediction of {name!q} from the components was assessed by {folds:,}-fold "

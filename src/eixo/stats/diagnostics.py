@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from eixo.messages import Note, Option, counted_note, note
+from eixo.messages import Note, Option, note
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
-from eixo.model.transforms import TRANSFORMS
+from eixo.model.time_order import notes_on_time
 from eixo.solvers.conventions import tied_groups
-from eixo.tables.table import Names
+from eixo.stats import filled_cells
 
 DOMINANT_SHARE = 0.8
 # PC1 is mere size if it holds this share, of amounts that vary this much beside their means.
@@ -22,23 +22,8 @@ COMPONENTS_WATCHED = 5
 
 def all_notes(fit: Fit) -> tuple[Note, ...]:
     """The decisions made on the table, then the cautions that follow from the eigenvalues."""
-    return (*fit.notes, *_dominance(fit), *_size(fit), *_ties(fit))
-
-
-def dependency(fit: Fit, dependent: Names) -> Iterator[Note]:
-    """Name the variables that are exact combinations of one another."""
-    by_construction = fit.transform is not None and TRANSFORMS[fit.transform].row_offset is not None
-    lost = int(np.count_nonzero(fit.std)) - len(fit.spectrum) - by_construction
-    if lost > 0:
-        yield counted_note(
-            "The columns {names!q} are linearly dependent, as a total is with its parts, so there "
-            "is {count:,} component fewer than variables. {option} leaves a column out.",
-            "The columns {names!q} are linearly dependent, as a total is with its parts, so there "
-            "are {count:,} components fewer than variables. {option} leaves a column out.",
-            lost + by_construction,
-            names=dependent,
-            option=Option("exclude"),
-        )
+    on_rows = (*filled_cells.cautions(fit), *notes_on_time(fit))
+    return (*fit.notes, *on_rows, *_dominance(fit), *_size(fit), *_ties(fit))
 
 
 def _dominance(fit: Fit) -> Iterator[Note]:
