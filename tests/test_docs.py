@@ -1,6 +1,7 @@
 """The examples of the manual run, and its links lead somewhere."""
 
 import doctest
+import importlib
 import re
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from matplotlib import pyplot
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SOURCE = ROOT / "src"
+WITH_EXAMPLES = [path for path in sorted(SOURCE.rglob("*.py")) if b">>> " in path.read_bytes()]
 BLOCK = re.compile(r"```python\n(.*?)```", re.DOTALL)
 # Their examples have tests of their own, or stand for the reader's own files.
 NOT_RUN = {"tutorial.md", "tutorial-pt.md", "figures.md", "files.md", "report.md"}
@@ -38,6 +41,13 @@ def test_examples_run(page):
     for code in BLOCK.findall(page.read_text(encoding="utf-8")):
         exec(code, names)
     assert {"eixo", "PCA"} & set(names)
+
+
+@pytest.mark.parametrize("path", WITH_EXAMPLES, ids=lambda path: str(path.relative_to(SOURCE)))
+def test_the_examples_in_the_docstrings_run(path):
+    name = ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__")
+    outcome = doctest.testmod(importlib.import_module(name))
+    assert (outcome.failed, outcome.attempted > 0) == (0, True)
 
 
 def anchors(page):

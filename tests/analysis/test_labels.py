@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import eixo
-from eixo.figures import colouring
+from eixo.analyses.scores.figures import colouring
 from tests.inference.tables import factors
 
 pytestmark = pytest.mark.filterwarnings("ignore::eixo.EixoWarning")

@@ -10,7 +10,8 @@ import scipy.sparse as sp
 from numpy.testing import assert_allclose, assert_array_equal
 
 import eixo
-from eixo.model import left_out, study
+from eixo.model import build
+from eixo.model import residual_spectrum as left_out
 from eixo.solvers import costs, moments
 from eixo.sparse import Sparse
 from tests.oracles import by_svd, correlated
@@ -19,7 +20,7 @@ from tests.oracles import by_svd, correlated
 @pytest.fixture(autouse=True)
 def _as_if_large(monkeypatch):
     """No copy of a small table, and no whole spectrum for being cheap."""
-    monkeypatch.setattr(study, "COPIED_CELLS", 0)
+    monkeypatch.setattr(build, "COPIED_CELLS", 0)
     monkeypatch.setattr(left_out, "LONGEST_EXACT_SECONDS", 0)
     monkeypatch.setattr(costs, "eigh", lambda side: 1e3 * (side == 150))
     monkeypatch.setattr(costs, "cross_product", lambda problem: 1e3)
@@ -173,7 +174,7 @@ def test_cross_validation_of_a_sparse_matrix(monkeypatch, apart, scale):
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
-    from eixo.stats import folds
+    from eixo.analyses.common import folds
 
     monkeypatch.setattr(folds, "_is_quicker_apart", lambda *_: apart)
     monkeypatch.setattr(folds, "PATIENCE", 0)
@@ -193,11 +194,11 @@ def test_cross_validation_of_a_sparse_matrix(monkeypatch, apart, scale):
 
 @pytest.mark.parametrize("options", [{}, {"scale": False}, {"weights": np.arange(900) % 5 + 1}])
 def test_shuffling_a_sparse_matrix_is_shuffling_its_dense_table(monkeypatch, options):
-    monkeypatch.setattr("eixo.stats.permutation.is_quicker_sparse", lambda values: True)
+    monkeypatch.setattr("eixo.analyses.permutation.formulas.is_quicker_sparse", lambda values: True)
     matrix = topics()
-    monkeypatch.setattr("eixo.stats.permutation.MOST_CELLS_MADE_DENSE", 0)
+    monkeypatch.setattr("eixo.analyses.permutation.formulas.MOST_CELLS_MADE_DENSE", 0)
     dense = eixo.pca(matrix.toarray(), **options).permutation_test(199)
-    monkeypatch.setattr("eixo.stats.permutation._of_dense", None)
+    monkeypatch.setattr("eixo.analyses.permutation.formulas._of_dense", None)
     found = eixo.pca(matrix, **options).permutation_test(199)
     assert_allclose(found.axes.iloc[:, 0], dense.axes.iloc[:, 0], rtol=1e-8)
     assert_allclose(found.axes.iloc[:50, 1], dense.axes.iloc[:50, 1], rtol=0.02)

@@ -7,8 +7,8 @@ from threadpoolctl import threadpool_limits
 
 import eixo
 from benchmarks.bootstrap_coverage import coverage
-from eixo.stats.bootstrap import intervals, resampling
-from eixo.stats.observed import problem_with_gaps
+from eixo.analyses.bootstrap import intervals, resampling
+from eixo.analyses.common.observed import problem_with_gaps
 from tests.inference.tables import factors, noise, weights_for
 from tests.references import assert_close, case, cases_with, quiet_pca, source
 

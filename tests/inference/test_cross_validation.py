@@ -12,9 +12,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import eixo
+from eixo.analyses.common.folds import deal, train
+from eixo.analyses.common.observed import problem_with_gaps
 from eixo.arrays import Dense
-from eixo.stats.folds import deal, train
-from eixo.stats.observed import problem_with_gaps
 from tests.inference.tables import factors, noise, weights_for, with_gaps
 from tests.references import assert_close, case, quiet_pca
 

@@ -8,7 +8,7 @@ import pytest
 
 import eixo
 from benchmarks.false_structure import HELLINGER, NOISE, autoregressive, dated, rates, samples
-from eixo.stats.serial import cosine_coefficients, from_cosines
+from eixo.analyses.common.serial import cosine_coefficients, from_cosines
 from tests.inference.tables import factors
 from tests.references import quiet_pca
 

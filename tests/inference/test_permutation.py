@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import pearsonr
 
 import eixo
-from eixo.stats import permutation
+from eixo.analyses.permutation import formulas as permutation
 from tests.inference.tables import factors, noise, weights_for
 
 

@@ -1,13 +1,11 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import eixo
-from eixo.stats.folds import deal
-from eixo.stats.noise import Noise
-from eixo.stats.retention import rules
+from eixo.analyses.common.folds import deal
+from eixo.analyses.common.noise import Noise
+from eixo.analyses.retention import rules
 from tests.inference.tables import factors, noise, weights_for, with_gaps
 from tests.references import assert_close, case, cases_with, quiet_pca, source
 
@@ -174,11 +172,15 @@ def test_the_summary_gives_the_same_recommendation_whatever_is_kept():
 
 def test_a_partial_spectrum_is_never_extended():
     fit = eixo.pca(factors(300, 20, 4), 2)._fit
-    partial = eixo.Result(replace(fit, spectrum=fit.spectrum[:2], complete=False)).retention()
+    partial = eixo.Result(
+        fit.with_decomposition(spectrum=fit.spectrum[:2], complete=False)
+    ).retention()
     assert partial.reason.startswith("Keep at least 2")
     assert partial.by_rule[["kaiser", "elbow", "parallel", "variance_90"]].isna().all()
     assert "past PC2" in partial.table.note.kaiser
-    enough = eixo.Result(replace(fit, spectrum=fit.spectrum[:6], complete=False)).retention()
+    enough = eixo.Result(
+        fit.with_decomposition(spectrum=fit.spectrum[:6], complete=False)
+    ).retention()
     assert enough.recommended == enough.by_rule["kaiser"] == enough.by_rule["parallel"] == 4
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import eixo
+from eixo.workflow import Request, analyse
 
 
 def students(**options):
@@ -34,6 +35,12 @@ def render(drawn, format="png", **options):
 def marked(ax, kind):
     """The visible artists of one kind, such as "arrow", "row" or "variable"."""
     return [one for one in ax.get_children() if one.get_label() == f"_{kind}" and one.get_visible()]
+
+
+def exported_figures(result):
+    """By name, what describes each figure that an export has."""
+    parts = analyse(result._fit, Request()).parts
+    return {name: draw for part in parts for name, draw in part.figures()}
 
 
 def caption(ax):

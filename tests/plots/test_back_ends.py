@@ -12,11 +12,10 @@ from eixo.plots.chart import Axis, Chart, Matrix
 from eixo.plots.marks import Bars, Line, xy
 from eixo.plots.mpl import figure as mpl
 from eixo.plots.svg import figure as svg
-from eixo.report.parts.figures import Figures
-from tests.plots.canvas import render
+from tests.plots.canvas import exported_figures, render
 
 RESULT = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points", "Competition"])
-FIGURES = dict(Figures(RESULT._fit).figures())
+FIGURES = exported_figures(RESULT)
 
 
 def elements(figure):

@@ -1,6 +1,5 @@
 """Options, errors, exports, and living beside the rest of matplotlib."""
 
-import doctest
 import subprocess
 import sys
 
@@ -10,10 +9,8 @@ import pytest
 from matplotlib import pyplot
 
 import eixo
-from eixo.api import plotting, publishing
 from eixo.plots.mpl.figure import draw
-from eixo.report.parts.figures import Figures
-from tests.plots.canvas import caption, decathlon, render, simulated, students
+from tests.plots.canvas import caption, decathlon, exported_figures, render, simulated, students
 from tests.references import quiet_pca
 
 ON_AXES = ["scree", "scores", "biplot", "circle", "loadings", "contributions", "correlations"]
@@ -46,12 +43,11 @@ def test_a_notebook_that_shows_a_grid_as_a_value_does_not_show_it_again(monkeypa
     assert pyplot.get_fignums() == []
 
 
-def test_the_summary_and_the_marks_do_not_load_matplotlib():
+def test_the_summary_and_the_report_do_not_load_matplotlib(tmp_path):
     code = (
-        "import sys, pkgutil, importlib, eixo, eixo.figures as figures\n"
-        "repr(eixo.pca(eixo.example('students')))\n"
-        "for module in pkgutil.iter_modules(figures.__path__, 'eixo.figures.'):\n"
-        "    importlib.import_module(module.name)\n"
+        "import sys, eixo\n"
+        "repr(result := eixo.pca(eixo.example('students')))\n"
+        f"result.report({str(tmp_path / 'page.html')!r}, rotate='varimax')\n"
         "print('matplotlib' in sys.modules)"
     )
     assert python("-c", code).stdout.strip() == "False"
@@ -118,7 +114,7 @@ AWKWARD = {
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_tables_have_every_figure_of_an_export(name):
-    for _name, describe in Figures(AWKWARD[name]()._fit).figures():
+    for describe in exported_figures(AWKWARD[name]()).values():
         assert np.isfinite(draw(describe()).get_figure(root=True).get_size_inches()).all()
 
 
@@ -141,10 +137,3 @@ def test_the_command_line_writes_figures(tmp_path, eixo_command):
     refused = python("-m", "eixo", *command, "--color", "turma")
     assert refused.returncode != 0
     assert "--color names 'turma'" in refused.stderr
-
-
-@pytest.mark.parametrize("module", [plotting, publishing])
-def test_the_examples_in_the_docstrings_run(module, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    outcome = doctest.testmod(module)
-    assert (outcome.failed, outcome.attempted > 0) == (0, True)

@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 from python_calamine import CalamineWorkbook
 
 import eixo
+from eixo.document.sheet import Sheet
 from eixo.report import workbook
-from eixo.report.sheet import Sheet
 from tests.report.tables import AWKWARD, awkward, by_numpy, towns
 
 

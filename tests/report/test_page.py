@@ -131,7 +131,7 @@ def test_a_partial_spectrum_is_not_completed(tmp_path, monkeypatch):
     result = eixo.pca(numbers(1200, 1300), 2)
     assert len(result.variance) < 100
     monkeypatch.setattr("eixo.model.components.solve", None)
-    monkeypatch.setattr("eixo.model.left_out.LONGEST_EXACT_SECONDS", 0)
+    monkeypatch.setattr("eixo.model.residual_spectrum.LONGEST_EXACT_SECONDS", 0)
     text = text_of(result.report(tmp_path / "r.html"))
     assert "past a limit" in text
     assert "Intervals are left out" in text

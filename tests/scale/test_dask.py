@@ -89,7 +89,7 @@ def test_many_variables_are_solved_by_iteration(monkeypatch, wanted):
     eigenvalues, loadings, _ = by_svd(table)
     result = eixo.pca(da.from_array(table, chunks=(60, 250)), wanted)
     count = result.n_components
-    assert result._fit.dispersion is None
+    assert result._fit.decomposition.dispersion is None
     assert count == (3 if wanted == 3 else np.searchsorted(np.cumsum(eigenvalues), 300) + 1)
     assert_allclose(result.eigenvalues, eigenvalues[:count], rtol=1e-10)
     assert_allclose(result.loadings, loadings[:, :count], atol=1e-10)

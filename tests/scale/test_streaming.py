@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import eixo
-from eixo.stats import survey as sampling
+from eixo.model.streaming import stream_sample as sampling
 from eixo.tables.streams import stream, text
 from tests.oracles import by_svd, correlated, graded
 from tests.scale.tables import VARIABLES, assert_same, assert_same_table, survey
@@ -25,7 +25,7 @@ pytestmark = [
 
 def streamed(path, *arguments, **options):
     result = eixo.pca(path, *arguments, **options)
-    assert result._fit.streamed is not None
+    assert result._fit.data is None
     return result
 
 
@@ -205,8 +205,8 @@ def test_one_pass_fits_and_two_more_write_everything(eixo_command, tmp_path, mon
 def test_a_figure_says_that_it_shows_a_sample(tmp_path, monkeypatch):
     monkeypatch.setattr(sampling, "SAMPLED_ROWS", 100)
     result = streamed(WRITERS["parquet"](survey(), tmp_path))
-    from eixo.figures.cloud import RowOptions
-    from eixo.figures.scores import scores
+    from eixo.analyses.scores.figures.cloud import RowOptions
+    from eixo.analyses.scores.figures.scores import scores
 
     chart = scores(result._fit, None, RowOptions("region"))
     assert "of the 900 rows: a random sample" in " ".join(chart.caption)
@@ -299,7 +299,7 @@ def test_an_interrupt_leaves_no_half_written_scores(tmp_path, monkeypatch):
 def test_a_small_folder_is_read_whole(tmp_path, monkeypatch):
     monkeypatch.undo()
     result = eixo.pca(in_parts(survey(), tmp_path, "csv", [1, 1, 500]))
-    assert result._fit.streamed is None
+    assert result._fit.data is not None
     assert_same_table(result.scores, eixo.pca(survey()).scores)
     assert eixo.read(tmp_path).shape[0] == 900
 
@@ -310,6 +310,6 @@ def test_a_gap_in_a_constant_column_of_a_stream_costs_no_row(small_chunks, tmp_p
     table.to_csv(tmp_path / "table.csv", index=False)
     with pytest.warns(eixo.EixoWarning, match="'checked' is constant"):
         result = eixo.pca(tmp_path / "table.csv")
-    assert result._fit.streamed is not None
+    assert result._fit.data is None
     assert (result.n_rows, len(result.scores)) == (900, 900)
     assert_allclose(result.eigenvalues, np.linalg.eigvalsh(np.corrcoef(values.T))[::-1])

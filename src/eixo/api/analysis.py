@@ -2,19 +2,15 @@
 
 import os
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
+from eixo import workflow
+from eixo.analyses.common.views import warn_of
 from eixo.api.calls import written_call
-from eixo.api.notices import warn_of
 from eixo.api.result import Result
-from eixo.model.build import fit_table
-from eixo.model.fit import Fit
-from eixo.model.matrix import fit_matrix
-from eixo.model.settings import Settings, as_names, as_wanted
-from eixo.stats.chance import SEED
+from eixo.model.settings import SEED, Settings
+from eixo.options import declarations
 from eixo.tables.sources import as_table
-from eixo.tables.table import Table
 
 Names = Hashable | Iterable[Hashable]
 
@@ -71,28 +67,11 @@ def pca(
     Raises:
         EixoError: With a message that names the column, row or option. It is also a ValueError.
     """
-    call = written_call("eixo.pca", pca, locals())
-    fit = analyse(
-        as_table(data, True, labels, **read_options),
-        n_components,
-        scale=scale,
-        ddof=ddof,
-        columns=None if columns is None else as_names(columns),
-        exclude=as_names(exclude),
-        labels=labels,
-        supplementary=as_names(supplementary),
-        supplementary_rows=as_names(supplementary_rows),
-        weights=weights,
-        column_weights=column_weights,
-        transform=transform,
-        missing=missing,
-        robust=robust,
-        ordered=ordered,
-        device=device,
-        seed=seed,
-    )
-    warn_of(fit.notes)
-    return Result(replace(fit, call=call))
+    given = locals()
+    settings = Settings(**{name: given[name] for name in declarations(Settings) if name in given})
+    fit = workflow.fit(as_table(data, True, labels, **read_options), settings)
+    warn_of(fit.provenance.notes)
+    return Result(fit.with_provenance(call=written_call("eixo.pca", pca, given)))
 
 
 def from_matrix(
@@ -113,39 +92,13 @@ def from_matrix(
         **read_options: For a path, those of `eixo.read`.
     """
     call = written_call("eixo.from_matrix", from_matrix, locals())
-    table = as_table(matrix, **read_options)
-    fit = analyse(table, n_components, is_matrix=True, n_rows=n_rows, scale=scale)
-    return Result(replace(fit, call=call))
+    settings = Settings(n_components, scale, n_rows=n_rows)
+    fit = workflow.fit(as_table(matrix, **read_options), settings, is_matrix=True)
+    return Result(fit.with_provenance(call=call))
 
 
 def load(path: str | os.PathLike[str]) -> Result:
     """A model written by `save` or `eixo analyze --save`. It has everything but rows."""
-    from eixo import store
+    from eixo.model.model_file import load_model
 
-    return Result(replace(store.load(path), call=written_call("eixo.load", load, locals())))
-
-
-def analyse(
-    table: Table,
-    n_components: object,
-    *,
-    is_matrix: bool = False,
-    n_rows: int | None = None,
-    seed: int = SEED,
-    **choices: Any,
-) -> Fit:
-    """The one way from a table to a fit, for Python and the command line alike."""
-    if isinstance(n_components, str):
-        from eixo.stats.retention.rules import keep_by_rule, require_rule
-
-        require_rule(n_components)
-        whole = analyse(table, None, is_matrix=is_matrix, n_rows=n_rows, **choices)
-        return keep_by_rule(whole, n_components, seed)
-    settings = Settings(n_components=as_wanted(n_components), **choices)
-    if is_matrix or table.is_matrix:
-        return fit_matrix(table, settings, n_rows)
-    if table.stream is not None:
-        from eixo.model.streaming.fitting import fit_stream
-
-        return fit_stream(table, settings)
-    return fit_table(table, settings)
+    return Result(load_model(path).with_provenance(call=written_call("eixo.load", load, locals())))

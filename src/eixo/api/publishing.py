@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eixo.messages import InputError, Option, _
-from eixo.model.settings import require_choice
+from eixo.options import require_choice
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from eixo.analyses.common.views import SummaryMixin, warn_of
+from eixo.analyses.overview.diagnostics import all_notes
+from eixo.analyses.scores.result import Coordinates, Rows
+from eixo.analyses.scores.scalings import as_scaling
+from eixo.analyses.supplementary.result import Supplementary
+from eixo.analyses.variables import formulas as variables
+from eixo.analyses.variables.result import Variables
 from eixo.api.calls import written_call
-from eixo.api.notices import warn_of
-from eixo.api.projecting import new_rows, projected
-from eixo.api.shown import Shown
-from eixo.api.supplementary import Supplementary
-from eixo.api.views import Coordinates, Rows, Variables
+from eixo.api.projecting import projected
 from eixo.arrays import ALL
 from eixo.messages import _, language
 from eixo.model import projection
@@ -27,28 +29,29 @@ from eixo.model.frames import (
     variable_index,
 )
 from eixo.model.imputation import filled_cells
-from eixo.model.new_rows import match_scores
+from eixo.model.new_rows import match_scores, new_rows
 from eixo.model.row_labels import RowLabels
-from eixo.model.streaming.streamed import in_memory_if_room
-from eixo.stats import variables
-from eixo.stats.chance import SEED
-from eixo.stats.diagnostics import all_notes
-from eixo.stats.scalings import as_scaling
+from eixo.model.settings import SEED
 from eixo.tables.sources import as_new_table
+from eixo.workflow import Outcome, Request, analyse
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from eixo.api.description import Description
-    from eixo.api.inference import Adequacy, Bootstrap, CrossValidation, PermutationTest, Retention
-    from eixo.api.outliers import Outliers
+    from eixo.analyses.adequacy.result import Adequacy
+    from eixo.analyses.bootstrap.result import Bootstrap
+    from eixo.analyses.cross_validation.result import CrossValidation
+    from eixo.analyses.description.result import Description
+    from eixo.analyses.outliers.result import Outliers
+    from eixo.analyses.permutation.result import PermutationTest
+    from eixo.analyses.retention.result import Retention
+    from eixo.analyses.rotation.result import Rotation
     from eixo.api.plotting import Plots
-    from eixo.api.rotation import Rotation
+    from eixo.document.sections import Section
     from eixo.outputs import PathLike
-    from eixo.report.document import Section
 
 
-class Result(Shown):
+class Result(SummaryMixin):
     """A principal component analysis. It never changes, whatever is done to its tables."""
 
     @property
@@ -87,12 +90,12 @@ class Result(Shown):
     @unchanging
     def scale(self) -> pd.Series[float]:
         """The standard deviation of each variable. They are divided by it only if `scaled`."""
-        return series(self._fit.std, variable_index(self._fit), "scale")
+        return series(self._fit.standardisation.std, variable_index(self._fit), "scale")
 
     @property
     def scaled(self) -> bool:
         """True for a correlation PCA, and False for a covariance PCA."""
-        return self._fit.scaled
+        return self._fit.standardisation.scaled
 
     @property
     @unchanging
@@ -154,7 +157,7 @@ class Result(Shown):
 
     def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
         """The scores of new rows, given as anything that `pca` takes. Columns match by name."""
-        table = as_new_table(new, True, self._fit.label, **read_options)
+        table = as_new_table(new, True, self._fit.provenance.label, **read_options)
         scores, notes = projected(self._fit, table)
         warn_of(notes)
         return scores
@@ -176,10 +179,10 @@ class Result(Shown):
 
         `shares` are of the variance. The `draws` of parallel analysis suit the size by default.
         """
-        from eixo.api.inference import Retention
-        from eixo.stats.retention.rules import retention
+        from eixo.analyses.retention.result import Retention
+        from eixo.analyses.retention.rules import retention
 
-        return Retention(self._fit, retention(in_memory_if_room(self._fit), shares, draws, seed))
+        return Retention(self._fit, retention(self._fit.in_memory_if_room(), shares, draws, seed))
 
     def cross_validate(
         self,
@@ -196,8 +199,8 @@ class Result(Shown):
         By default a regression predicts numbers and a linear discriminant predicts categories.
         `estimator` and `scoring` take scikit-learn's. As many `folds` as rows leave one out.
         """
-        from eixo.api.inference import CrossValidation
-        from eixo.stats.cross_validation.validate import cross_validate
+        from eixo.analyses.cross_validation.result import CrossValidation
+        from eixo.analyses.cross_validation.validate import cross_validate
 
         found = cross_validate(self._fit, target, folds, max_components, estimator, scoring, seed)
         warn_of(found.notes)
@@ -212,22 +215,22 @@ class Result(Shown):
         seed: int = SEED,
     ) -> Bootstrap:
         """Intervals for eigenvalues, shares, loadings and correlations; each axis's stability."""
-        from eixo.api.inference import Bootstrap
-        from eixo.stats.bootstrap.intervals import bootstrap
+        from eixo.analyses.bootstrap.intervals import bootstrap
+        from eixo.analyses.bootstrap.result import Bootstrap
 
         return Bootstrap(self._fit, bootstrap(self._fit, draws, level, n_components, seed))
 
     def permutation_test(self, draws: int = 999, *, seed: int = SEED) -> PermutationTest:
         """Whether the structure, and each axis, is more than shuffled columns would give."""
-        from eixo.api.inference import PermutationTest
-        from eixo.stats.permutation import permutation_test
+        from eixo.analyses.permutation.formulas import permutation_test
+        from eixo.analyses.permutation.result import PermutationTest
 
         return PermutationTest(self._fit, permutation_test(self._fit, draws, seed))
 
     def adequacy(self) -> Adequacy:
         """`.kmo`, `.kmo_by_variable`, `.bartlett`, and `.advice` on scaling."""
-        from eixo.api.inference import Adequacy
-        from eixo.stats.adequacy import adequacy
+        from eixo.analyses.adequacy.formulas import adequacy
+        from eixo.analyses.adequacy.result import Adequacy
 
         return Adequacy(self._fit, adequacy(self._fit))
 
@@ -236,12 +239,12 @@ class Result(Shown):
 
         The sentences are for those you chose to keep or, if you kept all, those recommended.
         """
-        from eixo.api.description import Description
-        from eixo.stats.working_count import working_fit
+        from eixo.analyses.description.result import Description
+        from eixo.analyses.retention.working_count import working_fit
 
-        fit = in_memory_if_room(self._fit)
+        fit = self._fit.in_memory_if_room()
         if n_components is not None:
-            fit = replace(working_fit(fit, n_components), chosen_count=n_components)
+            fit = working_fit(fit, n_components).with_decomposition(chosen_count=n_components)
         return Description(fit)
 
     def outliers(
@@ -251,12 +254,11 @@ class Result(Shown):
 
         The components are those you chose to keep or, if you kept all, those recommended.
         """
-        from eixo.api.outliers import Outliers
-        from eixo.stats.outliers import find_outliers
-        from eixo.stats.survey import own_outliers
+        from eixo.analyses.outliers.distances import find_outliers
+        from eixo.analyses.outliers.result import Outliers
 
         if new is None:
-            return Outliers(self._fit, own_outliers(self._fit, n_components, level))
+            return Outliers(self._fit, find_outliers(self._fit, n_components, level))
         rows = new_rows(self._fit, new)
         warn_of(rows.notes)
         return Outliers(self._fit, find_outliers(self._fit, n_components, level, rows))
@@ -273,8 +275,8 @@ class Result(Shown):
 
         The components are those you chose to keep or, if you kept all, those recommended.
         """
-        from eixo.api.rotation import Rotation
-        from eixo.stats.rotation import rotate
+        from eixo.analyses.rotation.formulas import rotate
+        from eixo.analyses.rotation.result import Rotation
 
         rotation = rotate(self._fit, method, n_components, normalize, seed)
         warn_of(rotation.notes)
@@ -282,62 +284,54 @@ class Result(Shown):
 
     def save_scores(self, path: PathLike) -> Path:
         """Write the scores as CSV or, to a `.parquet` path, as Parquet, in constant memory."""
-        from eixo.report.long_tables import save_scores
+        from eixo.analyses.scores.part import scores_of_any_rows
+        from eixo.report.row_tables import save_row_sheet
 
-        return save_scores(self._fit, path)
+        return save_row_sheet(self._fit, scores_of_any_rows(self._fit), path)
 
     def save(self, path: PathLike) -> Path:
         """Write the model, without any of the rows, for `eixo.load` and `eixo project`."""
-        from eixo.store import save
+        from eixo.report.assemble import save_model
 
-        return save(self._fit, path)
+        return save_model(self._fit, path)
 
-    def report(
-        self,
-        path: PathLike,
-        lang: str | None = None,
-        *,
-        color: Any = None,
-        rotate: str | None = None,
-        target: Any = None,
-        bootstrap: int | None = None,
-    ) -> Path:
+    def report(self, path: PathLike, lang: str | None = None, **options: Any) -> Path:
         """Write one self-contained HTML page, in "en", "pt-BR" or the language in use.
 
-        `color` is as in `plot.scores`, `rotate` is a method, `target` is as in `cross_validate`,
-        and `bootstrap` asks for so many resamples of all the rows, however long they take.
+        The options are those of the analyses of `eixo analyze`, such as `color`, `rotate`,
+        `target`, `folds`, `bootstrap`, `permutations`, `level` and `seed`.
         """
         call = written_call("result.report", Result.report, locals())
-        from eixo.api.reporting import asked_parts, report, script
+        from eixo.report.assemble import save_report
 
         with language(lang):
-            fit, parts = asked_parts(self._fit, color, rotate, target, bootstrap)
-            return report(fit, parts, path, script(fit, call))
+            return save_report(self._analysed(options), path, self._script(call))
 
     def export(
         self,
         folder: PathLike,
         figures: str = "png",
         *,
-        color: Any = None,
         lang: str | None = None,
         csv: str = "standard",
+        **options: Any,
     ) -> list[Path]:
         """Write the report, tables and figures, replacing only eixo's own earlier outputs there.
 
-        `figures` is "png", "svg", "pdf" or "none". `color` and `lang` are as in `report`.
+        `figures` is "png", "svg", "pdf" or "none". `lang` and the options are as in `report`.
         `csv="excel-br"` writes the semicolons and decimal commas of a Brazilian Excel.
         """
         call = written_call("result.export", Result.export, locals())
-        from eixo.api.exporting import export
-        from eixo.api.reporting import script
-        from eixo.report.assemble import standard_parts
+        from eixo.report.assemble import export
 
         with language(lang):
-            parts = standard_parts(self._fit, color)
-            return export(self._fit, parts, folder, script(self._fit, call), figures, csv)
+            return export(self._analysed(options), folder, self._script(call), figures, csv)
+
+    def _analysed(self, options: dict[str, Any]) -> Outcome:
+        return analyse(self._fit, Request.of(options, fitted=True))
+
+    def _script(self, last_call: str) -> str:
+        return f"import eixo\n\nresult = {self._fit.provenance.call}\n{last_call}"
 
     def _summary(self) -> list[Section]:
-        from eixo.report.assemble import standard_parts, summary
-
-        return summary(standard_parts(self._fit))
+        return [section for part in self._analysed({}).parts for section in part.sections()]

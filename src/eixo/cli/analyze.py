@@ -4,19 +4,17 @@ from typing import Any
 
 import click
 
-from eixo.cli.arguments import open_table
+from eixo import workflow
+from eixo.cli.arguments import as_request, open_table
 from eixo.cli.cluster import cluster_options, connected
 from eixo.cli.echoing import typed_command
-from eixo.cli.fitting import fit_from_options, fitting_options
-from eixo.cli.inference import Inference, inference_options
-from eixo.cli.options import TopicalCommand, take
+from eixo.cli.options import TopicalCommand, declared_options, take
 from eixo.cli.reading import reading_options
-from eixo.cli.study import StudyRequest, study_options
 from eixo.cli.writing import Writing, writing_options
 from eixo.examples import EXAMPLES, example
-from eixo.messages import _
+from eixo.messages import InputError, _
+from eixo.options import require_partners
 from eixo.report import assemble
-from eixo.stats.working_count import with_rotatable_count
 
 
 @click.command(
@@ -42,9 +40,7 @@ from eixo.stats.working_count import with_rotatable_count
     help="Analyse a bundled table instead of FILE.",
 )
 @writing_options
-@fitting_options
-@inference_options
-@study_options
+@declared_options(*workflow.RECORDS)
 @cluster_options
 @reading_options
 def analyze(
@@ -56,24 +52,30 @@ def analyze(
     if (file is None) == (example_name is None):
         raise click.UsageError(_("Give a FILE, or try --example students, but not both."))
     context = click.get_current_context()
-    writing, study = take(Writing, options), take(StudyRequest, options)
+    writing = take(Writing, options)
+    _require_partners(options, writing)
     on_cluster = context.with_resource(connected(options))
     path = example(example_name) if example_name else file
     table = open_table(str(path), options, options["labels"], on_cluster)
-    if writing.color is not None:
-        table.locate([writing.color], "color")
-    inference = Inference.take_from(options, table)
 
-    fit, prediction = inference.predicting(fit_from_options(table, options))
-    fit = fit if study.rotate is None else with_rotatable_count(fit)
-    usual = assemble.standard_parts(fit, writing.color, study.outlier_level)
-    parts = [*inference.added_to(usual, fit), *prediction, *study.rotation(fit)]
-    written = writing.write(fit, parts, typed_command(context), study.outlier_level)
+    outcome = workflow.run(table, as_request(options, table))
+    written, parts = writing.write(outcome, typed_command(context)), outcome.parts
     if as_json:
         click.echo(assemble.as_json(parts))
     else:
-        from eixo.report.terminal import show
+        from eixo.document.terminal import show
 
         show(assemble.summary(parts))
     for line in written:
         click.echo(line, err=True)
+
+
+def _require_partners(options: dict[str, Any], writing: Writing) -> None:
+    """An option that lacks the one it needs is a mistyped command, found before any reading."""
+    if options["color"] and writing.out is None and writing.report is None:
+        raise click.UsageError(_("--color needs figures to colour. Give --report or --out."))
+    try:
+        for record in workflow.RECORDS:
+            require_partners(record, options)
+    except InputError as error:
+        raise click.UsageError(str(error)) from None

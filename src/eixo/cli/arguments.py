@@ -7,8 +7,10 @@ from typing import Any
 import click
 
 from eixo.messages import _
+from eixo.options import Takes, declarations
 from eixo.outputs import refuse_printing_into
-from eixo.tables.table import Table
+from eixo.tables.table import Kind, Table
+from eixo.workflow import RECORDS, Request
 
 
 def open_table(
@@ -65,3 +67,30 @@ def named_weights(typed: Sequence[str]) -> dict[Hashable, float] | None:
                 message = _("{typed!q} is not of the form NAME=WEIGHT.", typed=pair)
                 raise click.BadParameter(message, param_hint="--column-weights") from None
     return weights or None
+
+
+def as_request(typed: dict[str, Any], table: Table) -> Request:
+    """Turn the options as they were typed into a request. Some need the table's names."""
+    parsers: dict[Takes, Callable[[Any], Any]] = {
+        Takes.COMPONENTS: count_share_or_rule,
+        Takes.COLUMNS: lambda names: column_names(names, table),
+        Takes.ROWS: lambda names: _row_labels(names, table),
+        Takes.COLUMN_WEIGHTS: named_weights,
+    }
+    options = {}
+    for record in RECORDS:
+        for name, (declared, _default) in declarations(record).items():
+            if typed[name] not in (None, ()):
+                parse = parsers.get(declared.takes)
+                options[name] = typed[name] if parse is None else parse(typed[name])
+    return Request.of(options)
+
+
+def _row_labels(typed: tuple[str, ...], table: Table) -> tuple[str, ...]:
+    """Which column labels the rows is not known yet, so any cell of text may be a label."""
+    if not any("," in entry for entry in typed):
+        return typed
+    texts = {
+        cell for column in table.of_kind(Kind.TEXT, Kind.CATEGORY) for cell in table.cells(column)
+    }
+    return split_names(typed, texts.__contains__)

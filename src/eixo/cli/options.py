@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from eixo.messages import _
+from eixo.options import Takes, declarations
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = TypeVar("Record")
@@ -40,3 +41,45 @@ def take(record: type[Record], options: dict[str, Any]) -> Record:
     """A dataclass of the options that have its fields' names, which leave `options`."""
     names = (field.name for field in fields(record))  # type: ignore[arg-type]
     return record(**{name: options.pop(name) for name in names})
+
+
+def declared_options(*records: Any) -> Callable[[Function], Function]:
+    """One decorator for every option that the records declare."""
+
+    def declare(function: Any) -> Any:
+        for record in reversed(records):
+            options = (as_click_option(record, name) for name in declarations(record))
+            function = topic(record.topic, *options)(function)
+        return function
+
+    return declare
+
+
+def as_click_option(record: type, name: str) -> Declaration:
+    declared, default = declarations(record)[name]
+    flag = name.replace("_", "-")
+    flags = [f"--{flag}/--no-{flag}" if declared.takes is Takes.SWITCH else f"--{flag}"]
+    how: dict[str, Any] = {"help": declared.help, "metavar": declared.metavar, "default": default}
+    match declared.takes:
+        case Takes.FLAG:
+            how["is_flag"] = True
+        case Takes.CHOICE:
+            how["type"] = click.Choice(declared.choices)
+        case Takes.WHOLE_NUMBER:
+            how["type"] = click.IntRange(declared.least, declared.most)
+            how |= {"is_flag": False, "flag_value": declared.usual} if declared.usual else {}
+        case Takes.LEVEL:
+            how["type"] = _EitherMark(0, 1, min_open=True, max_open=True)
+        case Takes.COLUMNS | Takes.ROWS | Takes.COLUMN_WEIGHTS:
+            how["multiple"] = True
+    if default in (None, ()) and declared.takes is not Takes.SWITCH:
+        del how["default"]
+    return click.option(*flags, *filter(None, [declared.short]), **how)
+
+
+class _EitherMark(click.FloatRange):
+    """Takes 0,95 as well as 0.95."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        with_point: Any = str(value).replace(",", ".")
+        return super().convert(with_point, param, ctx)

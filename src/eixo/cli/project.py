@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
+from eixo.analyses.outliers import OutliersAnalysis
 from eixo.cli.arguments import open_table
-from eixo.cli.options import TopicalCommand
+from eixo.cli.options import TopicalCommand, as_click_option
 from eixo.cli.reading import reading_options
-from eixo.cli.study import level_option
 from eixo.messages import Option, printable
 from eixo.outputs import refuse_printing_into
 
@@ -39,7 +39,7 @@ from eixo.outputs import refuse_printing_into
     metavar="K",
     help="Use only the first K components.",
 )
-@level_option
+@as_click_option(OutliersAnalysis, "level")
 @reading_options
 def project(
     model: str,
@@ -50,19 +50,19 @@ def project(
     level: float | None,
     **options: Any,
 ) -> None:
-    from eixo import store
+    from eixo.analyses.scores.new_rows_part import Projected
+    from eixo.document.sheet import write_csv
     from eixo.model.components import with_components
+    from eixo.model.model_file import load_model
     from eixo.model.new_rows import NewRows
     from eixo.model.streaming.new_chunks import NewChunks
     from eixo.report import assemble
-    from eixo.report.long_tables import save_sheets
-    from eixo.report.parts.projection import Projected
-    from eixo.report.sheet import write_csv
+    from eixo.report.row_tables import save_sheets
 
-    fit = store.load(model)
-    refuse_printing_into(fit.files)
+    fit = load_model(model)
+    refuse_printing_into(fit.provenance.files)
     fit = fit if n_components is None else with_components(fit, n_components)
-    table = open_table(file, options, fit.label)
+    table = open_table(file, options, fit.provenance.label)
     if as_json and table.stream is not None:
         table.stream.first_row = table.first_row
         table = table.stream.whole(str(Option("json")))
@@ -78,7 +78,7 @@ def project(
     sheets = (sheet for part in scored for sheet in part.sheets())
 
     if out is not None:
-        save_sheets(sheets, out, [*fit.files, *table.files])
+        save_sheets(sheets, out, [*fit.provenance.files, *table.files])
     if as_json:
         click.echo(assemble.as_json(scored))
     elif out is None:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import click
 
+from eixo.analyses.scores.part import scores_of_any_rows
 from eixo.cli.options import topic
+from eixo.document.sheet import CSV_DIALECTS
 from eixo.messages import _, ngettext
-from eixo.model.fit import Fit
-from eixo.report.assemble import FIGURE_FORMATS
-from eixo.report.part import Part
-from eixo.report.sheet import CSV_DIALECTS
+from eixo.report.assemble import FIGURE_FORMATS, export, save_model, save_report
+from eixo.report.row_tables import save_row_sheet
+from eixo.workflow import Outcome
 
 writing_options = topic(
     "What to write",
@@ -28,7 +29,6 @@ writing_options = topic(
         type=click.Choice(FIGURE_FORMATS),
         help="The format of the figures in DIR.  [default: png]",
     ),
-    click.option("--color", metavar="COLUMN", help="Colour the rows of the figures by a column."),
     click.option("--scores", metavar="FILE", help="Write just the scores, as CSV or as .parquet."),
     click.option("--save", metavar="MODEL", help="Save the model, for 'eixo project'."),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object, not the summary."),
@@ -41,15 +41,12 @@ class Writing:
     out: str | None
     csv: str | None
     figures: str | None
-    color: str | None
     scores: str | None
     save: str | None
 
     def __post_init__(self) -> None:
         if self.figures and self.out is None:
             raise click.UsageError(_("--figures needs a folder. Give one with --out."))
-        if self.color and self.out is None and self.report is None:
-            raise click.UsageError(_("--color needs figures to colour. Give --report or --out."))
         if self.csv and self.out is None and self.scores is None:
             raise click.UsageError(_("--csv needs files to write. Give --out or --scores."))
         paths = [
@@ -58,13 +55,11 @@ class Writing:
         if len({Path(path).resolve() for path in paths}) < len(paths):
             raise click.UsageError(_("Two outputs have the same path. Give each its own."))
 
-    def write(self, fit: Fit, parts: list[Part], command: str, level: float | None) -> list[str]:
-        """Gives a line to say of each. The writers are imported only when they are asked for."""
+    def write(self, outcome: Outcome, command: str) -> list[str]:
+        """Write what was asked for, and give a line to say of the report and of the folder."""
         csv, said = self.csv or "standard", []
         if self.out is not None:
-            from eixo.api.exporting import export
-
-            written = export(fit, parts, self.out, command, self.figures or "png", csv, level)
+            written = export(outcome, self.out, command, self.figures or "png", csv)
             said.append(
                 ngettext(
                     "Wrote {count} file to {folder!q}.",
@@ -74,16 +69,10 @@ class Writing:
                 )
             )
         if self.report is not None:
-            from eixo.api.reporting import report
-
-            report(fit, parts, self.report, command)
+            save_report(outcome, self.report, command)
             said.append(_("Wrote the report to {path!q}.", path=self.report))
         if self.scores is not None:
-            from eixo.report.long_tables import save_scores
-
-            save_scores(fit, self.scores, csv)
+            save_row_sheet(outcome.fit, scores_of_any_rows(outcome.fit), self.scores, csv)
         if self.save is not None:
-            from eixo.store import save
-
-            save(fit, self.save)
+            save_model(outcome.fit, self.save)
         return said

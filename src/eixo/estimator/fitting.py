@@ -5,18 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from eixo.arrays import ALL, AnyArray, FloatArray
+from eixo.arrays import AnyArray, FloatArray
 from eixo.estimator.likelihood import most_likely_count
 from eixo.messages import InputError, Option, _
-from eixo.model.build import as_fit
+from eixo.model.build import Solved, as_fit, solve_table
 from eixo.model.columns import Roles
-from eixo.model.fit import Fit
+from eixo.model.fit import Fit, RowSource
 from eixo.model.settings import Settings
-from eixo.model.study import Study, begin_study, choose_rows, naming_columns, uses_every_row
-from eixo.model.weights import effective_rows
+from eixo.model.weights import weighted_divisor
 from eixo.solvers.problem import Solution
-from eixo.solvers.routes import fastest_route
-from eixo.solvers.solve import solve
 from eixo.tables.sources import as_table
 from eixo.tables.table import Table
 
@@ -130,45 +127,41 @@ def settings_of(table: Table, request: Request, weights: FloatArray | None) -> S
     )
 
 
-def study_of(table: Table, request: Request, weights: FloatArray | None) -> tuple[Study, Settings]:
-    settings, every = settings_of(table, request, weights), np.arange(len(table.names))
-    return begin_study(table, Roles(every, table.numbers(every)), settings, COPIED_CELLS), settings
+def every_column(table: Table) -> Roles:
+    """The estimator takes every cell as it is."""
+    every = np.arange(len(table.names))
+    return Roles(every, table.numbers(every))
 
 
 def fit_rows(table: Table, request: Request, weights: FloatArray | None) -> Fitted:
-    """A missing or infinite cell raises `NotFiniteError`."""
+    """A missing or infinite cell raises `RowError`."""
     weight = table.n_rows if weights is None else total_weight(weights)
     n_rows = table.n_rows if weights is None else max(weight, int(np.sum(weights > 0)))
     request.check(max(n_rows, table.n_rows), len(table.names))
-    study, settings = study_of(table, request, weights)
-    if weights is not None:
-        study = study.fitting(ALL) if uses_every_row(study) else choose_rows(study, settings)[0]
-    problem = study.problem(settings)
-    with study.being_fitted(), naming_columns(study.variables):
-        solution = solve(problem, fastest_route(problem, PATIENCE))
-    count = request.count(solution, n_rows)
-    effective = study.n_fitted if problem.weights is None else effective_rows(problem.weights)
-    analysis = analysis_of(study, solution, settings, request, count, study.n_fitted, effective)
-    divisor = problem.divisor * weight / study.n_fitted
-    return Fitted(solution, analysis, count, n_rows, weight, divisor)
+    settings = settings_of(table, request, weights)
+    solved = solve_table(table, every_column(table), settings, COPIED_CELLS, PATIENCE)
+    divisor = weighted_divisor(weight, solved.effective_rows, settings.ddof)
+    return fitted(solved, settings, request, n_rows, weight, divisor)
 
 
-def analysis_of(
-    study: Study,
-    solution: Solution,
+def fitted(
+    solved: Solved,
     settings: Settings,
     request: Request,
-    count: int,
-    n_rows: int,
-    effective: float,
-) -> Fit | None:
-    if len(solution.eigenvalues) == 0:
-        return None
-    if solution.loadings.shape[1] > max(count, 1):
-        solution = replace(solution, loadings=solution.loadings[:, : max(count, 1)])
-    if request.n_components is not None and settings.n_components != solution.loadings.shape[1]:
-        settings = replace(settings, n_components=solution.loadings.shape[1])
-    return as_fit(study, solution, settings, n_rows, effective)
+    n_rows: float,
+    weight: float,
+    divisor: float,
+    rows: RowSource | None = None,
+) -> Fitted:
+    """Settle the count of components, and build the analysis with that count."""
+    solution = solved.solution
+    count, analysis = request.count(solution, n_rows), None
+    if len(solution.eigenvalues):
+        kept = replace(solution, loadings=solution.loadings[:, : max(count, 1)])
+        if request.n_components is not None and settings.n_components != kept.loadings.shape[1]:
+            settings = replace(settings, n_components=kept.loadings.shape[1])
+        analysis = as_fit(replace(solved, solution=kept), settings, rows)
+    return Fitted(solution, analysis, count, n_rows, weight, divisor)
 
 
 def total_weight(weights: FloatArray) -> float:

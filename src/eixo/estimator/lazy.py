@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import AnyArray
-from eixo.estimator.fitting import Fitted, Request, analysis_of, settings_of
+from eixo.estimator.fitting import Fitted, Request, fitted, settings_of
 from eixo.model.streaming.fitting import solve_head
 from eixo.tables.sources import as_table
 
@@ -21,13 +21,9 @@ def stand_in(collection: Any) -> Any:
 def fit_lazy(collection: Any, request: Request) -> Fitted:
     head = as_table(collection, True)
     settings = settings_of(head, request, None)
-    solved = solve_head(head, settings)
-    solution, n_rows = solved.solution, solved.census.n_fitted
-    request.check(n_rows, len(head.names))
-    count = request.count(solution, n_rows)
-    analysis = analysis_of(solved.study, solution, settings, request, count, n_rows, n_rows)
-    analysis = analysis and solved.with_stream(analysis)
-    return Fitted(solution, analysis, count, n_rows, n_rows, n_rows - 1)
+    solved, rows = solve_head(head, settings)
+    request.check(n_rows := solved.n_rows, len(head.names))
+    return fitted(solved, settings, request, n_rows, n_rows, n_rows - 1, rows)
 
 
 def by_lazy_blocks(collection: Any, method: Callable[[Any], AnyArray]) -> Any:

@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable
 from copy import deepcopy
-from dataclasses import replace
 from functools import cache, lru_cache
+from io import BytesIO
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -17,13 +17,14 @@ from eixo.api.result import Result
 from eixo.arrays import AnyArray, Dense, FloatArray, subset
 from eixo.devices import HOST, Host, placed
 from eixo.estimator import inputs
-from eixo.estimator.batches import Seen, fit_seen
+from eixo.estimator.batches import IncrementalQR, fit_seen
 from eixo.estimator.fitting import Fitted, Request, fit_rows, named_table
 from eixo.estimator.inputs import by_blocks, checked, home_of, refuse_not_finite, to_host
 from eixo.estimator.lazy import by_lazy_blocks, fit_lazy, stand_in
 from eixo.estimator.likelihood import Gaussian
-from eixo.messages import InputError, RowError, _
+from eixo.messages import InputError, Note, RowError, _
 from eixo.model.fit import Fit
+from eixo.model.model_file import read_model, write_model
 from eixo.solvers.passes import BLOCK_CELLS, centred_product
 from eixo.solvers.problem import NotFiniteError
 from eixo.sparse import Sparse
@@ -68,8 +69,8 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
     __metadata_request__fit: ClassVar = {"sample_weight": False}
     __metadata_request__partial_fit: ClassVar = {"sample_weight": False}
 
-    _analysis: Fit | None
-    _seen: Seen | None  # by `partial_fit`
+    _analysis: Fit | None = None
+    _seen: IncrementalQR | None = None  # by `partial_fit`
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         **decomposition.PCA._parameter_constraints,
         "scale": ["boolean"],
@@ -120,7 +121,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         request, first = self._request(), not hasattr(self, "components_")
         array = checked(self, X, reset=first)
         weights = inputs.checked_weights(sample_weight, array.shape[0])
-        seen = Seen.nothing(array.shape[1]) if first else self._seen or self._seen_by_fit()
+        seen = IncrementalQR.nothing(array.shape[1]) if first else self._seen or self._seen_by_fit()
         try:
             seen = seen.adding(named_table(array, None).numbers(np.arange(array.shape[1])), weights)
         except NotFiniteError:
@@ -192,13 +193,27 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         return Result(self._analysis)
 
     def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the versioned model and plain arrays, and none of the rows."""
         state = dict(super().__getstate__())
-        if (fit := state.get("_analysis")) is not None:
-            small = len(fit.variables) ** 2 <= LARGEST_PICKLED_MATRIX
-            state["_analysis"] = replace(
-                fit, data=None, streamed=None, dispersion=fit.dispersion if small else None
-            )
+        if (fit := state.pop("_analysis", None)) is not None:
+            if len(fit.variables) ** 2 > LARGEST_PICKLED_MATRIX:
+                fit = fit.with_decomposition(dispersion=None)
+            write_model(fit, model := BytesIO())
+            state["_model_file"] = model.getvalue(), list(map(str, fit.provenance.notes))
+        if (seen := state.pop("_seen", None)) is not None:
+            state["_batches"] = vars(seen)
         return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = dict(state)
+        model_file, batches = state.pop("_model_file", None), state.pop("_batches", None)
+        super().__setstate__(state)
+        if model_file is not None:
+            model, notes = model_file
+            fit = read_model(BytesIO(model), type(self).__name__)
+            self._analysis = fit.noting(*(Note("{text}", {"text": text}) for text in notes))
+        if batches is not None:
+            self._seen = IncrementalQR(**batches)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -246,7 +261,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         self.n_components_, self.n_samples_ = fitted.count, n_rows
         self._analysis, self._weight, self._seen = fitted.analysis, fitted.weight, None
 
-    def _seen_by_fit(self) -> Seen:
+    def _seen_by_fit(self) -> IncrementalQR:
         data = None if self._analysis is None else self._analysis.data
         if data is None:
             raise InputError(
@@ -259,7 +274,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         values = data.table.numbers(np.arange(self.n_features_in_))
         weights = data.weights
         weights = None if weights is None else weights * (self._weight / weights.sum())
-        return Seen.nothing(values.shape[1]).adding(subset(values, data.fitted), weights)
+        return IncrementalQR.nothing(values.shape[1]).adding(subset(values, data.fitted), weights)
 
     def _scores(self, array: Any) -> Any:
         """Computed from the attributes each time, so that a sign changed by hand takes effect."""

@@ -1,22 +1,43 @@
-"""A progress bar on stderr: only on a terminal, and only once a run has proved to be long."""
+"""How far a long task has come. It goes to a callback or, by default, to a bar on a terminal."""
 
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 
 from eixo.messages.wording import printable
 
-PATIENCE = 1.0  # seconds
+PATIENCE = 1.0  # seconds before a bar appears
 
 Advance = Callable[[float], None]
+Callback = Callable[[str, float, float | None], object]
+
+_callback: ContextVar[Callback | None] = ContextVar("progress", default=None)
 
 
 @contextmanager
-def progress(task: str, total: float | None) -> Iterator[Advance]:
-    """Yields a function that any thread may call with the amount it has just done."""
-    if sys.stderr is None or not sys.stderr.isatty():
+def reporting_to(callback: Callback) -> Iterator[None]:
+    """Within this block, call `callback(task, done, total)` as each long task goes on.
+
+    To cancel the task, the callback raises an exception, which comes out of the block.
+    """
+    token = _callback.set(callback)
+    try:
+        yield
+    finally:
+        _callback.reset(token)
+
+
+@contextmanager
+def progress(task: str, total: float | None, bar: bool = True) -> Iterator[Advance]:
+    """Yield a function that any thread may call with the amount that it has just done.
+
+    A task that is made of other tasks asks for no `bar`, as a terminal shows one at a time.
+    """
+    callback = _callback.get()
+    if callback is None and not (bar and sys.stderr is not None and sys.stderr.isatty()):
         yield lambda amount: None
         return
     start, lock = time.monotonic(), threading.Lock()
@@ -27,7 +48,9 @@ def progress(task: str, total: float | None) -> Iterator[Advance]:
         nonlocal done, show
         with lock:
             done += amount
-            if show is None and time.monotonic() - start >= PATIENCE:
+            if callback is not None:
+                callback(task, done, total)
+            elif show is None and time.monotonic() - start >= PATIENCE:
                 show = shown.enter_context(_bar(task, total))
             if show is not None:
                 show(done)

@@ -1,105 +1,200 @@
-"""From a table and the user's settings to a `Fit`."""
+"""From a table in memory and the user's settings to a `Fit`."""
 
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eixo.arrays import ALL
+from eixo.arrays import ALL, BoolArray, Subset
 from eixo.messages import InputError, _
-from eixo.model.column_notes import constant_note
+from eixo.model.column_notes import constant_note, empty_note
+from eixo.model.columns import Roles, assign_roles
 from eixo.model.components import require_components
+from eixo.model.data import Data
+from eixo.model.decomposition import Decomposition
 from eixo.model.dependence import dependency
-from eixo.model.fit import Fit
-from eixo.model.imputation import imputed_in, with_gaps_filled
+from eixo.model.excluded_rows import ExcludedRows
+from eixo.model.fit import Fit, Provenance, RowSource
+from eixo.model.imputation import gap_filling, with_gaps_filled
+from eixo.model.missing import Gaps, constant_with_gaps, find_gaps, refuse_any
+from eixo.model.mutation_check import Watched
+from eixo.model.preparation import (
+    PreparedData,
+    choose_rows,
+    naming_columns,
+    read_columns,
+    require_two_rows,
+    usable_rows,
+)
+from eixo.model.preprocessing import Preprocessing, Standardisation, steps_of
 from eixo.model.robust import without_outliers
 from eixo.model.selection_bias import refuse_selective_gaps
 from eixo.model.settings import Settings
-from eixo.model.study import Study, choose_columns, choose_rows, naming_columns, uses_every_row
 from eixo.model.weights import effective_rows
 from eixo.solvers.problem import NotFiniteError, Solution
-from eixo.solvers.routes import fastest_route
+from eixo.solvers.routes import PATIENCE, fastest_route
 from eixo.solvers.solve import solve
 from eixo.tables.table import Table
 
+# A table this small is copied, so that its result outlives any change to the original.
+COPIED_CELLS = 2**18
+
+
+@dataclass(frozen=True)
+class Solved:
+    """A solution for every column, constant ones too, and the rows that it came from."""
+
+    prepared: PreparedData
+    solution: Solution
+    n_rows: int
+    effective_rows: float
+
 
 def fit_table(table: Table, settings: Settings) -> Fit:
-    study = choose_columns(table, settings)
-    with study.being_fitted():
-        return _fit_study(study, settings)
+    require_two_rows(table.n_rows)
+    return as_fit(
+        solve_table(table, assign_roles(table, settings), settings, COPIED_CELLS), settings
+    )
 
 
-def _fit_study(study: Study, settings: Settings) -> Fit:
-    if uses_every_row(study) and not settings.robust:
-        # Most tables have no gap, and one that has shows it in the sums at no cost.
-        with suppress(NotFiniteError):
-            return _fit(study.fitting(ALL), settings)
-    study, gaps = choose_rows(study, settings)
-    if len(gaps.rows):
-        study = with_gaps_filled(study, gaps, settings)
-    if settings.robust:
-        study = without_outliers(study, settings)
-    fit = _fit(study, settings)
-    if settings.missing is None and study.omissions is not None:
-        refuse_selective_gaps(fit, study.omissions, study.variables)
-    return fit
+def solve_table(
+    table: Table,
+    roles: Roles,
+    settings: Settings,
+    copied_cells: int,
+    patience: float = PATIENCE,
+) -> Solved:
+    """Prepare the table and solve it. `patience` is that of `fastest_route`."""
+    data = read_columns(table, roles, settings, copied_cells)
+    data.labels.locate(settings.supplementary_rows, "supplementary_rows")
+    if data.all_weights is not None and not data.all_weights.any():
+        raise InputError(_("Every weight is zero. At least two rows need a weight above zero."))
+    prepared = PreparedData.of(data, roles, settings)
+    has_every_weight = data.all_weights is None or data.all_weights.all()
+    with _recording(data):
+        if has_every_weight and not (len(data.supplementary_rows) or settings.robust):
+            # Most tables have no gap, and one that has shows it in the sums at no cost.
+            with suppress(NotFiniteError):
+                return _solve(prepared.fitting(ALL), settings, patience)
+        return _solve(_with_rows_chosen(prepared, settings), settings, patience)
 
 
-def _fit(study: Study, settings: Settings) -> Fit:
-    with naming_columns(study.variables):
-        problem = study.problem(settings)
-        solution = solve(problem, fastest_route(problem))
-    weights = study.data.weights
-    effective = study.n_fitted if weights is None else effective_rows(weights)
-    return as_fit(study, solution, settings, study.n_fitted, effective)
-
-
-def as_fit(
-    study: Study, solution: Solution, settings: Settings, n_rows: int, effective: float
-) -> Fit:
-    varies, table = solution.columns.varies, study.data.table
+def as_fit(solved: Solved, settings: Settings, rows: RowSource | None = None) -> Fit:
+    """Leave out the constants where they cannot be scaled, and record everything else."""
+    prepared, solution, table = solved.prepared, solved.solution, solved.prepared.data.table
     if len(solution.eigenvalues) == 0:
         raise InputError(
             _(
                 "There is no variation to analyse: every column is constant ({names!q}).",
-                names=study.variables,
+                names=prepared.variables,
             )
         )
-    dependent = [study.variables[column] for column in solution.dependent]
-    if not varies.all():
-        study = study.noting(
-            constant_note(study.variables, np.flatnonzero(~varies), settings.scale)
-        )
+    dependent = [prepared.variables[column] for column in solution.dependent]
+    if not (varies := solution.columns.varies).all():
+        constant, kept = np.flatnonzero(~varies), np.flatnonzero(varies)
+        prepared = prepared.noting(constant_note(prepared.variables, constant, settings.scale))
         if settings.scale:
-            kept = np.flatnonzero(varies)
-            study, solution = study.keeping(kept), solution.keeping(kept)
-    fit = Fit(
-        variables=study.variables,
-        center=solution.columns.mean,
-        std=solution.columns.std,
-        factor=solution.columns.factor,
-        spectrum=solution.eigenvalues,
-        loadings=solution.loadings,
-        scaled=bool(settings.scale),
-        n_rows=n_rows,
-        effective_rows=effective,
-        ddof=int(settings.ddof),
-        chosen_count=None if settings.n_components is None else solution.loadings.shape[1],
-        robust=bool(settings.robust),
-        ordered=None if settings.ordered is None else bool(settings.ordered),
-        imputed=imputed_in(study),
-        complete=solution.complete,
-        dispersion=solution.dispersion,
-        transform=settings.transform,
-        column_weights=study.column_weights,
-        inputs=study.inputs,
-        header=table.names,
-        label=study.data.labels.name,
-        label_chosen=study.data.labels.chosen,
-        source=table.source,
-        files=tuple(table.files),
-        notes=study.notes,
-        data=study.data,
+            prepared, solution = prepared.keeping(kept), solution.keeping(kept)
+
+    columns, labels = solution.columns, prepared.data.labels
+    standardisation = Standardisation(
+        columns.mean, columns.std, columns.factor, bool(settings.scale), prepared.column_weights
     )
-    require_components(fit, settings.n_components)
-    return replace(fit, notes=(*fit.notes, *dependency(fit, dependent))) if dependent else fit
+    decomposition = Decomposition(
+        prepared.variables,
+        standardisation.variances,
+        solution.eigenvalues,
+        solution.loadings,
+        solved.n_rows,
+        solved.effective_rows,
+        int(settings.ddof),
+        solution.complete,
+        solution.dispersion,
+        chosen_count=None if settings.wanted is None else solution.loadings.shape[1],
+    )
+    steps = steps_of(settings.transform, prepared.variables)
+    provenance = Provenance(
+        table.names,
+        labels.name,
+        labels.chosen,
+        bool(settings.robust),
+        None if settings.ordered is None else bool(settings.ordered),
+        table.source,
+        tuple(table.files),
+        notes=prepared.notes,
+    )
+    preprocessing = Preprocessing(prepared.inputs, steps, standardisation, gap_filling(prepared))
+    fit = Fit(decomposition, preprocessing, rows or RowSource(prepared.data), provenance)
+    require_components(fit, settings.wanted)
+    if settings.missing is None and prepared.excluded is not None:
+        refuse_selective_gaps(fit, prepared.excluded, solved.prepared.variables)
+    return fit.noting(*dependency(fit, dependent)) if dependent else fit
+
+
+def with_excluded(
+    prepared: PreparedData, excluded: ExcludedRows, n_fitted: int, settings: Settings
+) -> PreparedData:
+    """Note the rows that are left out, unless too few remain to stand for the table."""
+    if settings.missing is None:
+        excluded.require_half_complete(n_fitted, prepared.variables)
+    require_two_rows(n_fitted)
+    notes = excluded.notes_on_fit(prepared.variables, prepared.data.table.first_row)
+    return replace(prepared, excluded=excluded).noting(*notes)
+
+
+def _solve(prepared: PreparedData, settings: Settings, patience: float) -> Solved:
+    with naming_columns(prepared.variables):
+        problem = prepared.problem(settings)
+        solution = solve(problem, fastest_route(problem, patience))
+    n_rows, weights = prepared.data.n_fitted, prepared.data.weights
+    return Solved(
+        prepared, solution, n_rows, n_rows if weights is None else effective_rows(weights)
+    )
+
+
+def _with_rows_chosen(prepared: PreparedData, settings: Settings) -> PreparedData:
+    """Look at every cell, and fit on the rows that can be used."""
+    labels, usable = prepared.data.labels, usable_rows(prepared.data)
+    require_two_rows(int(usable.sum()))
+    gaps = find_gaps(prepared.data.blocks, prepared.variables, labels)
+    if settings.missing == "error":
+        refuse_any(gaps, prepared.variables, labels)
+    prepared, gaps = _without_useless_columns(prepared, gaps, usable, settings)
+
+    data, fitted, excluded = choose_rows(prepared.data, gaps, settings.missing == "impute")
+    prepared = with_excluded(replace(prepared, data=data), excluded, len(fitted), settings)
+    prepared = prepared.fitting(fitted)
+    if settings.missing == "impute" and len((gaps := gaps.where(np.isin(gaps.rows, fitted))).rows):
+        prepared = with_gaps_filled(prepared, gaps, settings)
+    return without_outliers(prepared, settings) if settings.robust else prepared
+
+
+def _without_useless_columns(
+    prepared: PreparedData, gaps: Gaps, usable: BoolArray, settings: Settings
+) -> tuple[PreparedData, Gaps]:
+    """Drop the empty columns, and the constant ones that have gaps, before they cost any row."""
+    empty = gaps.among(usable).missing.sum(axis=0) == usable.sum()
+    if empty.any() and not empty.all():
+        prepared = prepared.noting(empty_note(prepared.variables, np.flatnonzero(empty)))
+        prepared, gaps = prepared.keeping(kept := np.flatnonzero(~empty)), gaps.in_columns(kept)
+    if not (settings.scale and len(gaps.rows)):
+        return prepared, gaps
+    judged = usable.copy()
+    judged[gaps.rows] &= settings.missing == "impute"
+    values = Subset(prepared.data.blocks, np.flatnonzero(judged), ALL)
+    if len(constant := constant_with_gaps(values, gaps.among(usable))) == 0:
+        return prepared, gaps
+    kept = np.delete(np.arange(len(prepared.variables)), constant)
+    prepared = prepared.noting(constant_note(prepared.variables, constant, scale=True))
+    return prepared.keeping(kept), gaps.in_columns(kept)
+
+
+@contextmanager
+def _recording(data: Data) -> Iterator[None]:
+    """Only what the fit reads is recorded, for a later check that it has not changed."""
+    try:
+        yield
+    finally:
+        if isinstance(data.watched, Watched):
+            data.watched.recording = False

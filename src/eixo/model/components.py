@@ -13,32 +13,38 @@ from eixo.solvers.solve import solve
 
 def with_components(fit: Fit, count: int | None) -> Fit:
     """Keep `count` components, or all. More than the fit kept takes another solve."""
-    wanted = len(fit.spectrum) if count is None and fit.complete else count
+    decomposition = fit.decomposition
+    wanted = len(fit.spectrum) if count is None and decomposition.complete else count
     if wanted == fit.n_components:
         return fit
     if wanted is not None and wanted < fit.n_components:
-        return replace(fit, loadings=fit.loadings[:, :wanted].copy(), chosen_count=count)
-    if fit.complete:
+        return fit.with_decomposition(loadings=fit.loadings[:, :wanted].copy(), chosen_count=count)
+    if decomposition.complete:
         require_components(fit, wanted)
-    if (fit.data is None or fit.data.part_of) and fit.dispersion is not None:
-        solution = solve_matrix(fit.dispersion, wanted)
-        require_components(replace(fit, spectrum=solution.eigenvalues), wanted)
+    if not fit.rows.are_all_at_hand and decomposition.dispersion is not None:
+        solution = solve_matrix(decomposition.dispersion, wanted)
     else:
         problem = replace(problem_of(fit, _("more components")), wanted=wanted)
         solution = solve(problem, fastest_route(problem))
-    if not fit.complete:
-        fit = replace(fit, spectrum=solution.eigenvalues, complete=solution.complete)
-        require_components(fit, wanted)
-    return replace(fit, loadings=solution.loadings, chosen_count=count)
+    longer = fit.with_decomposition(spectrum=solution.eigenvalues, complete=solution.complete)
+    require_components(longer, wanted)
+    fit = fit if decomposition.complete else longer
+    return fit.with_decomposition(loadings=solution.loadings, chosen_count=count)
 
 
 def problem_of(fit: Fit, purpose: str) -> Problem:
     """What the solver was asked: the fitted rows, their weights, and the options."""
-    data = fit.require_all_rows(purpose)
+    data = fit.rows.whole(purpose)
     values = data.values(data.fitted)
-    divisor = divisor_for(values.shape[0], data.weights, fit.ddof)
+    divisor = divisor_for(values.shape[0], data.weights, fit.decomposition.ddof)
     return Problem(
-        values, divisor, fit.scaled, None, data.weights, fit.column_weights, data.precision
+        values,
+        divisor,
+        fit.standardisation.scaled,
+        None,
+        data.weights,
+        fit.standardisation.column_weights,
+        data.precision,
     )
 
 

@@ -11,8 +11,11 @@ from eixo.tables.table import Names
 
 
 def dependency(fit: Fit, dependent: Names) -> Iterator[Note]:
-    by_construction = fit.transform is not None and TRANSFORMS[fit.transform].row_offset is not None
-    lost = int(np.count_nonzero(fit.std)) - len(fit.spectrum) - by_construction
+    by_construction = (
+        fit.preprocessing.transform is not None
+        and TRANSFORMS[fit.preprocessing.transform].row_offset is not None
+    )
+    lost = int(np.count_nonzero(fit.standardisation.std)) - len(fit.spectrum) - by_construction
     if lost > 0:
         yield counted_note(
             "The columns {names!q} are linearly dependent, as a total is with its parts, so there "

@@ -1,161 +1,84 @@
-"""The frozen record from which every table, test and figure is derived."""
+"""A fit: four small records, from which every table, test and figure is derived."""
 
-from collections.abc import Callable, Hashable
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-import numpy as np
-
-from eixo.arrays import ALL, NOTHING, Blocks, FloatArray, IndexArray, Selection, subset
+from eixo.arrays import FloatArray
 from eixo.messages import InputError, Note, _
-from eixo.model.row_labels import RowLabels
-from eixo.model.supplements import Grouping, Measure
-from eixo.model.watch import Sealed, Watched
-from eixo.tables.table import Names, Table
+from eixo.model.data import Data
+from eixo.model.decomposition import Decomposition
+from eixo.model.preprocessing import Preprocessing, Standardisation, steps_of
+from eixo.solvers.problem import Solution
+from eixo.tables.table import Names
 
-if TYPE_CHECKING:
-    from eixo.model.streaming.streamed import Streamed
-
-Value = TypeVar("Value")
-
-MOST_ROWS = 2**53  # that a float counts exactly
-
-
-@dataclass(frozen=True, eq=False)
-class Filled:
-    """The cells that imputation filled. `Data.values` has them in place."""
-
-    rows: IndexArray  # of the table, one for each cell
-    columns: IndexArray  # among `names`, which may hold a constant column that the fit left out
-    names: Names
-    values: FloatArray  # in the variables' own units
-    axes: FloatArray  # `names` × components, as in `Imputation`
-    converged: bool
-
-    @property
-    def n_components(self) -> int:
-        return int(self.axes.shape[1])
+Answer = TypeVar("Answer")
+Holder = TypeVar("Holder", bound=Any)  # a fit, or anything else with a `remembered` dictionary
+# Gives a number for each row of a fit. A sample also keeps the worst of the rows that are above 1.
+Ranking: TypeAlias = Callable[["Fit"], FloatArray]
+WORST_KEPT = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Imputed:
-    """What a model keeps of an imputation, to fill the gaps of other rows in the same way."""
+class Provenance:
+    """Where a fit came from, and what was chosen or decided on the way."""
 
-    cells: int
-    axes: FloatArray  # the fit's variables × components
-
-
-@dataclass(frozen=True, eq=False)
-class Data:
-    """The table behind a fit. Selections are positions among all the rows of the table."""
-
-    table: Table
-    labels: RowLabels
-    blocks: Blocks  # all rows × the variables, transformed; read them through `values`
-    precision: FloatArray | float  # of the type in which each variable is stored
-    watched: Watched | Sealed | None = None
-    active: Selection = field(default_factory=lambda: ALL)  # every row but the supplementary
-    fitted: Selection = field(default_factory=lambda: ALL)  # the active rows that shaped the axes
-    weights: FloatArray | None = None  # of the fitted rows, with mean 1
-    incomplete: IndexArray = field(default_factory=lambda: NOTHING)  # rows with a missing cell
-    mostly_missing: IndexArray = field(default_factory=lambda: NOTHING)  # never used as examples
-    all_weights: FloatArray | None = None  # of every row of the table
-    supplementary_rows: IndexArray = field(default_factory=lambda: NOTHING)
-    filled: Filled | None = None
-    outlying: IndexArray = field(default_factory=lambda: NOTHING)  # left out by a robust fit
-    part_of: int | None = None  # where these are only some rows of a stream, how many it has
-    supplements: tuple[Measure | Grouping, ...] = ()
-
-    def values(self, rows: Selection = ALL) -> Blocks:
-        """The variables, transformed but not centred, after a check that they have not changed."""
-        if self.watched is not None:
-            self.watched.require_unchanged()
-        return subset(self.blocks, rows)
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """With Z = (transformed table - center) × factor, the covariance matrix of Z is U Λ Uᵀ."""
-
-    variables: Names
-    center: FloatArray | None  # unknown for a matrix
-    std: FloatArray  # in each variable's own units
-    factor: FloatArray  # √(column weight), over the standard deviation if scaled; 0 for a constant
-    spectrum: FloatArray  # every eigenvalue computed
-    loadings: FloatArray  # U, for the kept components
-    scaled: bool
-    n_rows: int | None  # fitted; unknown for a matrix given without it
-    effective_rows: float | None  # Kish's count, which is `n_rows` unless rows are weighted
-    ddof: int = 1
-    robust: bool = False
-    ordered: bool | None = None  # whether the rows are in order of time; None leaves it to dates
-    chosen_count: int | None = None  # of components, where the user or a saved model gave one
-    chosen_by: str | None = None  # the rule that gave that count, or "target"
-    recommended: int | None = None  # the count, saved while the rows were at hand
-    imputed: Imputed | None = None
-    complete: bool = True  # `spectrum` goes on to the numerical rank
-    outline: FloatArray | None = None  # of a partial spectrum, saved while the rows were at hand
-    bulk: FloatArray | None = None  # the laws of T² and Q, saved likewise
-    dispersion: FloatArray | None = None  # the covariance matrix of Z, where it was formed
-    transform: str | None = None
-    column_weights: FloatArray | None = None
-    inputs: Names = ()  # the columns chosen, before constant and empty ones were left out
     header: Names = ()  # every column of the table
     label: Hashable | None = None  # the name of the row labels
     label_chosen: bool = False  # by the user, so that it indexes new rows too
+    robust: bool = False
+    ordered: bool | None = None  # whether the rows are in order of time; None leaves it to dates
     source: str | None = None  # the path or pattern given
     files: tuple[str, ...] = ()  # that were read, and that no output may replace
     call: str | None = None  # the Python that made it, for the report
     notes: tuple[Note, ...] = ()
-    data: Data | None = None  # None for a matrix, or a saved model
-    streamed: "Streamed | None" = None  # then `data` is None, or a sample
-    remembered: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class RowSource:
+    """The way from a fit to its rows. This base has none, as for a matrix or a saved model.
+
+    An analysis hands it `work`, a function of a fit with rows in memory. The source calls that once
+    for a table in memory, and once for each chunk of a table that is too large to hold.
+    """
+
+    data: Data | None = None  # the rows that are in memory now: all of them, a sample, or none
+    # What was learnt from the rows, and is worth keeping. A saved model brings some with it.
+    remembered: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     @property
-    def n_components(self) -> int:
-        return int(self.loadings.shape[1])
+    def exist(self) -> bool:
+        return self.data is not None
 
     @property
-    def eigenvalues(self) -> FloatArray:
-        """Λ, for the kept components."""
-        return self.spectrum[: self.n_components]
+    def are_all_at_hand(self) -> bool:
+        """Whether `data` holds every row."""
+        return self.data is not None and self.data.part_of is None
 
     @property
-    def variances(self) -> FloatArray:
-        """Of each variable as analysed: the diagonal of the dispersion matrix."""
-        return (self.std * self.factor) ** 2
+    def n_read(self) -> int | None:
+        """How many rows the table has, fitted or not."""
+        return None if self.data is None else self.data.table.n_rows
 
     @property
-    def total_variance(self) -> float:
-        return float(np.sum(self.variances))
+    def first(self) -> Data | None:
+        """Rows from the top of the table, in its order. They may be all of them."""
+        return self.data
 
     @property
-    def has_rows(self) -> bool:
-        return self.data is not None or self.streamed is not None
+    def have_gaps(self) -> bool:
+        return self.data is not None and len(self.data.incomplete) > 0
 
-    def require_center(self, purpose: str) -> FloatArray:
-        if self.center is None:
-            raise InputError(
-                _(
-                    "The means of the variables are needed for {purpose}, and a matrix does not "
-                    "have them. Analyse the table of rows itself.",
-                    purpose=purpose,
-                )
-            )
-        return self.center
+    @property
+    def have_supplementary(self) -> bool:
+        return self.data is not None and len(self.data.supplementary_rows) > 0
 
-    def require_all_rows(self, purpose: str) -> Data:
-        """Like `require_data`, for what a sample of a stream cannot stand in for."""
-        if self.data is not None and self.data.part_of is not None:
-            return replace(self, data=None).require_data(purpose)
-        return self.require_data(purpose)
-
-    def require_data(self, purpose: str) -> Data:
-        """The rows, or an error saying that `purpose`, such as "scores", needs them."""
-        if self.data is None and self.streamed is not None:
-            return self.streamed.whole(purpose)
-        if self.data is None:
+    def whole(self, purpose: str) -> Data:
+        """Every row in memory, or an error which says that `purpose` needs them."""
+        if self.data is None or not self.are_all_at_hand:
             raise InputError(
                 _(
                     "The rows of the table are needed for {purpose}, and this result has none: it "
@@ -166,16 +89,156 @@ class Fit:
             )
         return self.data
 
+    def in_memory_if_room(self) -> RowSource:
+        return self
 
-def remember(derive: Callable[[Fit], Value]) -> Callable[[Fit], Value]:
+    def total(self, fit: Fit, work: Callable[[Fit], Answer], task: str) -> Answer:
+        """What `work` gives for all the rows. Its answers must add up with `+`."""
+        return work(fit)
+
+    def gather(self, fit: Fit, work: Callable[[Fit], Answer]) -> Answer:
+        """The labelled table that `work` gives, with a line for each row. From Dask it is lazy."""
+        return work(fit)
+
+    def each(
+        self, fit: Fit, work: Callable[[Fit], Answer], ranking: Ranking | None = None
+    ) -> Iterator[tuple[Answer, int]]:
+        """Each answer of `work` in order, with what to add to the numbers of its rows.
+
+        The same pass takes the `sample` for a `ranking`, which then costs no pass of its own.
+        """
+        yield work(fit), 0
+
+    def sample(self, fit: Fit, ranking: Ranking | None) -> RowSource:
+        """This source with rows in memory for a figure: all, or a random sample and the worst."""
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The properties are short ways to what nearly every analysis reads."""
+
+    decomposition: Decomposition
+    preprocessing: Preprocessing
+    rows: RowSource = field(default_factory=RowSource)
+    provenance: Provenance = field(default_factory=Provenance)
+    remembered: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def variables(self) -> Names:
+        return self.decomposition.variables
+
+    @property
+    def variances(self) -> FloatArray:
+        return self.decomposition.variances
+
+    @property
+    def total_variance(self) -> float:
+        return self.decomposition.total_variance
+
+    @property
+    def spectrum(self) -> FloatArray:
+        return self.decomposition.spectrum
+
+    @property
+    def eigenvalues(self) -> FloatArray:
+        return self.decomposition.eigenvalues
+
+    @property
+    def loadings(self) -> FloatArray:
+        return self.decomposition.loadings
+
+    @property
+    def n_components(self) -> int:
+        return self.decomposition.n_components
+
+    @property
+    def n_rows(self) -> int | None:
+        return self.decomposition.n_rows
+
+    @property
+    def effective_rows(self) -> float | None:
+        return self.decomposition.effective_rows
+
+    @property
+    def standardisation(self) -> Standardisation:
+        return self.preprocessing.standardisation
+
+    @property
+    def data(self) -> Data | None:
+        return self.rows.data
+
+    def require_center(self, purpose: str) -> FloatArray:
+        return self.standardisation.require_center(purpose)
+
+    def require_data(self, purpose: str) -> Data:
+        """The rows in memory, even if they are a sample. Failing that, all of them are read."""
+        return self.rows.data or self.rows.whole(purpose)
+
+    def with_decomposition(self, **changes: Any) -> Fit:
+        return replace(self, decomposition=replace(self.decomposition, **changes))
+
+    def with_provenance(self, **changes: Any) -> Fit:
+        return replace(self, provenance=replace(self.provenance, **changes))
+
+    def with_data(self, data: Data | None) -> Fit:
+        """The same axes, with other rows or with none."""
+        return replace(self, rows=RowSource(data))
+
+    def with_solution(self, solution: Solution) -> Fit:
+        """The same variables and options, solved again for other values."""
+        columns = solution.columns
+        standardisation = replace(
+            self.standardisation, center=columns.mean, std=columns.std, factor=columns.factor
+        )
+        fit = replace(
+            self, preprocessing=replace(self.preprocessing, standardisation=standardisation)
+        )
+        return fit.with_decomposition(
+            variances=standardisation.variances,
+            spectrum=solution.eigenvalues,
+            loadings=solution.loadings,
+            complete=solution.complete,
+            dispersion=solution.dispersion,
+        )
+
+    def noting(self, *notes: Note) -> Fit:
+        return self.with_provenance(notes=(*self.provenance.notes, *notes))
+
+    def in_memory_if_room(self) -> Fit:
+        """For an analysis that can do without the rows, but says more with them."""
+        rows = self.rows.in_memory_if_room()
+        return self if rows is self.rows else replace(self, rows=rows)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An estimator that was pickled with model format 1 holds a fit as one flat record."""
+        vars(self).update(state if "decomposition" in state else vars(from_flat_record(state)))
+
+
+def from_flat_record(flat: dict[str, Any]) -> Fit:
+    """Build a fit without rows from named values, such as those of a model file."""
+
+    def taken_by(record: Any) -> dict[str, Any]:
+        return {name: flat[name] for name in record.__dataclass_fields__ if name in flat}
+
+    standardisation = Standardisation(**taken_by(Standardisation))
+    steps = steps_of(flat.get("transform"), flat["variables"])
+    return Fit(
+        Decomposition(**taken_by(Decomposition), variances=standardisation.variances),
+        Preprocessing(flat.get("inputs", ()), steps, standardisation, flat.get("gap_filling")),
+        provenance=Provenance(**taken_by(Provenance)),
+    )
+
+
+def remember(derive: Callable[[Holder], Answer]) -> Callable[[Holder], Answer]:
     """Compute a function of a fit once. Callers share the answer, so they must not write to it."""
     key = f"{derive.__module__}.{derive.__qualname__}"
 
     @wraps(derive)
-    def remembering(fit: Fit) -> Value:
+    def remembering(fit: Holder) -> Answer:
         if key not in fit.remembered:
             fit.remembered[key] = derive(fit)
-        answer: Value = fit.remembered[key]
+        answer: Answer = fit.remembered[key]
         return answer
 
     return remembering

@@ -1,4 +1,4 @@
-"""Fill a study's gaps, and say how."""
+"""Fill a table's gaps, and say how."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,42 +7,47 @@ import numpy as np
 
 from eixo.arrays import NOTHING, FloatArray, IndexArray, Patched, positions
 from eixo.messages import Note, Option, counted_note, note
-from eixo.model.fit import Data, Filled, Imputed
-from eixo.model.gaps import Gaps
+from eixo.model.data import Data, FilledCells
+from eixo.model.missing import Gaps
+from eixo.model.preparation import PreparedData, naming_columns
+from eixo.model.preprocessing import GapFilling
 from eixo.model.settings import Settings
-from eixo.model.study import Study, naming_columns
 from eixo.model.transforms import untransformed
 from eixo.solvers.imputation import Imputation, choose_count, impute
 from eixo.tables.table import Names
 
 
-def with_gaps_filled(study: Study, gaps: Gaps, settings: Settings) -> Study:
-    problem, wanted = study.problem(settings), settings.n_components
-    among_fitted = np.searchsorted(positions(study.data.fitted, study.data.table.n_rows), gaps.rows)
-    with naming_columns(study.variables):
+def with_gaps_filled(prepared: PreparedData, gaps: Gaps, settings: Settings) -> PreparedData:
+    problem, wanted = prepared.problem(settings), settings.wanted
+    among_fitted = np.searchsorted(
+        positions(prepared.data.fitted, prepared.data.table.n_rows), gaps.rows
+    )
+    with naming_columns(prepared.variables):
         count = wanted if isinstance(wanted, int) else choose_count(problem)
         imputation = impute(problem, among_fitted, count)
 
     lines, columns = np.nonzero(gaps.missing)
-    filled = Filled(
+    filled = FilledCells(
         gaps.rows[lines],
         columns,
-        study.variables,
+        prepared.variables,
         untransformed(imputation.completed[gaps.missing], settings.transform),
         imputation.axes,
         imputation.converged,
     )
-    blocks = Patched(study.data.blocks, gaps.rows, imputation.completed)
-    study = replace(study, data=replace(study.data, blocks=blocks, filled=filled))
-    return study.noting(*_notes(filled, imputation, study.n_fitted, isinstance(wanted, int)))
+    blocks = Patched(prepared.data.blocks, gaps.rows, imputation.completed)
+    prepared = replace(prepared, data=replace(prepared.data, blocks=blocks, filled=filled))
+    return prepared.noting(
+        *_notes(filled, imputation, prepared.data.n_fitted, isinstance(wanted, int))
+    )
 
 
-def imputed_in(study: Study) -> Imputed | None:
-    """For the variables that are left in the study."""
-    if (filled := study.data.filled) is None:
+def gap_filling(prepared: PreparedData) -> GapFilling | None:
+    """What the model keeps of the imputation, for the variables that are still analysed."""
+    if (filled := prepared.data.filled) is None:
         return None
     places = {name: place for place, name in enumerate(filled.names)}
-    return Imputed(len(filled.rows), filled.axes[[places[name] for name in study.variables]])
+    return GapFilling(len(filled.rows), filled.axes[[places[name] for name in prepared.variables]])
 
 
 def filled_cells(data: Data) -> tuple[IndexArray, Names, FloatArray]:
@@ -52,7 +57,7 @@ def filled_cells(data: Data) -> tuple[IndexArray, Names, FloatArray]:
     return filled.rows, [filled.names[column] for column in filled.columns.tolist()], filled.values
 
 
-def _notes(filled: Filled, imputation: Imputation, n_rows: int, given: bool) -> Iterator[Note]:
+def _notes(filled: FilledCells, imputation: Imputation, n_rows: int, given: bool) -> Iterator[Note]:
     yield counted_note(
         "{count:,} missing cell ({share:.1%} of the table), in {columns!q}, was filled by "
         "regularised iterative PCA.",

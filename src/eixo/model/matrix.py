@@ -1,7 +1,6 @@
 """A fit from a covariance or correlation matrix alone."""
 
 from dataclasses import replace
-from numbers import Integral
 
 import numpy as np
 
@@ -9,8 +8,10 @@ from eixo.arrays import BoolArray, FloatArray, IndexArray
 from eixo.memory import require_memory
 from eixo.messages import InputError, Note, Option, _, note
 from eixo.model.components import require_components
+from eixo.model.decomposition import MOST_ROWS, Decomposition
 from eixo.model.dependence import dependency
-from eixo.model.fit import MOST_ROWS, Fit
+from eixo.model.fit import Fit, Provenance
+from eixo.model.preprocessing import Preprocessing, Standardisation
 from eixo.model.settings import Settings, refuse_options
 from eixo.solvers.matrix import MATRIX_RANK_TOLERANCE, correlation_of, solve_matrix
 from eixo.solvers.room import SQUARES_HELD
@@ -34,11 +35,11 @@ NEED_ROWS = (
 )
 
 
-def fit_matrix(table: Table, settings: Settings, n_rows: int | None) -> Fit:
+def fit_matrix(table: Table, settings: Settings) -> Fit:
     if settings.missing == "complete":  # which a matrix is
         settings = replace(settings, missing=None)
     refuse_options(settings, NEED_ROWS, _("a covariance or correlation matrix, which has no rows"))
-    if n_rows is not None and not (isinstance(n_rows, Integral) and 2 <= n_rows <= MOST_ROWS):
+    if (n_rows := settings.n_rows) is not None and n_rows > MOST_ROWS:
         raise InputError(
             _(
                 "{option} is the number of rows behind the matrix: a whole number, 2 or more.",
@@ -51,27 +52,24 @@ def fit_matrix(table: Table, settings: Settings, n_rows: int | None) -> Fit:
     std = np.sqrt(matrix.diagonal())
     scaled = bool(settings.scale or np.allclose(std, 1, rtol=ASYMMETRY, atol=0))
     notes = (*table.notes, *_indefinite(correlation_of(matrix)))
-    solution = solve_matrix(correlation_of(matrix) if scaled else matrix, settings.n_components)
-    fit = Fit(
-        variables=names,
-        center=None,
-        std=std,
-        factor=1 / std if scaled else np.ones_like(std),
-        spectrum=solution.eigenvalues,
-        loadings=solution.loadings,
-        scaled=scaled,
-        n_rows=None if n_rows is None else int(n_rows),
-        effective_rows=n_rows,
-        ddof=settings.ddof,
-        chosen_count=None if settings.n_components is None else solution.loadings.shape[1],
+    solution = solve_matrix(correlation_of(matrix) if scaled else matrix, settings.wanted)
+    standardisation = Standardisation(None, std, 1 / std if scaled else np.ones_like(std), scaled)
+    decomposition = Decomposition(
+        names,
+        standardisation.variances,
+        solution.eigenvalues,
+        solution.loadings,
+        None if n_rows is None else int(n_rows),
+        n_rows,
+        settings.ddof,
         dispersion=solution.dispersion,
-        source=table.source,
-        files=tuple(table.files),
+        chosen_count=None if settings.wanted is None else solution.loadings.shape[1],
     )
-    require_components(fit, settings.n_components)
-    if dependent := [names[column] for column in solution.dependent]:
-        notes = (*notes, *dependency(fit, dependent))
-    return replace(fit, notes=notes)
+    provenance = Provenance(source=table.source, files=tuple(table.files), notes=notes)
+    fit = Fit(decomposition, Preprocessing((), (), standardisation), provenance=provenance)
+    require_components(fit, settings.wanted)
+    dependent = [names[column] for column in solution.dependent]
+    return fit.noting(*dependency(fit, dependent)) if dependent else fit
 
 
 def _chosen_part(table: Table, settings: Settings) -> tuple[FloatArray, Names]:

@@ -3,18 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from eixo.arrays import Blocks, FloatArray, IndexArray, subset
+from eixo.arrays import Blocks, FloatArray, IndexArray
 from eixo.messages import InputError, Note, Option, _, ngettext, note
 from eixo.model.columns import choose_label, require_numeric
+from eixo.model.excluded_rows import ExcludedRows
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
-from eixo.model.gaps import find_gaps
-from eixo.model.omissions import Omissions
+from eixo.model.missing import find_gaps
+from eixo.model.preprocessing import positions_in
 from eixo.model.row_labels import RowLabels
-from eixo.model.transforms import TRANSFORMS, transformed
+from eixo.tables.sources import as_new_table
 from eixo.tables.table import Kind, Names, Table
 
 ROWS_COMPARED = 100
@@ -26,7 +28,7 @@ class NewRows:
     labels: RowLabels
     incomplete: IndexArray
     mostly_missing: IndexArray
-    omissions: Omissions
+    excluded: ExcludedRows
     on_units: tuple[Note, ...]
     on_gaps: tuple[Note, ...]
 
@@ -39,22 +41,18 @@ def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows
     """`like` gives the labels of an earlier chunk, whose column labels this one too."""
     fit.require_center(_("scores"))
     table = table.with_empty_columns()
-    # A transform across each row needs even the columns that turned out constant.
-    by_row = fit.transform is not None and TRANSFORMS[fit.transform].by_row
-    needed = fit.inputs if by_row else fit.variables
+    needed = fit.preprocessing.inputs if fit.preprocessing.mixes_columns else fit.variables
     columns = _by_name(table, needed) if table.has_names else _by_position(table, needed, fit)
     require_numeric(table, columns)
 
     like = like or _labels(fit, table, columns)
     labels = RowLabels.of(table, like.column, like.chosen)
-    values = transformed(table.numbers(columns), fit.transform, needed, labels)
-    if len(needed) > len(fit.variables):
-        values = subset(values, columns=_positions(fit.variables, needed))
+    values = fit.preprocessing.apply(table.numbers(columns), needed, labels)
     gaps = find_gaps(values, fit.variables, labels)
-    omissions = Omissions.of(gaps, labels)
-    on_gaps = tuple(omissions.notes_on_scores(fit.variables, table.first_row))
+    excluded = ExcludedRows.of(gaps, labels)
+    on_gaps = tuple(excluded.notes_on_scores(fit.variables, table.first_row))
     on_units = () if table.source is None else tuple(_notes_on_units(fit, values))
-    return NewRows(values, labels, gaps.rows, gaps.mostly_missing, omissions, on_units, on_gaps)
+    return NewRows(values, labels, gaps.rows, gaps.mostly_missing, excluded, on_units, on_gaps)
 
 
 def _notes_on_units(fit: Fit, values: Blocks) -> Iterator[Note]:
@@ -65,7 +63,7 @@ def _notes_on_units(fit: Fit, values: Blocks) -> Iterator[Note]:
     for factor in (1e3, 1e-3):
         share = np.divide(head * factor, center, where=center != 0, out=np.zeros_like(head))
         is_off |= ((share > 1 / 5) & (share < 5) | np.isnan(head)).all(axis=0)
-    is_off &= (np.abs(center) > 2 * fit.std) & ~np.isnan(head).all(axis=0)
+    is_off &= (np.abs(center) > 2 * fit.standardisation.std) & ~np.isnan(head).all(axis=0)
     if is_off.any():
         yield note(
             "The values of {names!q} differ from the model's by a factor of about 1,000. Check "
@@ -98,9 +96,9 @@ def _by_name(table: Table, needed: Names) -> IndexArray:
 
 def _by_position(table: Table, needed: Names, fit: Fit) -> IndexArray:
     """An array is laid out as the fitted table, as the columns chosen, or as those analysed."""
-    for layout in (needed, fit.inputs, fit.header):
+    for layout in (needed, fit.preprocessing.inputs, fit.provenance.header):
         if len(layout) == len(table.names):
-            return _positions(needed, layout)
+            return positions_in(layout, needed)
     raise InputError(
         _(
             "The new data has {given:,} columns without names, and the model needs {count:,}: "
@@ -112,17 +110,14 @@ def _by_position(table: Table, needed: Names, fit: Fit) -> IndexArray:
     )
 
 
-def _positions(names: Names, layout: Names) -> IndexArray:
-    if names is layout:
-        return np.arange(len(names))
-    position = {name: column for column, name in enumerate(layout)}
-    return np.array([position[name] for name in names], dtype=np.intp)
-
-
 def _labels(fit: Fit, table: Table, used: IndexArray) -> RowLabels:
-    same = None if fit.label is None or not table.has_names else table.find(fit.label)
-    if same is not None and (fit.label_chosen or table.index is None):
-        return RowLabels.of(table, same, fit.label_chosen)
+    same = (
+        None
+        if fit.provenance.label is None or not table.has_names
+        else table.find(fit.provenance.label)
+    )
+    if same is not None and (fit.provenance.label_chosen or table.index is None):
+        return RowLabels.of(table, same, fit.provenance.label_chosen)
     if table.index is not None or not table.has_names:
         return RowLabels.of(table, None)
     return RowLabels.of(table, choose_label(table, np.setdiff1d(np.arange(len(table.names)), used)))
@@ -145,4 +140,9 @@ def match_scores(fit: Fit, table: Table) -> tuple[FloatArray, IndexArray]:
             )
         )
     require_numeric(table, columns)
-    return np.asarray(table.numbers(columns).read(), dtype=np.float64), _positions(names, known)
+    return np.asarray(table.numbers(columns).read(), dtype=np.float64), positions_in(known, names)
+
+
+def new_rows(fit: Fit, new: Any, /, **read_options: Any) -> NewRows:
+    """Read new rows whole, and match them to the fit's variables."""
+    return match_rows(fit, as_new_table(new, False, fit.provenance.label, **read_options))

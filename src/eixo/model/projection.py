@@ -9,7 +9,6 @@ from eixo.arrays import ALL, AnyArray, Blocks, FloatArray, IndexArray, Selection
 from eixo.memory import require_memory
 from eixo.messages import Option, _
 from eixo.model.fit import Fit, remember
-from eixo.model.transforms import untransformed
 from eixo.solvers.matrix import correlation_of
 from eixo.solvers.passes import BLOCK_CELLS, centred_product, row_blocks
 from eixo.solvers.sparse_passes import centred_row_squares
@@ -33,7 +32,7 @@ class Standardised:
 
     def read(self, rows: Selection = ALL, columns: Selection = ALL) -> FloatArray:
         block: FloatArray = self.values.read(rows) - self.fit.require_center(_("scores"))
-        block *= self.fit.factor
+        block *= self.fit.standardisation.factor
         if (missing := np.isnan(block)).any():
             _estimate(self.fit, block, missing)
         return block[:, columns]
@@ -50,7 +49,9 @@ def scores_of(fit: Fit, values: Blocks, incomplete: IndexArray) -> FloatArray:
     way_on = _("Keep fewer components, with {option}.", option=Option("n_components"))
     require_memory(values.shape[0] * fit.n_components, way_on)
     center = fit.require_center(_("scores"))
-    coordinates = centred_product(values, center, fit.factor[:, None] * fit.loadings)
+    coordinates = centred_product(
+        values, center, fit.standardisation.factor[:, None] * fit.loadings
+    )
 
     incomplete = incomplete[np.isnan(coordinates[incomplete, 0])]  # not those already imputed
 
@@ -78,8 +79,8 @@ def squared_distances(fit: Fit, values: Blocks, components: int = 0) -> FloatArr
     if not isinstance(values, Sparse):
         return _distances_by_block(fit, values, axes)
     center = fit.require_center(_("scores"))
-    lengths, sizes = centred_row_squares(values, center, fit.factor)
-    within = centred_product(values, center, fit.factor[:, None] * axes)
+    lengths, sizes = centred_row_squares(values, center, fit.standardisation.factor)
+    within = centred_product(values, center, fit.standardisation.factor[:, None] * axes)
     distances: FloatArray = lengths - np.einsum("ik,ik->i", within, within)
     # A difference loses the digits of a small distance, and a row with a gap has none yet.
     if len(unsure := np.flatnonzero(~(distances > 1e-6 * sizes))):
@@ -106,10 +107,15 @@ def reconstruct(fit: Fit, coordinates: FloatArray, components: IndexArray) -> Fl
     require_memory(
         2 * len(coordinates) * len(fit.variables), _("Reconstruct fewer rows at a time.")
     )
-    per_unit = np.divide(1, fit.factor, out=np.zeros_like(fit.factor), where=fit.factor > 0)
+    per_unit = np.divide(
+        1,
+        fit.standardisation.factor,
+        out=np.zeros_like(fit.standardisation.factor),
+        where=fit.standardisation.factor > 0,
+    )
     rows: FloatArray = coordinates @ (fit.loadings[:, components].T * per_unit)
     rows += fit.require_center(_("a reconstruction"))
-    return untransformed(rows, fit.transform)
+    return fit.preprocessing.undo(rows)
 
 
 def _estimate(fit: Fit, block: FloatArray, missing: AnyArray) -> None:
@@ -132,8 +138,8 @@ def _estimate(fit: Fit, block: FloatArray, missing: AnyArray) -> None:
 
 @remember
 def _precision(fit: Fit) -> FloatArray:
-    assert fit.dispersion is not None
-    eigenvalues, vectors = np.linalg.eigh(correlation_of(fit.dispersion))
+    assert fit.decomposition.dispersion is not None
+    eigenvalues, vectors = np.linalg.eigh(correlation_of(fit.decomposition.dispersion))
     precision: FloatArray = vectors / np.maximum(eigenvalues, RIDGE) @ vectors.T
     return precision
 
@@ -150,9 +156,9 @@ def _by_precision(fit: Fit, rows: FloatArray, gaps: IndexArray) -> FloatArray:
 @remember
 def _filling_axes(fit: Fit) -> FloatArray | None:
     """An imputation's own. A wide table has no R to invert, and takes the kept components."""
-    if fit.imputed is not None:
-        return fit.imputed.axes
-    if fit.dispersion is not None:
+    if fit.preprocessing.gap_filling is not None:
+        return fit.preprocessing.gap_filling.axes
+    if fit.decomposition.dispersion is not None:
         return None
     noise = max(fit.total_variance - fit.eigenvalues.sum(), 0) / len(fit.variables)
     return np.asarray(fit.loadings / np.sqrt(1 + noise / fit.eigenvalues))

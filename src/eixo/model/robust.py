@@ -1,33 +1,31 @@
-"""Take a study's outlying rows out of the fit, and name them."""
-
-from dataclasses import replace
+"""Take a table's outlying rows out of the fit, and name them."""
 
 from eixo.arrays import positions
 from eixo.messages import InputError, Option, _, counted_note, note
-from eixo.model.omissions import Mention
+from eixo.model.excluded_rows import Mention
+from eixo.model.preparation import PreparedData, naming_columns
 from eixo.model.settings import Settings
-from eixo.model.study import Study, naming_columns
 
 FEWEST_ROWS = 8
 
 
-def without_outliers(study: Study, settings: Settings) -> Study:
+def without_outliers(prepared: PreparedData, settings: Settings) -> PreparedData:
     from eixo.solvers.robust import regular_rows
 
-    if study.n_fitted < FEWEST_ROWS:
+    if prepared.data.n_fitted < FEWEST_ROWS:
         raise InputError(
             _(
                 "{option} needs at least {fewest} complete rows to tell outliers from the rest, "
                 "and there are {count}.",
                 option=Option("robust", True),
                 fewest=FEWEST_ROWS,
-                count=study.n_fitted,
+                count=prepared.data.n_fitted,
             )
         )
-    problem = study.problem(settings)
-    with naming_columns(study.variables):
+    problem = prepared.problem(settings)
+    with naming_columns(prepared.variables):
         regular = regular_rows(problem)
-    rows = positions(study.data.fitted, study.data.table.n_rows)
+    rows = positions(prepared.data.fitted, prepared.data.table.n_rows)
     kept = problem.values.read(regular.nonzero()[0])
     if not regular.all() and (kept == kept[0]).all():
         raise InputError(
@@ -38,15 +36,14 @@ def without_outliers(study: Study, settings: Settings) -> Study:
             )
         )
     if len(outlying := rows[~regular]) == 0:
-        return study.noting(note("The robust search found no outlying row, so all are fitted."))
-    study = replace(study, data=replace(study.data, outlying=outlying)).fitting(rows[regular])
-    return study.noting(
+        return prepared.noting(note("The robust search found no outlying row, so all are fitted."))
+    return prepared.fitting(rows[regular]).noting(
         counted_note(
             "The robust search found {count:,} outlying row, which is scored but not fitted: "
             "{rows!q}.",
             "The robust search found {count:,} outlying rows, which are scored but not fitted: "
             "{rows!q}.",
             len(outlying),
-            rows=Mention.of(study.data.labels, outlying).named(study.data.table.first_row),
+            rows=Mention.of(prepared.data.labels, outlying).named(prepared.data.table.first_row),
         )
     )

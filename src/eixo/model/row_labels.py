@@ -86,26 +86,36 @@ class RowLabels:
     def text(self, row: int) -> str:
         return self.texts(slice(row, row + 1))[0]
 
-    def locate(self, labels: Iterable[Hashable], option: str) -> IndexArray:
+    def matching(self, labels: Iterable[Hashable]) -> IndexArray:
         """The rows that bear any of these labels."""
         if not (wanted := {as_text(label) for label in labels}):
             return NOTHING
-        names = self.texts()
-        keys = [names]
+        return np.flatnonzero([text in wanted for text in self.texts_like(labels)])
+
+    def locate(self, labels: Iterable[Hashable], option: str) -> IndexArray:
+        """Like `matching`, but a label that no row has is an error."""
+        if (wanted := set(map(as_text, labels))) and (
+            unknown := wanted.difference(texts := self.texts_like(labels))
+        ):
+            raise InputError(
+                _(
+                    "{option} names {unknown!q}, and no row has that label. The labels are "
+                    "{labels!q}.",
+                    option=Option(option),
+                    unknown=sorted(unknown),
+                    labels=texts,
+                )
+            )
+        return self.matching(labels)
+
+    def texts_like(self, labels: Iterable[Hashable]) -> list[str]:
+        """The frame's own index, where `labels` were taken from it, and otherwise the names."""
         own = self.table.own_index
         if isinstance(labels, IndexLabels) and own is not None and labels.name == own.name:
-            keys.insert(0, list(map(as_text, own)))
-        for texts in keys:
-            if wanted.issubset(texts):
-                return np.flatnonzero([text in wanted for text in texts])
-        raise InputError(
-            _(
-                "{option} names {unknown!q}, and no row has that label. The labels are {labels!q}.",
-                option=Option(option),
-                unknown=sorted(wanted.difference(names)),
-                labels=names,
-            )
-        )
+            texts = list(map(as_text, own))
+            if not set(texts).isdisjoint(map(as_text, labels)):
+                return texts
+        return self.texts()
 
 
 def as_text(cell: object) -> str:

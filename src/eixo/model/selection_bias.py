@@ -11,9 +11,8 @@ import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray, positions
 from eixo.messages import InputError, Option, _
+from eixo.model.excluded_rows import ExcludedRows
 from eixo.model.fit import Fit
-from eixo.model.omissions import Omissions
-from eixo.model.streaming.streamed import total
 from eixo.tables.table import Names
 
 FEWEST_LEFT_OUT = 0.05  # a share of the rows
@@ -34,28 +33,27 @@ class Comparison:
         return Comparison(self.classes + other.classes, self.pairs + other.pairs)
 
 
-def refuse_selective_gaps(fit: Fit, omissions: Omissions, names: Names) -> None:
-    """`names` are the columns of `omissions`."""
-    n_incomplete, gaps = omissions.partial.count, omissions.gaps
+def refuse_selective_gaps(fit: Fit, excluded: ExcludedRows, names: Names) -> None:
+    """`names` are the columns of `excluded`."""
+    n_incomplete = excluded.partial.count
     n_rows = (fit.n_rows or 0) + n_incomplete
     if n_incomplete < FEWEST_LEFT_OUT * n_rows:
         return
     varying = np.flatnonzero(fit.variances)
     columns = varying[:: -(-len(varying) // SAMPLED_VARIABLES)]
     work = partial(_compare, columns, -(-n_rows // SAMPLED_ROWS))
-    found = total(fit, work, _("Comparing the incomplete rows"))
+    found = fit.rows.total(fit, work, _("Comparing the incomplete rows"))
 
     evidence = _p_values(found.classes)
     if 2 * len(columns) * evidence.min() > CHANCE:
         return
     factors = np.sqrt(fit.variances[columns])
     complete, whole = (
-        _dispersion(sums, fit.scaled) * np.outer(factors, factors)
+        _dispersion(sums, fit.standardisation.scaled) * np.outer(factors, factors)
         for sums in (found.pairs[0], found.pairs.sum(axis=0))
     )
     change = np.linalg.norm(whole - complete, 2) / np.linalg.norm(complete, 2)
     if change > MATERIAL:
-        order = np.argsort(-gaps, kind="stable")
         raise InputError(
             _(
                 "Leaving out the {count:,} of {n_rows:,} rows that have missing cells would change "
@@ -65,7 +63,7 @@ def refuse_selective_gaps(fit: Fit, omissions: Omissions, names: Names) -> None:
                 count=n_incomplete,
                 n_rows=n_rows,
                 name=fit.variables[int(columns[evidence.argmin()])],
-                columns=[names[j] for j in order[gaps[order] >= gaps.max() / 2].tolist()],
+                columns=[names[column] for column in excluded.emptiest_columns().tolist()],
                 impute=Option("missing", "impute"),
                 exclude=Option("exclude"),
                 complete=Option("missing", "complete"),
@@ -80,7 +78,9 @@ def _compare(columns: IndexArray, step: int, fit: Fit) -> Comparison:
     classes, pairs = [], []
     for group in (positions(data.fitted, data.table.n_rows), incomplete[weights[incomplete] > 0]):
         rows = group[::step]
-        table = (data.blocks.read(rows, columns) - center[columns]) / fit.std[columns]
+        table = (data.blocks.read(rows, columns) - center[columns]) / fit.standardisation.std[
+            columns
+        ]
         known, values = ~np.isnan(table), np.nan_to_num(table)
         ranks = np.searchsorted(CUTS, values)
         classes.append([np.sum(known & (ranks == rank), axis=0) for rank in range(len(CUTS) + 1)])

@@ -1,50 +1,91 @@
 """The user's choices, checked once."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
-
-import numpy as np
+from typing import Any, ClassVar
 
 from eixo.messages import InputError, Option, _
 from eixo.model.row_labels import IndexLabels
 from eixo.model.transforms import TRANSFORMS
+from eixo.options import Takes, check, declarations, given_in, option
 
-MISSING = ("complete", "impute", "error")
+SEED = 0
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The arguments of `eixo.pca`, which documents them."""
+    """The options of a fit. They are the arguments of `eixo.pca`, which documents them."""
 
-    n_components: int | float | None = None
-    scale: bool = True
-    ddof: int = 1
-    columns: tuple[Hashable, ...] | None = None
-    exclude: tuple[Hashable, ...] = ()
-    labels: Any = None
-    supplementary: tuple[Hashable, ...] = ()
-    supplementary_rows: tuple[Hashable, ...] = ()
-    weights: Any = None
-    column_weights: Mapping[Hashable, float] | None = None
-    transform: str | None = None
-    missing: str | None = None
-    robust: bool = False
-    ordered: bool | None = None
-    device: Any = None
+    topic: ClassVar[str] = "The fit"
+
+    n_components: int | float | str | None = option(
+        None,
+        Takes.COMPONENTS,
+        "Keep a count, a share of the variance (0.9) or what a rule says (parallel).",
+        "K",
+        short="-k",
+    )
+    scale: bool = option(True, Takes.SWITCH, "Analyse correlations (the default) or covariances.")
+    ddof: int = option(
+        1, Takes.WHOLE_NUMBER, "Divide variances by n - ddof. The default is 1.", "0|1", most=1
+    )
+    columns: tuple[Hashable, ...] | None = option(
+        None, Takes.COLUMNS, "Analyse these columns alone.", "NAMES"
+    )
+    exclude: tuple[Hashable, ...] = option((), Takes.COLUMNS, "Leave out these columns.", "NAMES")
+    labels: Any = option(None, Takes.TEXT, "The column that names the rows.", "NAME")
+    supplementary: tuple[Hashable, ...] = option(
+        (), Takes.COLUMNS, "Columns to relate to the components, not to fit.", "NAMES"
+    )
+    supplementary_rows: tuple[Hashable, ...] = option(
+        (), Takes.ROWS, "Rows to score, not to fit.", "NAMES"
+    )
+    weights: Any = option(None, Takes.TEXT, "The column of row weights.", "NAME")
+    column_weights: Mapping[Hashable, float] | None = option(
+        None, Takes.COLUMN_WEIGHTS, "The weight of a column; the others have 1.", "NAME=WEIGHT"
+    )
+    transform: str | None = option(
+        None, Takes.CHOICE, "Apply before centring.", choices=tuple(TRANSFORMS)
+    )
+    missing: str | None = option(
+        None,
+        Takes.CHOICE,
+        "Fit on complete rows, fill the gaps, or refuse them. The default is the first, unless "
+        "that would change the answer.",
+        choices=("complete", "impute", "error"),
+    )
+    robust: bool = option(False, Takes.FLAG, "Keep outlying rows out of the fit.")
+    ordered: bool | None = option(
+        None,
+        Takes.SWITCH,
+        "Whether the rows are in order of time. By default they are if they have dates.",
+    )
+    device: Any = option(None, Takes.TEXT, "Compute on a GPU, such as cuda.", "NAME")
+    n_rows: int | None = option(
+        None,
+        Takes.WHOLE_NUMBER,
+        "For a file that is a matrix: the number of rows behind it.",
+        "N",
+        least=2,
+    )
+    seed: int = option(
+        SEED, Takes.WHOLE_NUMBER, "The seed of random draws and folds. The default is 0.", "N"
+    )
 
     def __post_init__(self) -> None:
-        require_choice("scale", self.scale, (True, False))
-        require_choice("robust", self.robust, (True, False))
-        if self.ordered is not None:
-            require_choice("ordered", self.ordered, (True, False))
-        require_choice("ddof", self.ddof, (0, 1))
-        if self.missing is not None:
-            require_choice("missing", self.missing, MISSING)
-        if self.transform is not None:
-            require_choice("transform", self.transform, tuple(TRANSFORMS))
+        check(self)
+        for name, (declared, default) in declarations(Settings).items():
+            if declared.takes in (Takes.COLUMNS, Takes.ROWS) and vars(self)[name] is not default:
+                vars(self)[name] = as_names(vars(self)[name])
+        if not isinstance(self.n_components, str):
+            vars(self)["n_components"] = as_wanted(self.n_components)
         self._refuse_unsound_pairs()
+
+    @property
+    def wanted(self) -> int | float | None:
+        """What the solver is asked for. A rule needs every component before it can choose."""
+        return None if isinstance(self.n_components, str) else self.n_components
 
     def _refuse_unsound_pairs(self) -> None:
         robust, impute = Option("robust", True), Option("missing", "impute")
@@ -74,6 +115,8 @@ def as_names(names: Hashable | Iterable[Hashable]) -> tuple[Hashable, ...]:
     """One name, or any collection of them."""
     if names is None:
         return ()
+    if isinstance(names, IndexLabels):
+        return names
     if hasattr(names, "iloc") and str(getattr(names, "dtype", "")) in ("bool", "boolean"):
         names = names.index[names.fillna(False)]  # type: ignore[union-attr]
     if hasattr(names, "get_indexer"):
@@ -104,35 +147,10 @@ def as_wanted(n_components: object) -> int | float | None:
     )
 
 
-def require_level(level: object) -> None:
-    if not isinstance(level, Real) or not 0 < float(level) < 1:
-        raise InputError(
-            _("{option} must lie between 0 and 1, as 0.95 does.", option=Option("level"))
-        )
-
-
-def require_choice(option: str, value: object, choices: Sequence[object]) -> None:
-    if not isinstance(value, str | int | np.generic) or value not in choices:
-        raise InputError(
-            _(
-                "{option} cannot be {value!q}. The choices are {choices}.",
-                option=Option(option),
-                value=str(value),
-                choices=", ".join(map(str, choices)),
-            )
-        )
-
-
 def refuse_options(settings: Settings, names: Sequence[str], subject: str) -> None:
     """An option that cannot apply is an error, never ignored."""
-    for field in fields(Settings):
-        value = getattr(settings, field.name)
-        given = value is not None if field.default is None else value != field.default
-        if given and field.name in names:
+    for name in given_in(settings):
+        if name in names:
             raise InputError(
-                _(
-                    "{option} cannot be used with {subject}.",
-                    option=Option(field.name),
-                    subject=subject,
-                )
+                _("{option} cannot be used with {subject}.", option=Option(name), subject=subject)
             )

@@ -7,7 +7,7 @@ import numpy as np
 
 from eixo.arrays import FloatArray, IndexArray
 from eixo.messages import InputError, Note, _, note
-from eixo.model.gaps import infinite_cell
+from eixo.model.missing import infinite_cell
 from eixo.model.row_labels import RowLabels, as_text
 from eixo.tables.table import Kind, Table
 
@@ -40,7 +40,9 @@ def read_supplements(
 def notes_on_gaps(supplements: Iterable[Measure | Grouping]) -> Iterator[Note]:
     """As when a group's name is typed in its first row alone."""
     for column in supplements:
-        if isinstance(column, Grouping) and (share := np.mean(column.codes < 0)) >= MANY_GAPS:
+        if not isinstance(column, Grouping) or len(column.codes) == 0:
+            continue
+        if (share := np.mean(column.codes < 0)) >= MANY_GAPS:
             yield note(
                 "{share:.0%} of the rows have no value of {name!q}, and are in none of its groups. "
                 "If an empty cell means the same as above, fill it in.",

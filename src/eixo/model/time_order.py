@@ -8,7 +8,8 @@ import numpy as np
 
 from eixo.arrays import ALL, FloatArray, Selection
 from eixo.messages import Note, Option, note
-from eixo.model.fit import Data, Fit, remember
+from eixo.model.data import Data
+from eixo.model.fit import Fit, remember
 from eixo.model.row_labels import RowLabels
 from eixo.tables.table import Kind
 
@@ -31,24 +32,19 @@ def time_order(fit: Fit) -> Selection | None:
 
     That is the table's own order if `ordered=True`, and by default that of its dates or years.
     """
-    if fit.ordered is not None:
-        return ALL if fit.ordered else None
-    if (data := first_rows(fit)) is None or (fit.n_rows or 0) < FEWEST_ROWS:
+    if fit.provenance.ordered is not None:
+        return ALL if fit.provenance.ordered else None
+    if (data := fit.rows.first) is None or (fit.n_rows or 0) < FEWEST_ROWS:
         return None
     for labels in _candidates(fit, data):
-        may_sort = fit.streamed is None and labels.name not in fit.variables
+        may_sort = fit.rows.are_all_at_hand and labels.name not in fit.variables
         if (rows := _order_of(labels, data.fitted, may_sort)) is not None:
             return rows
     return None
 
 
-def first_rows(fit: Fit) -> Data | None:
-    """Rows that are neighbours in the table: all of them, or the first ones of a stream."""
-    return fit.data if fit.streamed is None else fit.streamed.head
-
-
 def notes_on_time(fit: Fit) -> Iterator[Note]:
-    if fit.ordered is None and time_order(fit) is not None:
+    if fit.provenance.ordered is None and time_order(fit) is not None:
         yield note(
             "The rows have dates or years, so the tests and intervals allow for neighbours in time "
             "being alike. {option} takes the rows as independent.",
@@ -62,7 +58,7 @@ def _candidates(fit: Fit, data: Data) -> Iterator[RowLabels]:
     if not data.labels.are_numbers:
         yield data.labels
     if table.has_names:
-        analysed = set(fit.inputs)
+        analysed = set(fit.preprocessing.inputs)
         others = [column for column, name in enumerate(table.names) if name not in analysed]
         for column in dict.fromkeys([*others[:COLUMNS_TRIED], 0]):
             if table.kinds[column] is not Kind.OTHER:

@@ -94,6 +94,34 @@ class Transformed:
         return block
 
 
+@dataclass(frozen=True)
+class Transformation:
+    """One of the `TRANSFORMS`, as a step of the preprocessing."""
+
+    name: str
+
+    @property
+    def mixes_columns(self) -> bool:
+        return TRANSFORMS[self.name].by_row
+
+    def apply(self, values: Blocks, names: Names, labels: RowLabels) -> Blocks:
+        return transformed(values, self.name, names, labels)
+
+    def undo(self, values: FloatArray) -> FloatArray:
+        return untransformed(values, self.name)
+
+    def methods(self) -> Iterator[str]:
+        titles = {
+            "log": _("the natural logarithm"),
+            "log1p": "log(1 + x)",
+            "sqrt": _("the square root"),
+            "hellinger": _("the Hellinger transformation"),
+            "clr": _("the centred log-ratio"),
+            "snv": _("the standard normal variate"),
+        }
+        yield _("Before centring, {name} was applied to the values.", name=titles[self.name])
+
+
 def untransformed(values: FloatArray, name: str | None) -> FloatArray:
     """Back in the original units, unless the transform works across rows and cannot be undone."""
     inverse = None if name is None else TRANSFORMS[name].inverse

@@ -16,20 +16,10 @@ from eixo.tables.table import Table
 def row_weights(
     table: Table, column: int | None, given: Any, labels: RowLabels
 ) -> FloatArray | None:
-    """One weight for each row of the table, with mean 1, in an array of our own."""
-    if (weights := raw_weights(table, column, given, labels)) is None:
-        return None
-    if (mean := weights.mean()) == 0:
-        raise InputError(_("Every weight is zero. At least two rows need a weight above zero."))
-    return weights / float(mean)
-
-
-def raw_weights(
-    table: Table, column: int | None, given: Any, labels: RowLabels
-) -> FloatArray | None:
+    """One weight for each row of the table, in an array of our own."""
     if column is not None:
         require_numeric(table, np.array([column]))
-        weights = np.asarray(table.numbers(np.array([column])).read()[:, 0], dtype=np.float64)
+        weights = table.floats(column)
     elif given is None:
         return None
     else:
@@ -102,6 +92,6 @@ def weighted_divisor(total_weight: float, effective: float, ddof: int) -> float:
 
 def _numbers(given: Any, option: str) -> FloatArray:
     try:
-        return np.asarray(given, dtype=np.float64).reshape(len(given))
+        return np.array(given, dtype=np.float64).reshape(len(given))
     except (TypeError, ValueError) as error:
         raise InputError(_("{option} takes numbers.", option=Option(option))) from error

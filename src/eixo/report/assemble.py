@@ -3,44 +3,22 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from eixo.document.part import Drawing, Part
+from eixo.document.sections import Section
+from eixo.document.sheet import write_csv
 from eixo.model.fit import Fit
-from eixo.model.settings import require_choice
-from eixo.outputs import Writer
-from eixo.report.document import Section
-from eixo.report.part import Drawing, Part
-from eixo.report.parts.figures import Figures
-from eixo.report.parts.imputation import Imputed
-from eixo.report.parts.outliers import UsualOutliers
-from eixo.report.parts.overview import Overview
-from eixo.report.parts.retention import Recommended
-from eixo.report.parts.rows import Rows
-from eixo.report.parts.supplementary import Supplementary
-from eixo.report.parts.variables import Variables
-from eixo.report.parts.variance import Variance
-from eixo.report.sheet import write_csv
+from eixo.options import require_choice
+from eixo.outputs import PathLike, Writer, write_file, write_folder
+from eixo.report.row_tables import in_one_pass
 from eixo.report.workbook import Workbook
-from eixo.stats.retention.rules import Retention
+from eixo.workflow import Outcome, write_model
 
 FIGURE_FORMATS = ("png", "svg", "pdf", "none")
-
-
-def standard_parts(fit: Fit, color: object = None, level: float | None = None) -> list[Part]:
-    """What every analysis has, in reading order. A `level` asks for the outliers to be listed."""
-    return [
-        Overview(fit),
-        Variance(fit),
-        Recommended(Retention(fit)),
-        Variables(fit),
-        Rows(fit),
-        Supplementary(fit),
-        Imputed(fit),
-        UsualOutliers(fit, level),
-        Figures(fit, color),
-    ]
 
 
 def summary(parts: Iterable[Part]) -> list[Section]:
@@ -52,18 +30,48 @@ def as_json(parts: Iterable[Part]) -> str:
     return json.dumps(_plain(facts), allow_nan=False)
 
 
-def files(parts: list[Part], figures: str, csv: str = "standard") -> Iterator[tuple[str, Writer]]:
-    """The name of each table and figure, and what writes it."""
+def export(
+    outcome: Outcome, folder: PathLike, source_code: str, figures: str, csv: str
+) -> list[Path]:
+    """Write every table and figure, the report and the model."""
     require_choice("figures", figures, FIGURE_FORMATS)
-    workbook = Workbook()
+    files = _files(outcome, source_code, figures, csv)
+    return write_folder(folder, files, inputs=outcome.fit.provenance.files)
+
+
+def save_report(outcome: Outcome, path: PathLike, source_code: str) -> Path:
+    write = partial(_write_page, outcome, source_code)
+    return write_file(path, write, outcome.fit.provenance.files, [".html"])
+
+
+def save_model(fit: Fit, path: PathLike) -> Path:
+    return write_file(path, partial(write_model, fit), fit.provenance.files, [".eixo"])
+
+
+def _files(
+    outcome: Outcome, source_code: str, figures: str, csv: str
+) -> Iterator[tuple[str, Writer]]:
+    """The name of each file of an export, and what writes it."""
+    fit, parts, workbook = outcome.fit, outcome.parts, Workbook()
+    if not (at_hand := fit.rows.are_all_at_hand):
+        yield from in_one_pass(fit, parts, csv)
     for part in parts:
-        for sheet in part.sheets():
+        row_sheets = (build(fit) for build in part.row_sheets().values()) if at_hand else ()
+        for sheet in chain(row_sheets, part.sheets()):
             workbook.add(sheet)
             yield f"{sheet.name}.csv", partial(write_csv, sheet, dialect=csv)
     yield "tables.xlsx", workbook.write
     for part in parts if figures != "none" else ():
         for name, draw in part.figures():
             yield f"{name}.{figures}", partial(_write_figure, draw)
+    yield "report.html", partial(_write_page, outcome, source_code)
+    yield "model.eixo", partial(write_model, fit)
+
+
+def _write_page(outcome: Outcome, source_code: str, path: Path) -> None:
+    from eixo.report.page.render import write_page
+
+    write_page(outcome, source_code, path)
 
 
 def _write_figure(draw: Drawing, path: Path) -> None:

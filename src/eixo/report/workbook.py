@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from eixo.document.sheet import Sheet
 from eixo.messages import _
-from eixo.report.sheet import Sheet
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_576, 16_384, 32_767  # Excel's limits
 # Cells are written one by one, a hundred times slower than a CSV file's. Small tables always go in.

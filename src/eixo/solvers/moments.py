@@ -11,9 +11,10 @@ import numpy as np
 from eixo.arrays import Blocks, FloatArray
 from eixo.devices import device_of
 from eixo.solvers.costs import is_quicker_sparse
-from eixo.solvers.passes import Shifter
+from eixo.solvers.passes import Shifter, row_blocks
 from eixo.solvers.problem import NotFiniteError
 from eixo.solvers.products import CrossProducts, deep_blocks
+from eixo.solvers.running_mean import RunningMean, centred
 from eixo.solvers.sparse_passes import near_centre, sparse_scatter
 from eixo.solvers.threads import in_parallel
 from eixo.sparse import Sparse
@@ -25,32 +26,34 @@ LARGEST_THREADED_SIDE = 2048
 
 
 @dataclass(frozen=True)
-class Moments:
-    """All that a PCA needs from some rows. The records of separate rows add up.
+class Moments(RunningMean):
+    """All that a PCA needs from some rows. The records of separate rows add up."""
 
-    The mean is kept as `origin + offset`: rounding it to one number would lose the small
-    differences between large means on which a merge depends.
-    """
-
-    weight: float
-    origin: FloatArray
-    offset: FloatArray
-    scatter: FloatArray
+    scatter: FloatArray  # the centred cross-product or, for `diagonal_moments`, just its diagonal
 
     @property
-    def mean(self) -> FloatArray:
-        return self.origin + self.offset
+    def squares(self) -> FloatArray:
+        """The centred sum of squares of each column."""
+        return self.scatter if self.scatter.ndim == 1 else self.scatter.diagonal()
 
     def __add__(self, other: "Moments") -> "Moments":
         if self.weight == 0 or other.weight == 0:
             return self if other.weight == 0 else other
-        weight = self.weight + other.weight
-        gap = (other.origin - self.origin) + (other.offset - self.offset)
-        scatter = np.outer(gap, gap)
-        scatter *= self.weight * other.weight / weight
+        both, between = self.merged(other)
+        scatter = between**2 if self.scatter.ndim == 1 else np.outer(between, between)
         scatter += self.scatter
         scatter += other.scatter
-        return Moments(weight, self.origin, self.offset + gap * (other.weight / weight), scatter)
+        return Moments(both.weight, both.origin, both.offset, scatter)
+
+
+def diagonal_moments(values: Blocks, weights: FloatArray | None) -> Moments:
+    """The means and sums of squares alone, for a table too wide for its cross-product."""
+    total = Moments(0.0, *np.zeros((3, values.shape[1])))
+    for rows in row_blocks(values.shape, fewest=16):
+        block = np.asarray(values.read(rows), dtype=np.float64)
+        mean, block = centred(block, np.ones(len(block)) if weights is None else weights[rows])
+        total += Moments(mean.weight, mean.origin, mean.offset, np.sum(block**2, axis=0))
+    return total
 
 
 def moments(

@@ -5,9 +5,9 @@ from functools import partial
 
 from eixo.arrays import NOTHING
 from eixo.messages import Note, _
+from eixo.model.excluded_rows import ExcludedRows
 from eixo.model.fit import Fit
 from eixo.model.new_rows import NewRows, match_rows
-from eixo.model.omissions import Omissions
 from eixo.model.row_labels import RowLabels
 from eixo.tables.streams.chunk import Chunk
 from eixo.tables.table import Table
@@ -16,21 +16,21 @@ from eixo.tables.table import Table
 class NewChunks:
     def __init__(self, fit: Fit, table: Table) -> None:
         self._fit, self._table = fit, table
-        self._omissions: Omissions | None = None
+        self._excluded: ExcludedRows | None = None
         self._on_units: tuple[Note, ...] = ()
 
     def __iter__(self) -> Iterator[NewRows]:
-        table, self._omissions = self._table, None
+        table, self._excluded = self._table, None
         if table.stream is None:
             chunks = iter([self._first_rows()])
         else:
             chunks = table.stream.each(self.matcher(), _("Scoring the rows"))
         for rows in chunks:
-            if self._omissions is None:
-                self._omissions = rows.omissions
+            if self._excluded is None:
+                self._excluded = rows.excluded
             else:
-                rows.labels.table.first_row = table.first_row + self._omissions.n_rows
-                self._omissions += rows.omissions
+                rows.labels.table.first_row = table.first_row + self._excluded.n_rows
+                self._excluded += rows.excluded
             yield rows
 
     def matcher(self) -> Callable[[Chunk], NewRows]:
@@ -45,8 +45,8 @@ class NewChunks:
     @property
     def notes(self) -> list[Note]:
         """Once every chunk has been gone through."""
-        assert self._omissions is not None
-        on_gaps = self._omissions.notes_on_scores(self._fit.variables, self._table.first_row)
+        assert self._excluded is not None
+        on_gaps = self._excluded.notes_on_scores(self._fit.variables, self._table.first_row)
         return [*self._on_units, *on_gaps]
 
     def _first_rows(self) -> NewRows:

@@ -1,19 +1,16 @@
 """The choices made on a stream's head, applied to any of its rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eixo.arrays import IndexArray, compact, subset
+from eixo.arrays import Dense, IndexArray, subset
 from eixo.model.columns import Roles, require_numeric
-from eixo.model.fit import Data
-from eixo.model.gaps import find_gaps, refuse_any
-from eixo.model.omissions import Omissions
-from eixo.model.row_labels import RowLabels, as_text
+from eixo.model.data import Data
+from eixo.model.excluded_rows import ExcludedRows
+from eixo.model.missing import find_gaps, refuse_any
+from eixo.model.preparation import choose_rows, fitting, read_columns
 from eixo.model.settings import Settings
-from eixo.model.supplements import read_supplements
-from eixo.model.transforms import transformed
-from eixo.model.weights import raw_weights
 from eixo.tables.table import Table
 
 
@@ -21,66 +18,27 @@ from eixo.tables.table import Table
 class Recipe:
     """Columns go by position, which is the same in every chunk."""
 
-    inputs: IndexArray
-    analysed: IndexArray  # among the inputs: all but the empty ones
+    roles: Roles
+    settings: Settings
+    analysed: IndexArray  # among the active columns: all but the empty ones
     variables: IndexArray  # among those: all but the constant ones, where they are left out
-    label: int | None
-    weight: int | None
-    supplementary: IndexArray
-    supplementary_rows: frozenset[str]
-    transform: str | None
-    refuses_gaps: bool
-    label_chosen: bool
     mean_weight: float = 1  # of the fitted rows, once it is known
 
     @classmethod
     def of(cls, roles: Roles, settings: Settings) -> "Recipe":
         every = np.arange(len(roles.active))
-        return cls(
-            roles.active,
-            every,
-            every,
-            roles.label,
-            roles.weight,
-            roles.supplementary,
-            frozenset(map(as_text, settings.supplementary_rows)),
-            settings.transform,
-            refuses_gaps=settings.missing == "error",
-            label_chosen=settings.labels is not None,
-        )
+        # The head's own values would travel to every worker.
+        return cls(replace(roles, values=Dense(np.empty((0, 0)))), settings, every, every)
 
-    def read(self, table: Table, hopeful: bool = False) -> tuple[Data, Omissions]:
-        """`hopeful` takes it that no cell is missing, for a caller whose sums will show one."""
-        require_numeric(table, self.inputs)
-        labels = RowLabels.of(table, self.label, self.label_chosen)
-        names = table.names_at(self.inputs)
-        values = transformed(table.numbers(self.inputs), self.transform, names, labels)
-        values = subset(values, columns=self.analysed)
-        names = table.names_at(self.inputs[self.analysed])
-        gaps = find_gaps(subset(values, slice(0, 0)) if hopeful else values, names, labels)
-        if self.refuses_gaps:
-            refuse_any(gaps, names, labels)
-
-        extra = np.zeros(table.n_rows, dtype=bool)
-        if self.supplementary_rows:
-            extra[:] = [text in self.supplementary_rows for text in labels.texts()]
-        weights = raw_weights(table, self.weight, None, labels)
-        usable = ~extra if weights is None else ~extra & (weights > 0)
-        omissions = Omissions.of(gaps.among(usable), labels, np.flatnonzero(~extra & ~usable))
-        usable[gaps.rows] = False
-        fitted = compact(np.flatnonzero(usable))
-        data = Data(
-            table,
-            labels,
-            subset(values, columns=self.variables),
-            table.precision(self.inputs[self.analysed][self.variables]),
-            active=compact(np.flatnonzero(~extra)),
-            fitted=fitted,
-            weights=None if weights is None else weights[fitted] / self.mean_weight,
-            incomplete=gaps.rows,
-            mostly_missing=gaps.mostly_missing,
-            all_weights=weights,
-            supplementary_rows=np.flatnonzero(extra),
-            supplements=read_supplements(table, self.supplementary, labels),
-        )
-        return data, omissions
+    def read(self, table: Table, assume_complete: bool = False) -> tuple[Data, ExcludedRows]:
+        """`assume_complete` skips the search for gaps, for a caller whose sums will show one."""
+        active = self.roles.active
+        require_numeric(table, active)
+        data = read_columns(table, replace(self.roles, values=table.numbers(active)), self.settings)
+        data, names = data.keeping(self.analysed), table.names_at(active[self.analysed])
+        searched = subset(data.blocks, slice(0, 0)) if assume_complete else data.blocks
+        gaps = find_gaps(searched, names, data.labels)
+        if self.settings.missing == "error":
+            refuse_any(gaps, names, data.labels)
+        data, fitted, excluded = choose_rows(data, gaps, imputing=False)
+        return fitting(data, fitted, self.mean_weight).keeping(self.variables), excluded

@@ -6,19 +6,20 @@ from functools import partial
 
 import numpy as np
 
-from eixo.arrays import ALL, Blocks, FloatArray, IndexArray
+from eixo.arrays import ALL, FloatArray, IndexArray
 from eixo.memory import require_memory
 from eixo.messages import EixoError, Note, Option, _
-from eixo.model.fit import Data
-from eixo.model.omissions import Omissions
+from eixo.model.data import Data
+from eixo.model.excluded_rows import ExcludedRows
+from eixo.model.preparation import PreparedData, naming_columns
+from eixo.model.row_labels import as_text
 from eixo.model.settings import Settings
 from eixo.model.streaming.recipe import Recipe
 from eixo.model.streaming.streamed import beside_the_parser
-from eixo.model.study import Study, naming_columns
 from eixo.model.weights import weighted_divisor
 from eixo.solvers.covariance import Rotated, from_moments
 from eixo.solvers.krylov import SlowConvergenceError, Tolerance, leading_eigenpairs
-from eixo.solvers.moments import Moments, moments
+from eixo.solvers.moments import Moments, diagonal_moments, moments
 from eixo.solvers.passes import row_blocks
 from eixo.solvers.problem import NotFiniteError, Problem, Solution, count_wanted
 from eixo.solvers.room import SQUARES_HELD
@@ -34,53 +35,22 @@ AS_IF_DIRECT = Tolerance(value=1e-12, angle=1e-10)
 
 
 @dataclass(frozen=True)
-class Spreads:
-    """The diagonal of `Moments`."""
+class FirstPass:
+    """What the first pass over a stream learns. The records of its chunks add up."""
 
-    weight: float
-    origin: FloatArray
-    offset: FloatArray
-    squares: FloatArray
-
-    @classmethod
-    def of(cls, values: Blocks, weights: FloatArray | None) -> "Spreads":
-        total = cls(0.0, *np.zeros((3, values.shape[1])))
-        for rows in row_blocks(values.shape, fewest=16):
-            block = np.asarray(values.read(rows), dtype=np.float64)
-            their = np.ones(len(block)) if weights is None else weights[rows]
-            shifted = block - block[0]
-            offset = their @ shifted / their.sum()
-            total += cls(
-                float(their.sum()), block[0].copy(), offset, their @ (shifted - offset) ** 2
-            )
-        return total
-
-    def __add__(self, other: "Spreads") -> "Spreads":
-        if self.weight == 0 or other.weight == 0:
-            return self if other.weight == 0 else other
-        weight, share = self.weight + other.weight, other.weight / (self.weight + other.weight)
-        gap = (other.origin - self.origin) + (other.offset - self.offset)
-        squares = self.squares + other.squares + gap**2 * self.weight * share
-        return Spreads(weight, self.origin, self.offset + gap * share, squares)
-
-
-@dataclass(frozen=True)
-class Census:
-    """What the first pass learns."""
-
-    sums: Moments | Spreads
+    sums: Moments
     n_fitted: int
     squared_weight: float
-    omissions: Omissions
+    excluded: ExcludedRows
     supplementary_rows: frozenset[str]
     notes: tuple[Note, ...]
 
-    def __add__(self, later: "Census") -> "Census":
-        return Census(
-            self.sums + later.sums,  # type: ignore[operator]
+    def __add__(self, later: "FirstPass") -> "FirstPass":
+        return FirstPass(
+            self.sums + later.sums,
             self.n_fitted + later.n_fitted,
             self.squared_weight + later.squared_weight,
-            self.omissions + later.omissions,
+            self.excluded + later.excluded,
             self.supplementary_rows | later.supplementary_rows,
             distinct([*self.notes, *later.notes]),
         )
@@ -95,70 +65,72 @@ class Census:
 
     @property
     def n_usable(self) -> int:
-        return self.n_fitted + self.omissions.partial.count + self.omissions.blank.count
+        return self.n_fitted + self.excluded.n_incomplete
 
     @property
     def gaps(self) -> IndexArray:
-        return self.omissions.gaps + self.omissions.blank.count
+        return self.excluded.gaps + self.excluded.blank.count
 
 
-def take_census(stream: Stream, recipe: Recipe, settings: Settings) -> Census:
+def first_pass(stream: Stream, recipe: Recipe, settings: Settings) -> FirstPass:
     n_columns = len(recipe.analysed)
-    iterates = n_columns > WIDEST_CROSS_PRODUCT and settings.n_components is not None
+    iterates = n_columns > WIDEST_CROSS_PRODUCT and settings.wanted is not None
     if not iterates:
         way_on = _("Keep fewer components, with {option}.", option=Option("n_components"))
         require_memory(2 * SQUARES_HELD * n_columns**2, way_on)
     with beside_the_parser(n_columns):
-        return stream.total(partial(_census, recipe, stream.first_row, iterates), _("Fitting"))
+        return stream.total(partial(_of_chunk, recipe, stream.first_row, iterates), _("Fitting"))
 
 
-def _census(recipe: Recipe, first_row: int, iterates: bool, chunk: Chunk) -> Census:
+def _of_chunk(recipe: Recipe, first_row: int, iterates: bool, chunk: Chunk) -> FirstPass:
     table = chunk.table(first_row + chunk.start)
 
-    def count(data: Data, omissions: Omissions) -> Census:
+    def count(data: Data, excluded: ExcludedRows) -> FirstPass:
         values, weights = data.values(data.fitted), data.weights
-        sums = Spreads.of(values, weights) if iterates else moments(values, weights)
-        n_fitted, extra = values.shape[0], frozenset(data.labels.texts(data.supplementary_rows))
+        sums = diagonal_moments(values, weights) if iterates else moments(values, weights)
+        named = recipe.settings.supplementary_rows if len(data.supplementary_rows) else ()
+        n_fitted, extra = values.shape[0], frozenset(data.labels.texts_like(named) if named else ())
+        extra &= set(map(as_text, named))
         squared = n_fitted if weights is None else float(np.einsum("i,i", weights, weights))
-        return Census(sums, n_fitted, squared, omissions, extra, chunk.notes)
+        return FirstPass(sums, n_fitted, squared, excluded, extra, chunk.notes)
 
-    if not (iterates or recipe.supplementary_rows or recipe.transform):
+    if not (iterates or recipe.settings.supplementary_rows or recipe.settings.transform):
         with suppress(NotFiniteError):
-            if (hoped := count(*recipe.read(table, hopeful=True))).n_fitted == table.n_rows:
+            if (hoped := count(*recipe.read(table, assume_complete=True))).n_fitted == table.n_rows:
                 return hoped
     return count(*recipe.read(table))
 
 
 def solve_stream(
-    stream: Stream, recipe: Recipe, census: Census, study: Study, settings: Settings
+    stream: Stream, recipe: Recipe, first: FirstPass, prepared: PreparedData, settings: Settings
 ) -> Solution:
     problem = Problem(
-        study.data.blocks,
-        weighted_divisor(census.weight, census.effective_rows, settings.ddof),
+        prepared.data.blocks,
+        weighted_divisor(first.weight, first.effective_rows, settings.ddof),
         settings.scale,
-        settings.n_components,
-        column_weights=study.column_weights,
-        precision=study.data.precision,
+        settings.wanted,
+        column_weights=prepared.column_weights,
+        precision=prepared.data.precision,
     )
 
     def second_pass(center: FloatArray, axes: FloatArray) -> Moments:
         return stream.total(partial(_rotated, recipe, center, axes), _("Refining the fit"))
 
-    with naming_columns(study.variables):
-        if isinstance(census.sums, Moments):
-            solution = from_moments(problem, census.sums, second_pass)
+    with naming_columns(prepared.variables):
+        if first.sums.scatter.ndim == 2:
+            solution = from_moments(problem, first.sums, second_pass)
         else:
-            solution = _iterate(stream, recipe, problem, census.sums)
-    return conventional(solution, settings.n_components)
+            solution = _iterate(stream, recipe, problem, first.sums)
+    return conventional(solution, settings.wanted)
 
 
 def _rotated(recipe: Recipe, center: FloatArray, axes: FloatArray, chunk: Chunk) -> Moments:
-    data, _omissions = recipe.read(chunk.table())
+    data, _excluded = recipe.read(chunk.table())
     return moments(Rotated(data.values(data.fitted), center, axes), data.weights)
 
 
-def _iterate(stream: Stream, recipe: Recipe, problem: Problem, spreads: Spreads) -> Solution:
-    columns = problem.describe(spreads.origin + spreads.offset, spreads.squares, ALL)
+def _iterate(stream: Stream, recipe: Recipe, problem: Problem, spreads: Moments) -> Solution:
+    columns = problem.describe(spreads.mean, spreads.squares, ALL)
     factor, total = columns.factor[:, None], columns.total_variance
     if total == 0:
         return Solution(columns, np.empty(0), np.empty((len(factor), 0)))
@@ -188,7 +160,7 @@ def _iterate(stream: Stream, recipe: Recipe, problem: Problem, spreads: Spreads)
 
 def _scattered(recipe: Recipe, center: FloatArray, vectors: FloatArray, chunk: Chunk) -> FloatArray:
     """The chunk's centred cross-product times `vectors`, without forming it."""
-    data, _omissions = recipe.read(chunk.table())
+    data, _excluded = recipe.read(chunk.table())
     values, product = data.values(data.fitted), np.zeros_like(vectors)
     for rows in row_blocks(values.shape, fewest=128):
         centred = values.read(rows) - center

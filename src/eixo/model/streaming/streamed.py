@@ -1,102 +1,124 @@
 """The way from a streamed fit back to its rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from eixo.messages import InputError, _
-from eixo.model.fit import Data, Fit
+from eixo.model.data import Data
+from eixo.model.excluded_rows import ExcludedRows
+from eixo.model.fit import Answer, Fit, Ranking, RowSource
+from eixo.model.row_labels import RowLabels
 from eixo.model.streaming.recipe import Recipe
+from eixo.model.streaming.stream_sample import Picked, pick, sample_size
 from eixo.solvers.moments import LARGEST_THREADED_SIDE
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 from eixo.tables.streams.chunk import Chunk
 from eixo.tables.streams.stream import Stream
+from eixo.tables.table import Table
 
-Answer = TypeVar("Answer")
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class StreamedRows(RowSource):
+    """Rows that are read again, a chunk at a time, whenever an analysis needs them."""
 
-@dataclass(frozen=True, eq=False)
-class Streamed:
     stream: Stream
     recipe: Recipe
-    n_read: int
-    has_gaps: bool
-    remembered: dict[Any, Any] = field(default_factory=dict)  # what cost a pass
+    excluded: ExcludedRows
 
-    @cached_property
-    def head(self) -> Data:
-        """The first rows."""
-        return self.recipe.read(self.stream.as_table(self.stream.head))[0]
+    @property
+    def exist(self) -> bool:
+        return True
+
+    @property
+    def n_read(self) -> int:
+        return self.excluded.n_rows
+
+    @property
+    def first(self) -> Data:
+        return self._read_once("first", lambda: self.stream.as_table(self.stream.head))
+
+    @property
+    def have_gaps(self) -> bool:
+        return self.excluded.n_incomplete > 0
+
+    @property
+    def have_supplementary(self) -> bool:
+        return len(self.recipe.settings.supplementary_rows) > 0
 
     def whole(self, purpose: str) -> Data:
-        """Every row in memory, for what cannot be done a chunk at a time."""
-        if "whole" not in self.remembered:
-            self.remembered["whole"] = self.recipe.read(self.stream.whole(purpose))[0]
-        data: Data = self.remembered["whole"]
+        return self._read_once("whole", partial(self.stream.whole, purpose))
+
+    def in_memory_if_room(self) -> RowSource:
+        if not self.stream.is_lazy:
+            with suppress(InputError):
+                return RowSource(self.whole(""))
+        return self
+
+    def total(self, fit: Fit, work: Callable[[Fit], Answer], task: str) -> Answer:
+        on_chunk = self._sent(fit, lambda piece, _chunk: work(piece))
+        with beside_the_parser(len(fit.variables)):
+            answer: Answer = self.stream.total(on_chunk, task)
+        return answer
+
+    def gather(self, fit: Fit, work: Callable[[Fit], Answer]) -> Answer:
+        on_chunk = self._sent(fit, lambda piece, _chunk: work(piece))
+        with beside_the_parser(len(fit.variables)):
+            answer: Answer = self.stream.gather(on_chunk, _("Scoring the rows"))
+        return answer
+
+    def each(
+        self, fit: Fit, work: Callable[[Fit], Answer], ranking: Ranking | None = None
+    ) -> Iterator[tuple[Answer, int]]:
+        share, picked = self._sampled_share(fit), None
+
+        def on_chunk(piece: Fit, chunk: Chunk) -> tuple[Answer, Picked | None]:
+            return work(piece), None if ranking is None else pick(piece, chunk, ranking, share)
+
+        answers = self.stream.each_with_shift(self._sent(fit, on_chunk), _("Writing the scores"))
+        with beside_the_parser(len(fit.variables)):
+            for (answer, some), shift in answers:
+                picked = some if picked is None else picked + some
+                yield answer, shift
+        if picked is not None:
+            self.remembered["sample", ranking] = picked
+
+    def sample(self, fit: Fit, ranking: Ranking | None) -> RowSource:
+        if ("sample", ranking) not in self.remembered:
+            work = self._sent(fit, partial(pick, ranking=ranking, share=self._sampled_share(fit)))
+            with beside_the_parser(len(fit.variables)):
+                picked = self.stream.total(work, _("Going through the rows"))
+            self.remembered["sample", ranking] = picked
+        picked = self.remembered["sample", ranking]
+        data, _excluded = self.recipe.read(self.stream.as_table(picked.rows))
+        if data.labels.are_numbers:
+            numbers = picked.positions + self.stream.first_row
+            data = replace(data, labels=RowLabels.listed(data.table, numbers))
+        return replace(self, data=replace(data, part_of=picked.n_rows, n_extreme=picked.n_extreme))
+
+    def _read_once(self, key: str, table: Callable[[], Table]) -> Data:
+        if key not in self.remembered:
+            self.remembered[key] = self.recipe.read(table())[0]
+        data: Data = self.remembered[key]
         return data
 
+    def _sampled_share(self, fit: Fit) -> float:
+        return sample_size(len(fit.provenance.header)) / self.n_read
 
-@dataclass(frozen=True)
-class OnChunk:
-    """A function of a fit, given the same fit with just one chunk's rows. It can go to a worker."""
+    def _sent(self, fit: Fit, work: Callable[[Fit, Chunk], Any]) -> Callable[[Chunk], Any]:
+        """Wrap `work` so that it gets the fit with one chunk's rows. It is small enough to send."""
+        light = fit.with_data(None).with_provenance(notes=())
+        recipe, first_row, n_read = self.recipe, self.stream.first_row, self.n_read
 
-    fit: Fit
-    recipe: Recipe
-    first_row: int
-    n_read: int
-    work: Callable[[Fit, Chunk], Any]
+        def on_chunk(chunk: Chunk) -> Any:
+            data, _excluded = recipe.read(chunk.table(first_row + chunk.start))
+            return work(light.with_data(replace(data, part_of=n_read)), chunk)
 
-    @classmethod
-    def of(cls, fit: Fit, work: Callable[[Fit, Chunk], Any]) -> "OnChunk":
-        assert fit.streamed is not None
-        return cls(
-            without_rows(fit),
-            fit.streamed.recipe,
-            fit.streamed.stream.first_row,
-            fit.streamed.n_read,
-            work,
-        )
-
-    def __call__(self, chunk: Chunk) -> Any:
-        data, _omissions = self.recipe.read(chunk.table(self.first_row + chunk.start))
-        return self.work(replace(self.fit, data=replace(data, part_of=self.n_read)), chunk)
+        return on_chunk
 
 
 def beside_the_parser(n_columns: int) -> AbstractContextManager[object]:
     """Between small products BLAS's threads would spin, on cores that the next chunk needs."""
     return SINGLE_THREADED_BLAS.held() if n_columns <= LARGEST_THREADED_SIDE else nullcontext()
-
-
-def without_rows(fit: Fit) -> Fit:
-    """What can be sent to a worker."""
-    return replace(fit, data=None, streamed=None, notes=())
-
-
-def total(fit: Fit, work: Callable[[Fit], Answer], task: str) -> Answer:
-    """What `work` gives for all the rows: at once, or added up over a stream's chunks."""
-    if fit.streamed is None:
-        return work(fit)
-    on_chunk = OnChunk.of(fit, lambda piece, _chunk: work(piece))
-    with beside_the_parser(len(fit.variables)):
-        answer: Answer = fit.streamed.stream.total(on_chunk, task)
-    return answer
-
-
-def gathered(fit: Fit, work: Callable[[Fit], Answer]) -> Answer:
-    """The labelled table that `work` gives, with a line for each row. From Dask it is lazy."""
-    if fit.streamed is None:
-        return work(fit)
-    on_chunk = OnChunk.of(fit, lambda piece, _chunk: work(piece))
-    with beside_the_parser(len(fit.variables)):
-        answer: Answer = fit.streamed.stream.gather(on_chunk, _("Scoring the rows"))
-    return answer
-
-
-def in_memory_if_room(fit: Fit) -> Fit:
-    """For an analysis that can do without the rows, but says more with them."""
-    if fit.streamed is not None and not fit.streamed.stream.is_lazy:
-        with suppress(InputError):
-            return replace(fit, data=fit.streamed.whole(""), streamed=None)
-    return fit

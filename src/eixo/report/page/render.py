@@ -1,37 +1,36 @@
 """Put the chapters in order, and write them with their style and scripts as one file."""
 
+import platform
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from importlib.metadata import version
 from importlib.resources import files
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from eixo.messages import _, current_language, number, printable
-from eixo.model.fit import Fit
-from eixo.report.page.analyses import Analyses
-from eixo.report.page.chapters import components, data, findings, methods, rows
-from eixo.report.part import Part
-from eixo.report.parts.overview import file_name
-from eixo.solvers.threads import SINGLE_THREADED_BLAS
-
-CHAPTERS = (
-    findings.findings,
-    data.data,
-    data.correlations,
-    data.scaling,
-    components.variance,
-    components.loadings,
-    rows.biplots,
-    rows.exploring,
-    rows.groups,
-    rows.supplements,
-    rows.outliers,
-    components.rotation,
-    components.prediction,
+from eixo.document.blocks import (
+    FINDINGS,
+    Addition,
+    Aside,
+    Block,
+    Caution,
+    Chapter,
+    Code,
+    Heading,
+    Headline,
+    Method,
+    PageItem,
+    Quote,
 )
+from eixo.document.sections import Bullets
+from eixo.messages import _, current_language, number, printable
+from eixo.solvers.threads import SINGLE_THREADED_BLAS
+from eixo.workflow import Outcome
 
+LIBRARIES = ("numpy", "scipy", "pandas", "polars")
 
 _VALUE = (
     r"keep|drop|zero|missing|none|labels|numbers|impute|complete|hellinger|clr|snv|[.,](?= )|-?\d+"
@@ -39,24 +38,53 @@ _VALUE = (
 _FLAG = rf"(?<=[ (])--[a-z][a-z-]*(?: (?:{_VALUE})(?![\w/]))?"
 
 
-def write_page(fit: Fit, parts: Sequence[Part], source_code: str, path: Path) -> None:
-    """`parts` are the analyses asked for, and `source_code` is what a user runs to get this."""
-    study = Analyses(fit, parts)
+def write_page(outcome: Outcome, source_code: str, path: Path) -> None:
+    """`source_code` is what a user runs to get this page again."""
     with SINGLE_THREADED_BLAS.held():  # many small products, on which threads only wait
-        chapters = [chapter for write in CHAPTERS if (chapter := write(study)) is not None]
-    page = (
-        _templates()
-        .get_template("page.html")
-        .render(
-            language=current_language(),
-            decimal=number(0.5)[1],
-            file=file_name(fit),
-            headline=list(findings.headline(study)),
-            chapters=[*chapters, methods.methods(study, source_code)],
-            words=_words(),
-        )
+        items = list(outcome.page_items())
+    source = outcome.fit.provenance.source
+    page = _templates().get_template("page.html")
+    text = page.render(
+        language=current_language(),
+        decimal=number(0.5)[1],
+        file=source and PurePath(source).name,
+        headline=[(item.value, item.meaning) for item in items if isinstance(item, Headline)],
+        chapters=[*_chapters(items), _methods(items, source_code)],
+        words=_words(),
     )
-    path.write_text(page, encoding="utf-8", errors="replace")
+    path.write_text(text, encoding="utf-8", errors="replace")
+
+
+def _chapters(items: Sequence[PageItem]) -> Iterator[Chapter]:
+    """Each chapter, with what later analyses add to it."""
+    additions = [item for item in items if isinstance(item, Addition)]
+    if cautions := [item.text for item in items if isinstance(item, Caution)]:
+        heading = Heading(_("What to be careful about"))
+        additions.append(Addition(FINDINGS, [heading, Bullets(cautions)]))
+    for chapter in (item for item in items if isinstance(item, Chapter)):
+        added = (block for one in additions if one.anchor == chapter.anchor for block in one.body)
+        yield replace(chapter, body=[*chapter.body, *added])
+
+
+def _methods(items: Sequence[PageItem], source_code: str) -> Chapter:
+    sentences = [item.text for item in items if isinstance(item, Method)]
+    sentences.append(_("The analysis was run with eixo {version}.", version=version("eixo")))
+    versions = [f"eixo {version('eixo')}", f"Python {platform.python_version()}"]
+    versions += [f"{library} {version(library)}" for library in LIBRARIES]
+    body: list[Block] = [
+        Quote(" ".join(sentences)),
+        Heading(_("To reproduce this report")),
+        Code(source_code),
+        Aside(
+            _(
+                "Made with {versions}. Random draws have fixed seeds, so the same data gives the "
+                "same numbers.",
+                versions=versions,
+            )
+        ),
+    ]
+    guide = _("The paragraph is ready for a paper. Add where the data came from.")
+    return Chapter("methods", _("Methods"), guide, body)
 
 
 def _templates() -> Environment:

@@ -1,0 +1,1 @@
+"""A folder for each analysis: its formulas, result, figure, sentences and tables."""

@@ -1,0 +1,46 @@
+"""What the workflow knows of an analysis."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from eixo.document.part import Part
+from eixo.model.fit import Fit
+from eixo.model.settings import Settings
+from eixo.options import check
+from eixo.tables.table import Table
+
+if TYPE_CHECKING:
+    from eixo.document.blocks import PageItem
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Its fields are its options. A subclass stands in the `__init__.py` of its own folder.
+
+    Its methods import the rest of the folder only when they run, so the command starts quickly.
+    """
+
+    topic: ClassVar[str] = "How many components, and how sure"  # of its options, in the help
+    precedence: ClassVar[int] = 0  # above 0 if its part sets the count; the highest runs first
+
+    def __post_init__(self) -> None:
+        check(self)
+
+    def before_fit(self, settings: Settings, table: Table) -> Settings:
+        """Check the options against the table, and change the fit's if the analysis needs to."""
+        return settings
+
+    def part(self, fit: Fit, seed: int) -> Part | None:
+        """Its share of the summary, the JSON and the exports, or None if it was not asked for."""
+        return None
+
+    def on_page(self, page: Any) -> "Iterator[PageItem]":
+        """Its share of the report, from the function `items` of the folder's `page.py`."""
+        yield from import_module(f"{type(self).__module__}.page").items(page)
+
+    @classmethod
+    def saved(cls, fit: Fit) -> Mapping[str, object]:
+        """What a saved model must hold for the analysis to work without the rows."""
+        return {}

@@ -1,0 +1,203 @@
+"""Find the target, and the rows and variables from which it may be predicted."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from eixo.analyses.common.observed import problem_with_gaps
+from eixo.arrays import ALL, AnyArray, FloatArray, IndexArray, Selection, positions, subset
+from eixo.messages import InputError, Note, Option, _, counted_note, ngettext, note
+from eixo.model.alignment import aligned
+from eixo.model.data import Data
+from eixo.model.fit import Fit
+from eixo.model.supplements import Grouping, Measure, as_grouping, read_column
+from eixo.solvers.problem import Problem
+from eixo.tables.sources import as_table
+
+# Every row is compared with every class, so the cost grows with their product.
+MOST_CLASSES = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """As blocks, it is one column of numbers, or a column of ones and zeros for each class."""
+
+    name: Hashable
+    values: AnyArray  # numbers, or positions in `classes`
+    classes: tuple[str, ...] = ()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.values), max(len(self.classes), 1)
+
+    def read(self, rows: Selection = ALL, columns: Selection = ALL) -> FloatArray:
+        cells = self.values[rows, None]
+        block = cells == np.arange(len(self.classes)) if self.classes else cells
+        return block[:, columns].astype(np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    target: Target
+    problem: Problem  # without the target's own column, and the rows in which it is missing
+    rows: IndexArray  # those of the problem, among the table's
+    columns: IndexArray  # those of the problem, among the fit's variables
+    notes: tuple[Note, ...]
+
+
+def task_for(fit: Fit, given: Any, as_classes: bool = False) -> Task:
+    """`given` is the name of a column, or a value for each row of the table."""
+    data = fit.rows.whole(_("cross-validation"))
+    problem = problem_with_gaps(fit, _("cross-validation"))
+    column, twins = _read(fit, data, given)
+    notes = [_left_out(fit, twins)] if len(twins) else []
+    if as_classes and isinstance(column, Measure):
+        column = as_grouping(column.name, column.values)
+
+    rows = positions(data.fitted, data.table.n_rows)
+    known = (
+        ~np.isnan(column.values[rows]) if isinstance(column, Measure) else column.codes[rows] >= 0
+    )
+    if not known.all():
+        notes.append(_without_target(data, rows[~known]))
+    kept = np.delete(np.arange(len(fit.variables)), twins)
+    problem = replace(
+        problem,
+        values=subset(problem.values, np.flatnonzero(known), kept),
+        weights=None if problem.weights is None else problem.weights[known],
+        column_weights=None
+        if fit.standardisation.column_weights is None
+        else fit.standardisation.column_weights[kept],
+        precision=data.precision if isinstance(data.precision, float) else data.precision[kept],
+    )
+    return Task(_target(column, rows[known]), problem, rows[known], kept, tuple(notes))
+
+
+def require_foldable(target: Target, folds: int) -> None:
+    """Every class is in every fold, unless each row is a fold."""
+    n_rows = len(target.values)
+    if folds > n_rows:
+        raise InputError(
+            _(
+                "{option} is more than the {n:,} rows that have a target. {each} leaves out one "
+                "row at a time.",
+                option=Option("folds", folds),
+                n=n_rows,
+                each=Option("folds", n_rows),
+            )
+        )
+    sizes = np.bincount(target.values) if target.classes else np.empty(0)
+    if len(small := np.flatnonzero(sizes < (2 if folds == n_rows else folds))):
+        remedy = note("Merge small classes, or leave their rows out.")
+        if sizes.min() >= 2:
+            remedy = note(
+                "Use {option}, or merge classes.", option=Option("folds", int(sizes.min()))
+            )
+        raise InputError(
+            ngettext(
+                "The class {names!q} of {target!q} has too few rows ({fewest:,}) for {folds:,} "
+                "folds. {remedy}",
+                "The classes {names!q} of {target!q} have too few rows (down to {fewest:,}) for "
+                "{folds:,} folds. {remedy}",
+                len(small),
+                names=[target.classes[place] for place in small.tolist()],
+                target=target.name,
+                fewest=int(sizes.min()),
+                folds=folds,
+                remedy=remedy,
+            )
+        )
+
+
+def _read(fit: Fit, data: Data, given: Any) -> tuple[Measure | Grouping, IndexArray]:
+    """The target for every row of the table, and the variables that are the target itself."""
+    table = data.table
+    if np.ndim(given) == 0:
+        column = read_column(table, int(table.locate([given], "target")[0]), data.labels)
+        return column, np.flatnonzero([name == column.name for name in fit.variables])
+    if np.ndim(given) != 1:
+        raise InputError(_("The target must be a single column."))
+    values = aligned(given, data.labels, "target", data.supplementary_rows)
+    column = read_column(as_table(values.to_frame(values.name or "target")), 0, data.labels)
+    numbers = column.values if isinstance(column, Measure) else column.codes
+    own = table.numbers(table.locate(fit.variables, "target"))
+    alike = np.isclose(own.read(slice(16)), numbers[:16, None], rtol=1e-6, atol=0, equal_nan=True)
+    twins = [
+        place
+        for place in np.flatnonzero(alike.all(axis=0)).tolist()
+        if np.array_equal(own.read(ALL, slice(place, place + 1))[:, 0], numbers, equal_nan=True)
+    ]
+    return column, np.array(twins, dtype=np.intp)
+
+
+def _target(column: Measure | Grouping, rows: IndexArray) -> Target:
+    if isinstance(column, Measure):
+        target = Target(column.name, column.values[rows])
+    else:
+        present, codes = np.unique(column.codes[rows], return_inverse=True)
+        target = Target(column.name, codes, tuple(column.levels[code] for code in present.tolist()))
+    if len(target.classes) > MOST_CLASSES:
+        raise InputError(
+            _(
+                "The target {name!q} has {count:,} classes, and the limit is {most:,}. If it is an "
+                "identifier, choose another target. Otherwise, merge classes.",
+                name=column.name,
+                count=len(target.classes),
+                most=MOST_CLASSES,
+            )
+        )
+    if len(rows) < 4:
+        raise InputError(
+            _(
+                "Cross-validation needs at least 4 rows with a value of {name!q}, and there are "
+                "{n}.",
+                name=column.name,
+                n=len(rows),
+            )
+        )
+    if target.values.min() == target.values.max():
+        raise InputError(
+            _(
+                "The target {name!q} is constant in the fitted rows, so there is nothing to "
+                "predict. Choose another.",
+                name=column.name,
+            )
+        )
+    return target
+
+
+def _left_out(fit: Fit, twins: IndexArray) -> Note:
+    name = fit.variables[int(twins[0])]
+    if len(twins) == len(fit.variables):
+        raise InputError(_("The target {name!q} is the only variable to predict from.", name=name))
+    if fit.preprocessing.mixes_columns:
+        raise _leak(name, Option("transform", fit.preprocessing.transform))
+    if fit.provenance.robust:
+        raise _leak(name, Option("robust", True))
+    return note(
+        "The target {name!q} is one of the variables, so the components are made without it here.",
+        name=name,
+    )
+
+
+def _leak(name: Hashable, option: Option) -> InputError:
+    return InputError(
+        _(
+            "The target {name!q} is one of the variables, and through {option} it has shaped what "
+            "would predict it. Fit again, with {exclude}.",
+            name=name,
+            option=option,
+            exclude=Option("exclude", str(name)),
+        )
+    )
+
+
+def _without_target(data: Data, rows: IndexArray) -> Note:
+    return counted_note(
+        "{count:,} row has no target, and is left out of the cross-validation: {rows!q}.",
+        "{count:,} rows have no target, and are left out of the cross-validation: {rows!q}.",
+        len(rows),
+        rows=data.labels.texts(rows),
+    ).as_warning()

@@ -1,0 +1,1 @@
+"""The figures that show rows on the components: scores, biplots and the circle."""

@@ -1,0 +1,57 @@
+"""What a summary says, as plain data that a terminal or a page can lay out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from eixo.messages import Note, number
+
+MOST_COMPONENTS_SHOWN = 15
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A small table of finished text. The first cell of a row names it."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: Sequence[int] = (0,)  # set to the left and wrapped; the others are numbers
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    body: Sequence[str | Bullets | Grid]
+
+
+def fixed(value: float, decimals: int = 3) -> str:
+    """With no minus sign before a zero, and a dash for what has no value."""
+    return "-" if np.isnan(value) else number(value, f"z.{decimals}f")
+
+
+def percent(share: float, decimals: int = 2) -> str:
+    return number(share, f"z.{decimals}%")
+
+
+def significant(value: float) -> str:
+    """For a number of any size: six decimals where they show it well, else six digits."""
+    if np.isnan(value):
+        return "-"
+    return number(value, ".6f" if value == 0 or 1e-3 <= abs(value) < 1e5 else ".5e")
+
+
+def bullets(notes: Iterable[Note]) -> list[Bullets]:
+    """No block at all where there is no note."""
+    return [Bullets(texts)] if (texts := [str(note) for note in notes]) else []
+
+
+def p_value(value: float) -> str:
+    if np.isnan(value):
+        return "-"
+    return f"< {number(0.001)}" if value < 0.001 else number(value, ".3f")

@@ -1,0 +1,125 @@
+"""An exported table, at full precision."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import numpy as np
+
+from eixo.arrays import ALL, AnyArray, FloatArray, Selection
+from eixo.messages import printable
+from eixo.model.data import Data
+from eixo.model.fit import Fit
+from eixo.model.frames import component_names
+from eixo.model.row_labels import RowLabels
+from eixo.options import require_choice
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# A spreadsheet would run such a cell as a formula, unless it is just a signed number.
+_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
+_NUMBER = r"^[+\-]\d*[.,]?\d+(?:[eE][+\-]?\d+)?$"
+
+# What a file starts with, and how it is written. Without that mark, Excel misreads accents.
+CSV_DIALECTS: dict[str, tuple[bytes, dict[str, Any]]] = {
+    "standard": (b"", {}),
+    "excel-br": (BOM_UTF8, {"separator": ";", "decimal_comma": True, "line_terminator": "\r\n"}),
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The first column names the rows. Headings may repeat, as they can be users' own."""
+
+    name: str
+    headings: Sequence[Hashable]
+    columns: Sequence[AnyArray | Sequence[object]]
+
+    @classmethod
+    def of(cls, name: str, columns: Mapping[str, AnyArray | Sequence[object]]) -> "Sheet":
+        return cls(name, list(columns), list(columns.values()))
+
+    def beside(self, heading: str, column: AnyArray | Sequence[object]) -> "Sheet":
+        return Sheet(self.name, [*self.headings, heading], [*self.columns, column])
+
+    def printable(self) -> "Sheet":
+        """For a terminal, on which control characters in a label would act."""
+        labels = list(map(printable, self.columns[0]))
+        return Sheet(self.name, list(map(printable, self.headings)), [labels, *self.columns[1:]])
+
+
+def by_variable(
+    name: str, fit: Fit, values: FloatArray, headings: Sequence[Hashable] | None = None
+) -> Sheet:
+    """A line for each variable; the columns are components unless `headings` are given."""
+    headings = component_names(values.shape[1]) if headings is None else headings
+    return Sheet(name, ["variable", *headings], [list(map(str, fit.variables)), *values.T])
+
+
+def by_row(
+    name: str,
+    data: Data,
+    values: FloatArray,
+    rows: Selection,
+    headings: Sequence[Hashable] | None = None,
+) -> Sheet:
+    """Some lines of `values`, which has one for every row of the table."""
+    headings = component_names(values.shape[1]) if headings is None else headings
+    return labelled(name, data.labels, headings, values[rows].T, rows)
+
+
+def labelled(
+    name: str,
+    labels: RowLabels,
+    headings: Sequence[Hashable],
+    columns: Iterable[AnyArray],
+    rows: Selection = ALL,
+) -> Sheet:
+    """Columns that have a line for each of `rows`, after those rows' labels."""
+    names = labels.cells(rows) if labels.are_numbers else labels.texts(rows)
+    return Sheet(name, [labels.name or "row", *headings], [names, *columns])
+
+
+def as_polars(sheet: Sheet) -> "pl.DataFrame":
+    """With the columns numbered, as headings may repeat."""
+    import polars as pl
+
+    return pl.DataFrame(
+        [
+            pl.Series(
+                str(place),
+                column,
+                None if len(column) or isinstance(column, np.ndarray) else pl.String,
+                nan_to_null=True,
+                strict=isinstance(column, np.ndarray),
+            )
+            for place, column in enumerate(sheet.columns)
+        ]
+    )
+
+
+def write_csv(
+    sheet: Sheet, target: Path | BinaryIO, headed: bool = True, dialect: str = "standard"
+) -> None:
+    import polars as pl
+
+    require_choice("csv", dialect, tuple(CSV_DIALECTS))
+    opening, style = CSV_DIALECTS[dialect]
+    frame, text = as_polars(sheet), pl.col(pl.String)
+    risky = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
+    frame = frame.with_columns(pl.when(risky).then("'" + text).otherwise(text).name.keep())
+    headings = pl.DataFrame([[_as_text(str(heading)) for heading in sheet.headings]], orient="row")
+    with target.open("wb") if isinstance(target, Path) else nullcontext(target) as file:
+        if headed:
+            file.write(opening)
+            headings.write_csv(file, include_header=False, **style)
+        frame.write_csv(file, include_header=False, **style)
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if re.search(_FORMULA, cell) and not re.match(_NUMBER, cell) else cell

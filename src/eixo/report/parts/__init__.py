@@ -1,1 +1,0 @@
-"""What each analysis adds to the summary, the JSON object and the exported files."""

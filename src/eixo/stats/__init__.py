@@ -1,1 +1,0 @@
-"""What follows from a fit, a module for each analysis."""

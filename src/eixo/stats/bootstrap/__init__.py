@@ -1,1 +1,0 @@
-"""How much a fit would change with another sample of rows."""

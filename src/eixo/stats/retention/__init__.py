@@ -1,1 +1,0 @@
-"""How many components to keep: the rules, and the recommendation."""
