@@ -9,14 +9,22 @@ from pathlib import Path
 from string import Formatter
 
 import click
-import polib
 import pytest
 
 from eixo.messages.catalogue import catalogue_path
-from tools.templates import OF_CLICK, OF_THE_SYSTEM, Template, calls, templates
-from tools.translations import refresh, template_of
+from tools.translations import (
+    OF_CLICK,
+    OF_THE_SYSTEM,
+    calls,
+    entries,
+    forms_of,
+    is_translated,
+    refresh,
+    templates,
+)
 
-CATALOGUE = polib.pofile(str(catalogue_path("pt-BR")))
+PATH = catalogue_path("pt-BR")
+CATALOGUE = entries(PATH)
 
 
 def placeholders(text):
@@ -25,25 +33,28 @@ def placeholders(text):
 
 
 def pairs():
-    for entry in CATALOGUE.translated_entries():
-        portuguese = entry.msgstr_plural.values() or [entry.msgstr]
-        yield from zip(filter(None, template_of(entry)), portuguese, strict=True)
+    for entry in filter(is_translated, CATALOGUE):
+        yield from zip(forms_of(entry.id), forms_of(entry.string), strict=True)
 
 
 def test_every_template_is_translated_and_no_translation_is_left_over():
     wanted = templates()
-    translated = set(map(template_of, CATALOGUE.translated_entries()))
+    translated = {entry.id for entry in CATALOGUE if is_translated(entry)}
     assert {template: wanted[template] for template in wanted.keys() - translated} == {}
-    assert sorted(map(template_of, CATALOGUE)) == sorted(wanted)
+    assert [entry.id for entry in CATALOGUE] == sorted(wanted, key=forms_of)
 
 
 def test_no_entry_is_fuzzy_obsolete_or_tied_to_a_line():
-    odd = [entry.msgid for entry in CATALOGUE if entry.fuzzy or entry.obsolete or entry.occurrences]
-    assert odd == []
+    assert re.findall(r"^#(?:[~:]|,.*fuzzy).*", PATH.read_text(encoding="utf-8"), re.M) == []
+
+
+def test_no_template_has_two_entries():
+    """Babel would keep one of them in silence."""
+    assert PATH.read_text(encoding="utf-8").count("\nmsgid ") == 1 + len(CATALOGUE)
 
 
 def test_every_template_is_a_literal():
-    assert [call.place for call in calls() if call.template is None] == []
+    assert [place for template, place in calls() if template is None] == []
 
 
 def test_both_languages_have_the_same_placeholders():
@@ -58,32 +69,36 @@ def test_both_languages_name_the_same_flags():
 def test_the_messages_listed_for_click_are_those_it_has():
     sources = (ast.parse(path.read_bytes()) for path in Path(click.__file__).parent.glob("*.py"))
     texts = {n.value for tree in sources for n in ast.walk(tree) if isinstance(n, ast.Constant)}
-    assert {form for template in OF_CLICK for form in template if form} - texts == set()
+    assert {form for template in OF_CLICK for form in forms_of(template)} - texts == set()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows words some reasons differently")
 def test_the_reasons_listed_for_the_system_are_those_it_gives():
     reasons = set(map(os.strerror, errno.errorcode))
-    assert {template.singular for template in OF_THE_SYSTEM} - reasons == set()
+    assert set(OF_THE_SYSTEM) - reasons == set()
 
 
 def test_a_template_that_is_not_a_literal_is_found(tmp_path):
     (tmp_path / "module.py").write_text(
         '_("a" "b")\nnote(f"{a}")\n_(text)\nngettext("one", "many", 2)\ncounted_note("one", b, 2)\n'
     )
-    found = [call.template for call in calls(tmp_path)]
-    assert found == [Template("ab"), None, None, Template("one", "many"), None]
+    found = [template for template, _place in calls(tmp_path)]
+    assert found == ["ab", None, None, ("one", "many"), None]
 
 
-def test_a_refresh_adds_drops_and_marks_what_was_reworded():
-    catalogue = polib.POFile()
-    for english, portuguese in [("Row", "Linha"), ("Gone", "Foi-se"), ("Keep it all.", "Retenha.")]:
-        catalogue.append(polib.POEntry(msgid=english, msgstr=portuguese))
-    refresh(catalogue, [Template("Row"), Template("Keep it all!"), Template("A cell", "Cells")])
-    assert [
-        (entry.msgid, entry.msgstr, entry.msgstr_plural, entry.fuzzy) for entry in catalogue
-    ] == [
-        ("A cell", "", {0: "", 1: ""}, False),
-        ("Keep it all!", "Retenha.", {}, True),
-        ("Row", "Linha", {}, False),
-    ]
+def test_a_refresh_adds_drops_and_marks_what_was_reworded(tmp_path):
+    path = tmp_path / "pt_BR.po"
+    path.write_text(
+        PATH.read_text(encoding="utf-8").partition("\n\n")[0]
+        + '\n\nmsgid "Row"\nmsgstr "Linha"\n\nmsgid "Gone"\nmsgstr "Foi-se"\n\n'
+        'msgid "Keep it all."\nmsgstr "Retenha."\n\n'
+        'msgid "one"\nmsgid_plural "two"\nmsgstr[0] "um"\nmsgstr[1] "dois"\n'
+    )
+    for _again in range(2):
+        refresh(path, ["Row", "Keep it all!", ("A cell", "Cells"), ("one", "many")])
+        assert [(entry.id, entry.string, entry.fuzzy) for entry in entries(path)] == [
+            (("A cell", "Cells"), ("", ""), False),
+            ("Keep it all!", "Retenha.", True),
+            ("Row", "Linha", False),
+            (("one", "many"), ("um", "dois"), True),
+        ]

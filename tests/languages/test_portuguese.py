@@ -128,11 +128,21 @@ def test_nothing_is_translated_at_import():
     """Or a Brazilian machine would show it in Portuguese whatever --lang says."""
     program = (
         "import gettext, sys, eixo.cli.main, eixo.api.plotting;"
-        "print('polib' in sys.modules, gettext.textdomain())"
+        "print('babel' in sys.modules, gettext.textdomain())"
     )
     brazil = os.environ | {"LANGUAGE": "pt_BR"}
     printed = subprocess.check_output([sys.executable, "-c", program], env=brazil, text=True)
     assert printed.split() == ["False", "messages"]
+
+
+def test_a_time_zone_that_names_a_folder_does_no_harm():
+    program = (
+        "import os, eixo; eixo.set_language('pt');"
+        "print(eixo.messages._('Eigenvalue'), os.environ['TZ'])"
+    )
+    zone = os.environ | {"TZ": "Brazil"}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=zone, text=True)
+    assert printed.split() == ["Autovalor", "Brazil"]
 
 
 def test_an_error_in_python():
