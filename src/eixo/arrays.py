@@ -31,24 +31,24 @@ class Blocks(Protocol):
 
 
 class Stored(ABC):
-    """Blocks that the solvers multiply in a form of their own: sparse, or on a device."""
+    """Blocks that the solvers multiply without converting them: sparse, or on a device."""
 
     @abstractmethod
     def select(self, rows: Selection, columns: Selection) -> Blocks:
-        """Some rows and columns, in the same form."""
+        """Return some rows and columns, stored in the same way."""
 
     @abstractmethod
     def fingerprint(self) -> list[AnyArray]:
-        """Arrays that change if a cell does."""
+        """Return arrays that change if any cell changes."""
 
     @abstractmethod
     def is_finite(self) -> bool:
-        """True if a quick look rules out any missing or infinite cell."""
+        """Return True if a quick check shows that no cell is missing or infinite."""
 
 
 @dataclass(frozen=True)
 class Dense:
-    """An array as blocks."""
+    """A NumPy array that is read through the `Blocks` protocol."""
 
     array: AnyArray
 
@@ -64,7 +64,7 @@ class Dense:
 
 @dataclass(frozen=True)
 class Subset:
-    """Some rows and columns of other blocks."""
+    """A view of some rows and columns of another table."""
 
     whole: Blocks
     rows: Selection
@@ -84,7 +84,7 @@ class Subset:
 
 @dataclass(frozen=True)
 class Patched:
-    """Other blocks, with some rows (in rising order) replaced."""
+    """A view of another table with some rows replaced. `rows` must be in increasing order."""
 
     whole: Blocks
     rows: IndexArray
@@ -104,7 +104,7 @@ class Patched:
 
 
 def subset(whole: Blocks, rows: Selection = ALL, columns: Selection = ALL) -> Blocks:
-    """`whole` itself where nothing is left out."""
+    """Select rows and columns. If nothing is left out, return `whole` itself."""
     rows, columns = compact(rows), compact(columns)
     part = Subset(whole, rows, columns)
     unchanged = isinstance(rows, slice) and isinstance(columns, slice) and part.shape == whole.shape
@@ -114,7 +114,7 @@ def subset(whole: Blocks, rows: Selection = ALL, columns: Selection = ALL) -> Bl
 
 
 def compact(selection: Selection) -> Selection:
-    """Consecutive positions as a slice, which reads without a copy."""
+    """Turn consecutive positions into a slice, which can be read without a copy."""
     if isinstance(selection, slice) or len(selection) == 0:
         return selection
     first, last = int(selection[0]), int(selection[-1])
@@ -123,16 +123,17 @@ def compact(selection: Selection) -> Selection:
 
 
 def size(selection: Selection, length: int) -> int:
-    """How many of `length` positions are selected."""
+    """Count the positions that are selected out of `length`."""
     return len(range(length)[selection]) if isinstance(selection, slice) else len(selection)
 
 
 def positions(selection: Selection, length: int) -> IndexArray:
-    """The selected positions, spelled out."""
+    """Return the selected positions as an array of indices."""
     return np.arange(*selection.indices(length)) if isinstance(selection, slice) else selection
 
 
 def _within(outer: Selection, inner: Selection, length: int) -> Selection:
+    """Compose two selections: `inner` selects among the positions that `outer` selects."""
     if not isinstance(outer, slice):
         return outer[inner]
     span = range(length)[outer]

@@ -1,7 +1,7 @@
-"""Where the passes over a table run: here with NumPy, or on a GPU through the array API.
+"""Run the passes over a table on the processor with NumPy, or on a GPU through the array API.
 
-Only blocks and their products live on a device; the small matrices come back to the host. Products
-there are in float64, which no reduced-precision setting (TF32, autocast) touches.
+Only blocks and their products are on a device, and the small matrices return to the host. Products
+on a device are in float64, which reduced-precision settings (TF32, autocast) do not affect.
 """
 
 import sys
@@ -16,12 +16,12 @@ from eixo.arrays import ALL, AnyArray, Blocks, Selection, Stored, Subset, subset
 from eixo.messages import InputError, Option, _
 
 ARRAY_TYPES = {"torch": "Tensor", "cupy": "ndarray", "array_api_strict._array_object": "Array"}
-# 256 MB of float64: enough to keep a GPU busy.
+# A block of 256 MB in float64 is large enough to keep a GPU busy.
 DEVICE_BLOCK_CELLS = 2**25
 
 
 class Host:
-    """NumPy, whose arrays need no moving."""
+    """The processor, which computes with NumPy and needs no transfer of arrays."""
 
     xp: Any = np
     most_threads: int | None = None
@@ -36,7 +36,7 @@ class Host:
         return values.read(rows, columns)
 
     def multiply(self, left: Any, right: Any, out: Any) -> Any:
-        """`out` may be used for the product, to spare an allocation."""
+        """Return left @ right. It may be written into `out`, to save an allocation."""
         return np.matmul(left, right, out=out)
 
 
@@ -45,6 +45,8 @@ HOST = Host()
 
 @dataclass(frozen=True)
 class Device(Host):
+    """A device of an array API library. `put` moves an array to it, and `fetch` brings one back."""
+
     library: str  # the name of its array API namespace, since a module cannot be pickled
     where: Any
     most_threads = 1
@@ -77,7 +79,7 @@ class Device(Host):
         return np.from_dlpack(self.plain(array), device="cpu")
 
     def plain(self, array: Any) -> Any:
-        """Without a gradient, and in a type that NumPy has: float32 holds a bfloat16 exactly."""
+        """Detach any gradient, and convert bfloat16, which NumPy lacks, exactly to float32."""
         array = array.detach() if hasattr(array, "detach") else array
         return self.put(array, np.float32) if "bfloat16" in str(array.dtype) else array
 
@@ -91,7 +93,7 @@ class Device(Host):
 
 @dataclass(frozen=True)
 class DeviceArray:
-    """An array of another library as blocks, which are that library's arrays too."""
+    """An array of another library, read in blocks that are also arrays of that library."""
 
     array: Any
 
@@ -114,7 +116,10 @@ class DeviceArray:
 
 @dataclass(frozen=True)
 class OnDevice(Stored):
-    """Blocks to multiply on a device, where they live or are moved. `read` gives host arrays."""
+    """Blocks that are multiplied on a device, and moved there unless they are `resident`.
+
+    `read` returns NumPy arrays.
+    """
 
     source: Blocks
     device: Device
@@ -131,7 +136,7 @@ class OnDevice(Stored):
         return replace(self, source=subset(self.source, rows, columns))
 
     def fingerprint(self) -> list[AnyArray]:
-        """A random combination of each row's cells, which any change but a freak one moves."""
+        """Return a random weighted sum of each row, which almost any change of a cell alters."""
         xp, sums = self.device.xp, []
         dtype = np.float64 if self.device.has_float64 else np.float32
         mix = self.device.put(np.random.default_rng(0).uniform(1, 2, self.shape[1]), dtype)
@@ -153,12 +158,12 @@ class OnDevice(Stored):
 
 
 def device_of(values: Blocks) -> Host:
-    """A device without float64 cannot keep the accuracy promise, so its blocks come to the host."""
+    """Return where to multiply these blocks. A device without float64 is too inaccurate to use."""
     return values.device if isinstance(values, OnDevice) and values.device.has_float64 else HOST
 
 
 def placed(values: Blocks, original: Blocks, asked: Any) -> Blocks:
-    """`values`, made from `original`, for the device asked for or else for the original's own."""
+    """Assign `values` to the device asked for, or else to that of the `original` they came from."""
     own = original.device if isinstance(original, OnDevice) else None
     device = own if asked is None else find_device(asked)
     if isinstance(values, OnDevice):
@@ -176,14 +181,14 @@ def is_device_array(data: object) -> bool:
 
 
 def find_device(given: Any) -> Device | None:
-    """From a name such as "cuda:1", or a library's own device object. None stands for the host."""
+    """Find a device from a name such as "cuda:1" or a library's device object. None is the host."""
     if given is None or (isinstance(given, str) and given == "cpu"):
         return None
     named = isinstance(given, str)
     reason = _("It needs PyTorch or CuPy, and neither is installed.")
     for library in ("torch", "cupy") if named else (type(given).__module__.partition(".")[0],):
         try:
-            return Device.of(_probe(import_module(library), given))
+            return Device.of(_test_array(import_module(library), given))
         except ImportError:
             continue
         except Exception as error:  # each library has its own ways to refuse a device
@@ -198,7 +203,7 @@ def find_device(given: Any) -> Device | None:
     )
 
 
-def _probe(library: Any, given: Any) -> Any:
+def _test_array(library: Any, given: Any) -> Any:
     if library.__name__ != "cupy":
         return library.zeros(1, device=given)
     number = given.removeprefix("cuda").lstrip(":") or 0 if isinstance(given, str) else given.id

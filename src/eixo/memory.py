@@ -6,7 +6,7 @@ ALWAYS_FITS = 2**28
 
 
 def require_memory(cells: int, way_on: str | Note) -> None:
-    """Stop unless there is room for `cells` float64 values; `way_on` says what else to do."""
+    """Raise an error, with the advice `way_on`, unless `cells` float64 values fit in memory."""
     needed = 8 * cells
     if needed <= ALWAYS_FITS:
         return

@@ -1,4 +1,4 @@
-"""Write outputs whole or not at all, and never over anything that is not eixo's own."""
+"""Write each output completely or not at all, and protect the input and the user's other files."""
 
 import glob
 import json
@@ -23,7 +23,7 @@ from eixo.staging import move_into_place, scratch_folder
 Writer: TypeAlias = Callable[[Path], object]
 PathLike: TypeAlias = str | os.PathLike[str]
 
-# Lists what eixo wrote in a folder, with each file's hash, so that it knows its own.
+# This file lists the outputs in a folder with their hashes, so that eixo can recognise them later.
 MANIFEST = ".eixo-outputs.json"
 STANDARD_INPUT = "-"
 # polars quotes the system's error inside one of its own, which need not be an OSError.
@@ -37,12 +37,12 @@ _FORMATS = (
 def write_file(
     path: PathLike, write: Writer, inputs: Iterable[str] = (), suffixes: Sequence[str] = ()
 ) -> Path:
-    """A file that the user named. An older one stays whole until the new one is.
+    """Write a file that the user named. An existing file is replaced only by a complete new one.
 
-    `inputs` are the files that were read, and the folder or the pattern that gave them.
+    `inputs` are the files that were read, and the folder or the pattern that matched them.
     """
     target, inputs = Path(path).expanduser(), list(inputs)
-    with _saying_why(target):
+    with _reporting_write_errors(target):
         _refuse_input(target, inputs)
         _refuse_other_format(target, suffixes)
         if target.is_dir():
@@ -56,30 +56,32 @@ def write_file(
         with _staging(target.resolve().parent) as stage:
             write(stage / target.name)
             move_into_place(stage / target.name, target.resolve())
-        if _mark(target).exists() or any(_is_among_parts(target, source) for source in inputs):
-            _mark(target).write_text(_hash(target), encoding="ascii")
+        if _marker_file(target).exists() or any(
+            _is_among_parts(target, source) for source in inputs
+        ):
+            _marker_file(target).write_text(_hash(target), encoding="ascii")
     return target
 
 
 def write_folder(
     path: PathLike, files: Iterable[tuple[str, Writer]], inputs: Iterable[str] = ()
 ) -> list[Path]:
-    """Files that eixo names. They replace its earlier outputs there, all at once."""
+    """Write files into a folder. When all are complete, they replace eixo's earlier outputs."""
     folder = Path(path).expanduser()
-    with _saying_why(folder):
+    with _reporting_write_errors(folder):
         if folder.exists() and not folder.is_dir():
             raise InputError(_("{path!q} is a file. Give the name of a folder.", path=str(folder)))
-    with _saying_why(folder), _staging(folder) as stage:
+    with _reporting_write_errors(folder), _staging(folder) as stage:
         inputs, own, written = list(inputs), _own_files(folder), {}
         for name, write in files:
             _refuse_input(folder / name, inputs)
-            _refuse_foreign(folder / name, own)
+            _refuse_unless_own(folder / name, own)
             write(stage / name)
             written[name] = _hash(stage / name)
         (stage / MANIFEST).write_text(json.dumps(written, indent=1), encoding="utf-8")
         for name in [*written, MANIFEST]:
             move_into_place(stage / name, folder / name)
-        # What an earlier analysis left would pass for part of this one.
+        # Remove the other outputs of an earlier analysis, which would seem to belong to this one.
         for name in own.difference(written):
             if not _is_input(folder / name, inputs):
                 (folder / name).unlink()
@@ -87,27 +89,27 @@ def write_folder(
 
 
 def refuse_printing_into(inputs: Iterable[str]) -> None:
-    """The shell's `>> FILE` would add what is printed to the end of an input."""
+    """Raise an error if standard output goes to an input file, as with the shell's `>> FILE`."""
     if _is_input(sys.stdout, inputs):
         raise InputError(_("The output would be added to the input file. Send it elsewhere."))
 
 
 def is_output(path: Path) -> bool:
-    """Whether eixo wrote this file, so that a folder of parts may hold results."""
+    """Tell whether eixo wrote this file, which is then skipped when its folder is read."""
     with suppress(OSError):
-        if _mark(path).read_bytes() == _hash(path).encode():
+        if _marker_file(path).read_bytes() == _hash(path).encode():
             return True
     return path.name in _listed(path.parent)
 
 
 def _staging(folder: Path) -> AbstractContextManager[Path]:
-    """A scratch folder on the same disk, from which a rename is atomic."""
+    """Make a scratch folder on the same disk as `folder`, so that a rename from it is atomic."""
     folder.mkdir(parents=True, exist_ok=True)
     return scratch_folder(folder)
 
 
 @contextmanager
-def _saying_why(target: Path) -> Iterator[None]:
+def _reporting_write_errors(target: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
@@ -120,13 +122,13 @@ def _saying_why(target: Path) -> Iterator[None]:
         ) from error
 
 
-def _mark(path: Path) -> Path:
-    """The hidden file with the hash of an output that lies among the parts of its input."""
+def _marker_file(path: Path) -> Path:
+    """Return the path of the hidden file that marks an output written among the input files."""
     return path.with_name(f".{path.name}.eixo-output")
 
 
 def _is_among_parts(path: Path, source: str) -> bool:
-    """Whether a later reading of this folder or pattern would come upon the file."""
+    """Tell whether reading this folder or pattern again would include the file."""
     if Path(source).exists():
         return path.parent.resolve().is_relative_to(Path(source).resolve())
     found = map(Path, glob.iglob(source, recursive=True))  # noqa: PTH207
@@ -141,7 +143,7 @@ def _listed(folder: Path) -> dict[str, str]:
 
 
 def _own_files(folder: Path) -> set[str]:
-    """Those that eixo wrote and nobody has edited since."""
+    """Return the names of the files that eixo wrote and that nobody has edited since."""
     listed = _listed(folder)
     present = (path for path in folder.iterdir() if path.name in listed and path.is_file())
     return {path.name for path in present if _hash(path) == listed[path.name]}
@@ -153,7 +155,7 @@ def _hash(path: Path) -> str:
 
 
 def _status(file: PathLike | TextIO) -> os.stat_result | None:
-    """None unless it is a regular file: a terminal is rightly both the input and the output."""
+    """Return the status of a regular file, or None. A terminal may be both input and output."""
     try:
         status = (
             Path(file).stat() if isinstance(file, str | os.PathLike) else os.fstat(file.fileno())
@@ -177,7 +179,7 @@ def _refuse_input(path: Path, inputs: Iterable[str]) -> None:
         )
 
 
-def _refuse_foreign(path: Path, own: set[str]) -> None:
+def _refuse_unless_own(path: Path, own: set[str]) -> None:
     if path.name not in own and (path.exists() or path.is_symlink()):
         raise InputError(
             _(
@@ -189,7 +191,7 @@ def _refuse_foreign(path: Path, own: set[str]) -> None:
 
 
 def _refuse_other_format(path: Path, own: Sequence[str]) -> None:
-    """Under another format's name, the file would open in a program that cannot read it."""
+    """Refuse the suffix of another format, which would send the file to the wrong program."""
     if (suffix := path.suffix.lower()) in _FORMATS and own and suffix not in own:
         raise InputError(
             _(

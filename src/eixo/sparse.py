@@ -1,4 +1,4 @@
-"""SciPy's sparse matrices as blocks."""
+"""Read SciPy's sparse matrices through the `Blocks` protocol."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class Sparse(Stored):
 
     @classmethod
     def of(cls, matrix: Any) -> "Sparse":
-        """On the memory of a CSR or CSC matrix that is in order already."""
+        """Wrap a sparse matrix. A CSR or CSC matrix in canonical format is not copied."""
         from scipy.sparse import csc_array, csr_array
 
         matrix = csc_array(matrix) if matrix.format == "csc" else csr_array(matrix)
@@ -57,27 +57,27 @@ class Sparse(Stored):
             return bool(np.isfinite(self.matrix.data.sum()))
 
     def mapped(self, of_cell: Callable[[FloatArray], FloatArray]) -> "Sparse":
-        """With a function applied that leaves zero as it is."""
+        """Apply a function to every cell. The function must map zero to zero."""
         old = self.matrix
         cells = of_cell(old.data.astype(np.float64, copy=False))
         return Sparse(type(old)((cells, old.indices, old.indptr), shape=old.shape))
 
     def with_unit_rows(self) -> "Sparse":
-        """Each row over its length. An empty row has none, which leaves the result not finite."""
+        """Divide each row by its norm. If any row is all zeros, the stored values become NaN."""
         rows = self.by_row.copy()
         lengths = np.sqrt(rows.power(2).sum(axis=1))
         rows.data /= np.repeat(lengths, np.diff(rows.indptr)) if lengths.all() else np.nan
         return Sparse(rows)
 
     def with_columns_shuffled(self, random: np.random.Generator) -> "Sparse":
-        """Each column's values in random rows of their own."""
+        """Permute the values of each column at random, independently of the other columns."""
         old, n_rows = self.by_column, self.shape[0]
         counts = np.diff(old.indptr).tolist()
         rows = np.concatenate([random.choice(n_rows, count, replace=False) for count in counts])
         return Sparse(type(old)((old.data, rows, old.indptr), shape=old.shape).tocsr())
 
     def minus(self, origin: FloatArray) -> "Sparse":
-        """Each row less `origin`, which fills the columns in which that is not zero."""
+        """Subtract `origin` from each row. Columns in which it is not zero become dense."""
         from scipy.sparse import csr_array, kron
 
         if not origin.any():
@@ -87,7 +87,7 @@ class Sparse(Stored):
 
 
 def row_span(matrix: Any, rows: slice, dtype: Any) -> Any:
-    """Consecutive rows of a CSR array, on its own memory: SciPy's slicing would copy them."""
+    """Return consecutive rows of a CSR array without the copy that SciPy's slicing makes."""
     pointers = matrix.indptr[rows.start : rows.stop + 1]
     cells = slice(pointers[0], pointers[-1])
     span = type(matrix)((len(pointers) - 1, matrix.shape[1]), dtype=dtype)
@@ -97,7 +97,7 @@ def row_span(matrix: Any, rows: slice, dtype: Any) -> Any:
 
 
 def transposed(span: Any) -> Any:
-    """The CSC array on the same memory, which `.T` copies if it is a small part of its owner."""
+    """Return the transpose as a CSC view. SciPy's `.T` would copy a small part of a large array."""
     from scipy.sparse import csc_array
 
     turned: Any = csc_array(span.shape[::-1], dtype=span.dtype)

@@ -1,4 +1,4 @@
-"""Scratch folders, in which outputs are written before they take their place."""
+"""Make the scratch folders in which outputs are written before they are moved into place."""
 
 import os
 import shutil
@@ -8,13 +8,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PREFIX = ".eixo-"
-# A run holds this file for as long as it lives. The system lets go of it when the run is killed.
+# A process locks this file while it runs. The system releases the lock if the process is killed.
 LOCK = ".eixo-lock"
 
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
-    """A new folder in `parent`. Those that killed runs left there are removed first."""
+    """Yield a temporary folder in `parent`, after removing those left by killed processes."""
     for lock in list(parent.glob(f"{PREFIX}*/{LOCK}")):
         with suppress(OSError):
             _remove_if_abandoned(lock)
@@ -45,7 +45,7 @@ def move_into_place(staged: Path, target: Path) -> None:
 
 
 def _remove_if_abandoned(lock: Path) -> None:
-    """Raises OSError if the run is still going."""
+    """Remove the folder of this lock. Raise OSError if its process is still running."""
     if lock.stat().st_size == 0:  # its run has not locked it yet, or could not
         return
     with lock.open("r+b") as file:

@@ -7,9 +7,9 @@ from scipy.linalg import block_diag
 from scipy.stats import ortho_group
 
 from eixo.devices import HOST
-from eixo.solvers.lumps import stirred
 from eixo.solvers.passes import Shifter
 from eixo.solvers.products import CrossProducts
+from eixo.solvers.repeated_values import randomly_rotated
 from eixo.solvers.tridiagonal import spectrum_and_vectors
 
 
@@ -18,7 +18,7 @@ from eixo.solvers.tridiagonal import spectrum_and_vectors
 @pytest.mark.parametrize("side", [2, 9, 50, 112, 113, 120, 128, 143, 225, 257, 800, 801])
 def test_small_products_add_up_to_the_cross_product(monkeypatch, side, dtype, order):
     monkeypatch.setattr("eixo.solvers.products.has_small_kernels", lambda: True)
-    monkeypatch.setattr("eixo.solvers.products.has_lumps", lambda block: False)
+    monkeypatch.setattr("eixo.solvers.products.has_repeated_values", lambda block: False)
     # Small whole numbers, whose products are exact in any order of adding.
     table = np.random.default_rng(side).integers(-9, 10, (5500, side)).astype(dtype, order=order)
     products, shift, origin = CrossProducts(side, HOST, dtype), Shifter(dtype), table[0].copy()
@@ -57,7 +57,7 @@ def test_every_eigenvalue_comes_with_the_leading_vectors(name, count, turned, si
 
 @pytest.mark.parametrize("n_rows", [1, 7, 8, 1500])
 @pytest.mark.parametrize("order", "CF")
-def test_stirring_keeps_the_cross_product(n_rows, order):
+def test_a_random_rotation_keeps_the_cross_product(n_rows, order):
     block = np.array(np.random.default_rng(0).random((n_rows, 9)) < 0.3, np.float32, order=order)
-    mixed = stirred(block).astype(float)
+    mixed = randomly_rotated(block).astype(float)
     assert_allclose(mixed.T @ mixed, block.T @ block, atol=1e-4)

@@ -1,4 +1,4 @@
-"""A decision made for the user, worded only when it is shown."""
+"""A note tells the user of a decision that eixo made. It is put into words only when shown."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from eixo.messages.wording import _, ngettext
 
 @dataclass(frozen=True)
 class Note:
-    """A template and its values, so that one fit reads right in any language and interface."""
+    """A template and its values, which can be shown in any language and for any interface."""
 
     template: str
     values: Mapping[str, object]
@@ -22,7 +22,7 @@ class Note:
         return ngettext(self.template, self.plural, self.count, **self.values)
 
     def as_warning(self) -> "Note":
-        """The same note, which in Python also goes into the fit's one `EixoWarning`."""
+        """Return a copy that, in Python, is also included in the fit's `EixoWarning`."""
         return replace(self, warns=True)
 
 

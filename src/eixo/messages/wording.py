@@ -48,7 +48,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Abridged:
-    """The first few of `total` items, for a list too long to spell out or to keep."""
+    """The first few of `total` items, for a list that is too long to show or to store."""
 
     first: tuple[object, ...]
     total: int
@@ -69,28 +69,28 @@ def command_line() -> Iterator[None]:
 
 
 def _(template: str, /, **values: object) -> str:
-    """The template, translated and filled in."""
+    """Translate the template and fill in its fields."""
     return _fill(translate(template), values)
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
-    """Like `_`, for a template that depends on `{count}`."""
+    """Translate the singular or the plural template, according to `{count}`, and fill it in."""
     return _fill(translate_counted(singular, plural, count), {"count": count, **values})
 
 
 def number(value: float, spec: str = "") -> str:
-    """A number as the reader writes it; `spec` is that of `format`."""
-    text = format(value, spec).removesuffix(".")  # which "#.2g" leaves after 39
+    """Format a number as `format(value, spec)` does, with the current language's separators."""
+    text = format(value, spec).removesuffix(".")  # "#.2g" writes 39 as "39."
     return text.translate(_SWAPPED_MARKS) if current_language() == PORTUGUESE else text
 
 
 def failure(error: Exception) -> str:
-    """Why a file could not be opened or written. The system words it in English."""
+    """Translate the system's reason why a file could not be opened or written."""
     return translate(getattr(error, "strerror", None) or str(error))
 
 
 def printable(text: object) -> str:
-    """Users' text on one line, with control characters spelled out."""
+    """Return a user's text on one line, with its control characters escaped."""
     return _UNPRINTABLE.sub(lambda match: repr(match[0])[1:-1], str(text))
 
 

@@ -14,7 +14,7 @@ from eixo.model.fit import Fit, Provenance
 from eixo.model.preprocessing import Preprocessing, Standardisation
 from eixo.model.settings import Settings, refuse_options
 from eixo.solvers.matrix import MATRIX_RANK_TOLERANCE, correlation_of, solve_matrix
-from eixo.solvers.room import SQUARES_HELD
+from eixo.solvers.memory_checks import SQUARES_HELD
 from eixo.tables.table import Kind, Names, Table
 
 # On the scale of correlations: what single precision, or two printed decimals, can do to an entry.

@@ -1,4 +1,7 @@
-"""What each route takes, in seconds on two cores. Only the ratios matter, and they travel well."""
+"""Estimate the time that each route takes, in seconds on two cores.
+
+Only the ratios between estimates matter, and these change little from one machine to another.
+"""
 
 from dataclasses import dataclass
 from math import acosh
@@ -13,29 +16,31 @@ from eixo.sparse import Sparse
 
 @dataclass(frozen=True)
 class Rates:
-    """Seconds for each unit of work, in float64."""
+    """The seconds that one unit of each kind of work takes in float64."""
 
-    read: float  # a cell, centred and summed
-    multiply_add: float  # in a large cross-product, counting both of its halves
-    thin: float  # a cell and a vector, in both products of a Krylov pass
+    read: float  # to centre and sum one cell
+    multiply_add: float  # for one term of a large cross-product, counting both triangles
+    thin: float  # for one cell and one vector, in both products of a Krylov pass
 
 
 PROCESSOR = Rates(read=5e-10, multiply_add=7.5e-12, thin=3e-11)
-# From the makers' figures for memory and arithmetic, not from timings.
+# These come from the manufacturers' specifications, and were not measured.
 GPU = Rates(read=2e-11, multiply_add=1e-13, thin=2e-13)
-MOVE_TO_GPU = 1e-9  # a cell
-SPARSE_THIN = 3.5e-10  # a stored value and a vector, in a Krylov pass
-SPARSE_PAIR = 2e-9  # two stored values in a row, in a sparse cross-product
-ACROSS = 1.7  # times as long to read a wide table, whose tiles lie in many pieces
-# A share of the variance is guessed to take this many components, until the passes show better.
+MOVE_TO_GPU = 1e-9  # seconds per cell
+SPARSE_THIN = 3.5e-10  # seconds per stored value and vector, in a Krylov pass
+SPARSE_PAIR = 2e-9  # seconds per pair of stored values in a row, in a sparse cross-product
+WIDE_READ_FACTOR = 1.7  # a wide table is slower to read, as its tiles are not contiguous
+# When a share of the variance is wanted, this is the first guess at the number of components.
 COUNT_FOR_A_SHARE = 40
-# The last eigenvalue wanted, over the one a block further on, where a few factors stand out.
-KIND_GAP = 1.8
+# This is the usual ratio of the last wanted eigenvalue to the one a block further down, in a table
+# with a few strong components.
+TYPICAL_GAP_RATIO = 1.8
 # LAPACK finds a few eigenvectors in this share of the time for all.
 SOME_OF_EIGH = 0.4
 
 
 def likely_count(problem: Problem) -> int:
+    """Return the number of components wanted, or a guess if a share of the variance is wanted."""
     side = min(problem.values.shape)
     if isinstance(problem.wanted, float):
         return min(COUNT_FOR_A_SHARE, side) if problem.wanted < 1 else side
@@ -43,7 +48,7 @@ def likely_count(problem: Problem) -> int:
 
 
 def block_width(problem: Problem) -> int:
-    """A pass with a few vectors costs little more than one with a single vector."""
+    """Choose the number of vectors per Krylov pass. A few cost little more than one."""
     count = likely_count(problem)
     if isinstance(problem.values, OnDevice) or count > 200:
         return 32
@@ -54,14 +59,18 @@ def block_width(problem: Problem) -> int:
     return 12 if count > (8 if problem.single else 12) else 8 if count > 5 else 4
 
 
-def likely_passes(problem: Problem, gap_ratio: float = KIND_GAP) -> float:
-    """To fill the subspace, then to converge at Chebyshev's rate."""
+def likely_passes(problem: Problem, gap_ratio: float = TYPICAL_GAP_RATIO) -> float:
+    """Estimate the passes needed to fill the Krylov subspace and then to converge.
+
+    The rate of convergence is the growth of a Chebyshev polynomial across the spectral gap.
+    """
     rate = acosh(2 * min(max(gap_ratio, 1.002), 100) - 1)
     filling = 1 + likely_count(problem) / block_width(problem)
     return filling + (6 if problem.single else 12) / rate
 
 
 def reading(problem: Problem) -> float:
+    """Estimate the time to read the table once."""
     values = problem.values
     if isinstance(values, Sparse):
         return float(2e-9 * values.matrix.nnz)
@@ -70,17 +79,18 @@ def reading(problem: Problem) -> float:
 
 
 def krylov_pass(problem: Problem) -> float:
+    """Estimate the time of one Krylov pass over the table."""
     values, width = problem.values, block_width(problem)
     if isinstance(values, Sparse):
         products = (values.matrix.nnz + 2 * sum(values.shape)) * width * SPARSE_THIN
     else:
         products = 0.8 * reading(problem) + _cells(problem) * width * _rates(problem).thin
-        products *= ACROSS if values.shape[0] <= values.shape[1] else 1
+        products *= WIDE_READ_FACTOR if values.shape[0] <= values.shape[1] else 1
     return float(products + 3e-4 + _krylov_algebra(problem))
 
 
 def matrix_pass(problem: Problem) -> float:
-    """A Krylov pass over a cross-product that has been formed."""
+    """Estimate the time of one Krylov pass over a cross-product that is already formed."""
     side = min(problem.values.shape)
     return side**2 * (3e-10 + block_width(problem) * 4e-11) + _krylov_algebra(problem)
 
@@ -92,6 +102,7 @@ def _krylov_algebra(problem: Problem) -> float:
 
 
 def cross_product(problem: Problem) -> float:
+    """Estimate the time to form the smaller of Xᵀ X and X Xᵀ."""
     values = problem.values
     side = min(values.shape)
     cost = _cells(problem) * (_rates(problem).read + side * _rates(problem).multiply_add)
@@ -100,7 +111,9 @@ def cross_product(problem: Problem) -> float:
     elif isinstance(values, OnDevice):
         cost += reading(problem)
     elif side == values.shape[0]:
-        cost += 3 * ACROSS * reading(problem)  # each block is centred, measured and scaled
+        cost += (
+            3 * WIDE_READ_FACTOR * reading(problem)
+        )  # each block is centred, measured and scaled
     return cost + side**2 * 1.5e-8
 
 
@@ -111,21 +124,22 @@ def sparse_cross_product(values: Sparse) -> float:
 
 
 def is_quicker_sparse(values: Sparse) -> bool:
-    """Whether Xᵀ X is quicker from the stored values than from dense blocks."""
+    """Tell whether Xᵀ X is quicker to form from the stored values than from dense blocks."""
     return sparse_cross_product(values) < dense_cross_product(*values.shape)
 
 
 def dense_cross_product(n_rows: int, n_columns: int) -> float:
-    """Where each block must first be made: from stored values, or from scattered rows."""
+    """Estimate the time to form Xᵀ X when each dense block must first be assembled."""
     return n_rows * n_columns * (2 * PROCESSOR.read + n_columns * PROCESSOR.multiply_add)
 
 
 def eigh(side: float) -> float:
+    """Estimate the time to find all the eigenpairs of a symmetric matrix of this order."""
     return 5e-8 * side**2 + 6e-11 * side**3
 
 
 def _cells(problem: Problem) -> float:
-    """float32 counts half, in memory and in arithmetic."""
+    """Count the cells. One in float32 counts as half, since it takes half the time."""
     n_rows, n_columns = problem.values.shape
     return n_rows * n_columns / (2 if problem.single else 1)
 

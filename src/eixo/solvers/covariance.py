@@ -1,4 +1,4 @@
-"""Tall tables: the eigenpairs of the p × p cross-product."""
+"""Solve a tall table by the eigendecomposition of its p × p covariance matrix."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,17 +7,17 @@ import numpy as np
 
 from eixo.arrays import ALL, Blocks, FloatArray, Selection
 from eixo.solvers.leading import RoughError, count_trusted, needed_eigenpairs, require_single_range
+from eixo.solvers.memory_checks import require_room_to_form
 from eixo.solvers.moments import Moments, moments
 from eixo.solvers.problem import Columns, Problem, Solution, count_wanted, falling_eigenpairs
-from eixo.solvers.room import require_room_to_form
 from eixo.solvers.stable import from_root
 
-# Given a centre and axes, the moments of (table - centre) @ axes.
+# This function takes a centre and axes, and returns the moments of (table - centre) @ axes.
 SecondPass = Callable[[FloatArray, FloatArray], Moments]
 
 
 def by_covariance(problem: Problem) -> Solution:
-    """One pass over the data, and a second only if squaring lost the weakest components."""
+    """Solve in one pass, or in two if rounding in the cross-product hides weak components."""
     require_room_to_form(problem)
     return from_moments(problem, moments(problem.values, problem.weights, problem.dtype))
 
@@ -25,7 +25,10 @@ def by_covariance(problem: Problem) -> Solution:
 def from_moments(
     problem: Problem, record: Moments, second_pass: SecondPass | None = None
 ) -> Solution:
-    """With a `second_pass` of the caller's own, `problem.values` is never read."""
+    """Solve from the means and cross-products of the columns.
+
+    If the caller gives a `second_pass`, `problem.values` is never read.
+    """
     columns = problem.describe(record.mean, record.scatter.diagonal(), ALL)
     require_single_range(problem, columns)
     varies = columns.varies
@@ -33,7 +36,7 @@ def from_moments(
     if not varies.any():
         return Solution(columns, np.empty(0), np.empty((len(varies), 0)), dispersion)
     if problem.partial or problem.single:
-        if (quick := _by_short_cuts(problem, columns, dispersion)) is not None:
+        if (quick := _partial_or_float32_solution(problem, columns, dispersion)) is not None:
             return quick
         if problem.single:
             raise RoughError
@@ -41,7 +44,8 @@ def from_moments(
     if columns.trusted(eigenvalues) == len(eigenvalues):
         return Solution(columns, eigenvalues, vectors, dispersion)
 
-    # Either the units differ wildly, which standardising cures, or columns are nearly dependent.
+    # The smallest eigenvalues are not accurate. Either the units differ widely, which standardising
+    # cures, or some columns are nearly collinear, which needs a second pass.
     standardised = replace(columns, factor=columns.standardiser)
     if not np.array_equal(standardised.factor, columns.factor):
         correlation = dispersion_from(record, standardised.factor, problem.divisor)
@@ -53,7 +57,10 @@ def from_moments(
     return replace(from_root(root, columns), dispersion=dispersion)
 
 
-def _by_short_cuts(problem: Problem, columns: Columns, dispersion: FloatArray) -> Solution | None:
+def _partial_or_float32_solution(
+    problem: Problem, columns: Columns, dispersion: FloatArray
+) -> Solution | None:
+    """Solve for the wanted components, or return None if one of them is not accurate enough."""
     eigenvalues, vectors = needed_eigenpairs(dispersion, problem)
     trusted = count_trusted(problem, columns, eigenvalues, dispersion.diagonal().max(), floor=1e-3)
     complete = trusted == columns.varies.sum()
@@ -64,7 +71,7 @@ def _by_short_cuts(problem: Problem, columns: Columns, dispersion: FloatArray) -
 
 
 def dispersion_from(record: Moments, factor: FloatArray, divisor: float) -> FloatArray:
-    """The covariance matrix of the columns times `factor`: scaling it spares scaling the table."""
+    """Return the covariance matrix of the columns after each is multiplied by its `factor`."""
     dispersion = np.outer(factor, factor)
     dispersion *= record.scatter
     dispersion /= divisor
@@ -83,16 +90,17 @@ def _eigenpairs_of_varying(matrix: FloatArray, columns: Columns) -> tuple[FloatA
 def _root_by_second_pass(
     problem: Problem, columns: Columns, axes: FloatArray, second_pass: SecondPass | None
 ) -> FloatArray:
-    """F with FᵀF = R, as accurate as a QR factorisation of the table at a fraction of its cost.
+    """Return F such that FᵀF is the correlation matrix, as accurately as QR would.
 
-    Along rough axes the weak directions are columns of their own, so their cross-products are no
-    longer drowned by the strong ones. It is the reason why Cholesky QR, done twice, is stable.
+    The table is rotated onto its approximate eigenvectors. Each weak direction is then a column of
+    its own, so rounding errors from the strong ones do not hide it. CholeskyQR2 is stable for the
+    same reason (Yamamoto, Nakatsukasa, Yanagisawa and Fukaya, 2015, ETNA 44).
     """
-    turn = columns.standardiser[:, None] * axes
+    transform = columns.standardiser[:, None] * axes
     if second_pass is None:
-        record = moments(Rotated(problem.values, columns.mean, turn), problem.weights)
+        record = moments(Rotated(problem.values, columns.mean, transform), problem.weights)
     else:
-        record = second_pass(columns.mean, turn)
+        record = second_pass(columns.mean, transform)
     covariance = record.scatter / problem.divisor
     std = np.sqrt(np.maximum(covariance.diagonal(), np.finfo(float).tiny))
     eigenvalues, vectors = falling_eigenpairs(covariance / std / std[:, None])
@@ -102,7 +110,7 @@ def _root_by_second_pass(
 
 @dataclass(frozen=True)
 class Rotated:
-    """(values - center) @ axes, a block at a time."""
+    """The table (values - center) @ axes, which is computed one block at a time."""
 
     values: Blocks
     center: FloatArray

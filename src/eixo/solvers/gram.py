@@ -1,4 +1,7 @@
-"""Wide tables: the eigenpairs of the n × n cross-product, whose eigenvalues are the same."""
+"""Solve a wide table by the eigendecomposition of its n × n Gram matrix Z Zᵀ.
+
+This matrix has the same nonzero eigenvalues as the p × p covariance matrix Zᵀ Z.
+"""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -9,18 +12,18 @@ from eixo.arrays import ALL, FloatArray
 from eixo.devices import device_of
 from eixo.solvers.conventions import count_with_ties
 from eixo.solvers.leading import RoughError, count_trusted, needed_eigenpairs, require_single_range
+from eixo.solvers.memory_checks import require_room_to_form
 from eixo.solvers.moments import LARGEST_THREADED_SIDE
-from eixo.solvers.operators import has_mild_means, row_mixes
+from eixo.solvers.operators import has_small_means, row_contrasts
 from eixo.solvers.passes import Shifter, thin_product
 from eixo.solvers.problem import Columns, Problem, Solution, count_wanted
 from eixo.solvers.products import CrossProducts, deep_blocks
-from eixo.solvers.room import require_room_to_form
 from eixo.solvers.sparse_passes import near_centre
 from eixo.solvers.stable import by_svd, centre
 from eixo.solvers.threads import in_parallel
 from eixo.sparse import Sparse
 
-# Past this size, weak components that nobody asked for are not worth an SVD of the whole table.
+# Above this many cells, an SVD of the whole table is made only if a wanted component needs it.
 CHEAP_SVD_CELLS = 2**21
 
 
@@ -39,10 +42,10 @@ def by_gram(problem: Problem) -> Solution:
             raise RoughError
         return by_svd(problem)
 
-    # U = Zᵀ W Λ^-½, where W holds the eigenvectors of Z Zᵀ.
+    # The loadings are U = Zᵀ W Λ^-½, where W holds the eigenvectors of Z Zᵀ.
     count = count_with_ties(eigenvalues[:trusted], count)
-    mix = vectors[:, :count] / np.sqrt(eigenvalues[:count] * problem.divisor)
-    loadings = _transposed_product(problem, columns, row_mixes(mix, problem.weights))
+    scaled_vectors = vectors[:, :count] / np.sqrt(eigenvalues[:count] * problem.divisor)
+    loadings = _transposed_product(problem, columns, row_contrasts(scaled_vectors, problem.weights))
     return Solution(columns, eigenvalues[:trusted], loadings, complete=complete)
 
 
@@ -72,22 +75,23 @@ def _gram(problem: Problem) -> tuple[Columns, FloatArray]:
     return problem.describe(mean, squares, ALL), gram / problem.divisor
 
 
-def _transposed_product(problem: Problem, columns: Columns, mixes: FloatArray) -> FloatArray:
+def _transposed_product(problem: Problem, columns: Columns, contrasts: FloatArray) -> FloatArray:
     values, device, dtype = problem.values, device_of(problem.values), problem.dtype
     if isinstance(values, Sparse):
         near = near_centre(values, problem.weights)[0]
-        return np.asarray(near.matrix.T @ mixes * columns.factor[:, None])
-    product = np.empty((values.shape[1], mixes.shape[1]))
-    # The mixes add up to zero, so means drop out, unless they are large enough to leave rounding.
-    mild, mixes = has_mild_means(columns, dtype), device.put(mixes, dtype)
+        return np.asarray(near.matrix.T @ contrasts * columns.factor[:, None])
+    product = np.empty((values.shape[1], contrasts.shape[1]))
+    # Each contrast sums to zero, so the means cancel. Only large ones must be subtracted first,
+    # because they would leave rounding errors.
+    small_means, contrasts = has_small_means(columns, dtype), device.put(contrasts, dtype)
 
     def multiply(blocks: Iterator[slice]) -> None:
         shift = Shifter(dtype)
         for part in blocks:
             block = device.read(values, ALL, part)
-            if not mild:
+            if not small_means:
                 block = shift(block, device.put(columns.mean[part], dtype))
-            mixed = device.fetch(thin_product(device.put(block, dtype).T, mixes, device))
+            mixed = device.fetch(thin_product(device.put(block, dtype).T, contrasts, device))
             np.multiply(mixed, columns.factor[part, None], out=product[part])
 
     in_parallel(multiply, _column_blocks(problem), device.most_threads)

@@ -1,4 +1,8 @@
-"""Regularised iterative PCA, the method of Josse and Husson's `imputePCA`."""
+"""Impute missing cells by regularised iterative PCA, as `imputePCA` of the R package missMDA does.
+
+See Josse and Husson (2012), "Handling missing values in exploratory multivariate data analysis
+methods", Journal de la Société Française de Statistique 153.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,10 +20,10 @@ from eixo.solvers.problem import Columns, Problem, Solution, falling_eigenpairs
 from eixo.solvers.solve import solve
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
-TOLERANCE = 1e-9  # on the change of every filled cell in a pass, in standard deviations
+TOLERANCE = 1e-9  # the largest change of an imputed cell at convergence, in standard deviations
 MOST_PASSES = 2000
 
-# Choosing a count: hide some known cells of a sample of the table, and see which predicts them.
+# The number of components is chosen by cross-validation on a sample of the table.
 HIDDEN_SHARE = 0.1
 ENOUGH_HIDDEN_CELLS = 3000
 MOST_ROUNDS = 8
@@ -30,7 +34,7 @@ MOST_COMPONENTS = 15
 @dataclass(frozen=True)
 class Imputation:
     completed: FloatArray  # the incomplete rows, filled
-    axes: FloatArray  # A, the loadings times √shrinkage: a filled cell of z is that of A Aᵀ z
+    axes: FloatArray  # A = loadings · √shrinkage; a row z is imputed from A Aᵀ z
     passes: int
     converged: bool
 
@@ -46,17 +50,17 @@ def impute(
     tolerance: float = TOLERANCE,
     most_passes: int = MOST_PASSES,
 ) -> Imputation:
-    """Refill the gaps from `count` shrunken components, refit, and repeat until nothing moves."""
+    """Impute from `count` shrunken components and refit, until the imputed cells converge."""
     n_rows, n_columns = problem.values.shape
-    way_on = _("Fit on the complete rows, with {option}.", option=Option("missing", "complete"))
-    require_memory(3 * len(incomplete) * n_columns + 8 * min(n_rows, n_columns) ** 2, way_on)
+    advice = _("Fit on the complete rows, with {option}.", option=Option("missing", "complete"))
+    require_memory(3 * len(incomplete) * n_columns + 8 * min(n_rows, n_columns) ** 2, advice)
     table = np.array(problem.values.read(incomplete), dtype=np.float64, order="C")
     cells = np.flatnonzero(np.isnan(table))
     rows, columns = np.divmod(cells, n_columns)
     count = max(min(count, n_rows - 2, n_columns - 1), 0)
 
-    # The cells are held in standard units about their starting values, the observed means.
-    start = _observed_columns(problem)
+    # The iteration works on standardised cells, which start at zero, the observed mean.
+    start = _observed_moments(problem)
     origin, unit = start.mean[columns], start.std[columns]
     per_unit = start.standardiser[columns]
     leading = _solver(problem, incomplete, table, count)
@@ -76,7 +80,7 @@ def impute(
         refilled: FloatArray = (fitted + (mean - start.mean).take(columns)) * per_unit
         return refilled
 
-    # A cell cannot settle more finely than its column is stored.
+    # The tolerance cannot be finer than the floating-point spacing of a column's values.
     tolerance = max(
         tolerance, float(np.max(np.spacing(np.abs(start.mean)) * start.standardiser)) * 4
     )
@@ -89,7 +93,7 @@ def impute(
 
 
 def choose_count(problem: Problem, seed: int = 0) -> int:
-    """The number of components whose imputation best predicts cells that are known."""
+    """Choose the number of components that best predicts known cells when they are hidden."""
     random = np.random.default_rng(seed)
     n_rows, n_columns = problem.values.shape
     rows = np.sort(random.permutation(n_rows)[:SAMPLED_ROWS])
@@ -102,20 +106,24 @@ def choose_count(problem: Problem, seed: int = 0) -> int:
     weights = None if problem.weights is None else problem.weights[rows]
     column_weights = None if problem.column_weights is None else problem.column_weights[columns]
     sample = Problem(Dense(table), len(table), problem.scale, None, weights, column_weights)
-    factor = _observed_columns(sample).factor
+    factor = _observed_moments(sample).factor
 
     rounds = int(np.clip(ENOUGH_HIDDEN_CELLS / (HIDDEN_SHARE * table.size), 1, MOST_ROUNDS))
     draws = np.where(np.isnan(table), np.nan, random.random(table.shape))
-    draws[np.nanargmax(draws, axis=0), np.arange(table.shape[1])] = np.nan  # each keeps a cell
+    draws[np.nanargmax(draws, axis=0), np.arange(table.shape[1])] = (
+        np.nan
+    )  # no column is all hidden
     folds = [draws // HIDDEN_SHARE == fold for fold in range(rounds)]
 
     def error(count: int) -> float:
         squares = np.zeros(len(table))
         for hidden in filter(np.any, folds):
             masked = np.where(hidden, np.nan, table)
-            gappy = np.flatnonzero(np.isnan(masked).any(axis=1))
-            guess = impute(replace(sample, values=Dense(masked)), gappy, count, 1e-2, 30).completed
-            squares[gappy] += np.nansum(((guess - table[gappy]) * factor) ** 2, axis=1)
+            incomplete = np.flatnonzero(np.isnan(masked).any(axis=1))
+            guess = impute(
+                replace(sample, values=Dense(masked)), incomplete, count, 1e-2, 30
+            ).completed
+            squares[incomplete] += np.nansum(((guess - table[incomplete]) * factor) ** 2, axis=1)
         return float(np.average(squares, weights=weights))
 
     errors: list[float] = []
@@ -126,8 +134,8 @@ def choose_count(problem: Problem, seed: int = 0) -> int:
     return int(np.argmax(np.array(errors) <= 1.005 * min(errors)))
 
 
-def _observed_columns(problem: Problem) -> Columns:
-    """The mean and spread of each column's known cells."""
+def _observed_moments(problem: Problem) -> Columns:
+    """Compute the mean and standard deviation of the observed cells of each column."""
     n_rows, n_columns = problem.values.shape
     weights = np.ones(n_rows) if problem.weights is None else problem.weights
     blocks = row_blocks(problem.values.shape)
@@ -149,7 +157,10 @@ def _observed_columns(problem: Problem) -> Columns:
 def _solver(
     problem: Problem, incomplete: IndexArray, table: FloatArray, count: int
 ) -> Callable[[], Solution]:
-    """What gives the leading axes as `table`, the incomplete rows, now stands."""
+    """Return a function that finds the leading axes from the current contents of `table`.
+
+    `table` holds the incomplete rows, and the caller changes it in place between calls.
+    """
     n_rows, n_columns = problem.values.shape
     if n_rows <= n_columns:
         patched = replace(problem, values=Patched(problem.values, incomplete, table), wanted=count)
@@ -175,7 +186,7 @@ def _solver(
 
 
 def _shrinkage(solution: Solution, n: int) -> FloatArray:
-    """1 - noise / λ, with the noise estimated from the other eigenvalues' degrees of freedom."""
+    """Return 1 - σ² / λ for each component, with σ² estimated from the discarded eigenvalues."""
     k, p = solution.loadings.shape[1], int(solution.columns.varies.sum())
     kept, rest = solution.eigenvalues[:k], solution.eigenvalues[k:].clip(0)
     noise = 0.0

@@ -1,4 +1,4 @@
-"""A few components of a large table, from its products with a few vectors at a time."""
+"""Find a few components of a large table by a Krylov method, without forming a cross-product."""
 
 from dataclasses import replace
 
@@ -9,21 +9,21 @@ from eixo.solvers import costs
 from eixo.solvers.conventions import count_with_ties, has_doubtful_sign
 from eixo.solvers.krylov import EXACT, MOST_PASSES, Operator, Tolerance, leading_eigenpairs
 from eixo.solvers.leading import SINGLE, RoughError, count_trusted, counter, require_single_range
+from eixo.solvers.memory_checks import require_memory_for_krylov
 from eixo.solvers.operators import CrossProduct
 from eixo.solvers.problem import Problem, Solution, count_wanted
-from eixo.solvers.room import require_room_to_iterate
 from eixo.solvers.stable import RANK_TOLERANCE
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
-# With the strong components taken out, products hold the others as an SVD does: down to here.
+# After deflation, eigenvalues are accurate down to this share of the first, as in an SVD.
 DEFLATED_SHARE = 1e-12
-# Enough to tell whether two loadings of opposite sign are tied.
+# This tolerance is tight enough to tell whether two loadings of opposite sign are tied.
 SIGN_TOLERANCE = Tolerance(EXACT.value, angle=1e-9)
 
 
 def by_krylov(problem: Problem, most_passes: float = MOST_PASSES) -> Solution:
-    """Raises `SlowConvergenceError` or `RoughError` rather than give a doubtful eigenvalue."""
-    require_room_to_iterate(problem)
+    """Solve by block Lanczos. Raise `SlowConvergenceError` or `RoughError` if that fails."""
+    require_memory_for_krylov(problem)
     with SINGLE_THREADED_BLAS.held():
         operator = CrossProduct.of(problem)
         require_single_range(problem, operator.tiles.columns)
@@ -40,11 +40,12 @@ def _solve(operator: CrossProduct, tolerance: Tolerance, most_passes: float) -> 
     if not isinstance(problem.wanted, float):
         problem = replace(problem, wanted=min(problem.wanted or rank, rank))
 
-    # Where one variable's unit dwarfs the others', each round finds those of one magnitude.
+    # If the eigenvalues span many orders of magnitude, each round finds the largest that remain and
+    # deflates them.
     values, vectors = np.empty(0), np.empty((operator.dimension, 0))
     while len(values) < (count := min(count_wanted(problem.wanted, values, total), rank)):
         if len(values) and (problem.single or total - values.sum() <= _floor(operator, values)):
-            if problem.single or not _is_all_there_is(operator, values, vectors):
+            if problem.single or not _is_remainder_negligible(operator, values, vectors):
                 raise RoughError
             rank = len(values)
             continue
@@ -60,7 +61,7 @@ def _solve(operator: CrossProduct, tolerance: Tolerance, most_passes: float) -> 
         if trusted == 0:
             raise RoughError
         values = np.concatenate([values, more[:trusted]])
-        vectors = np.hstack([vectors, _outside(vectors, axes[:, :trusted])])
+        vectors = np.hstack([vectors, _project_out(vectors, axes[:, :trusted])])
 
     count = count_with_ties(values, count)
     loadings = operator.loadings(values[:count], vectors[:, :count])
@@ -70,18 +71,24 @@ def _solve(operator: CrossProduct, tolerance: Tolerance, most_passes: float) -> 
 def _count_trusted(operator: CrossProduct, found: FloatArray, more: FloatArray) -> int:
     problem, columns = operator.problem, operator.tiles.columns
     if len(found) == 0:
-        # In float32, taking the means off the products leaves noise in proportion to the first.
+        # In float32, subtracting the means from the products adds an error proportional to λ₁.
         return count_trusted(problem, columns, more, max(more[0] / 100, 0))
     return min(columns.trusted(more), int(np.sum(more > _floor(operator, found))))
 
 
 def _floor(operator: CrossProduct, found: FloatArray) -> float:
+    """Return the smallest eigenvalue that is still accurate after those `found` are deflated."""
     means = np.abs(operator.tiles.offset * operator.tiles.columns.factor)
     return float(DEFLATED_SHARE * max(found[0], means.max() ** 2))
 
 
-def _is_all_there_is(operator: CrossProduct, values: FloatArray, vectors: FloatArray) -> bool:
-    """Whether what is left lies well under the rank's tolerance, in whichever units."""
+def _is_remainder_negligible(
+    operator: CrossProduct, values: FloatArray, vectors: FloatArray
+) -> bool:
+    """Tell whether the variance left after deflation is far below the rank tolerance.
+
+    That variance is a trace, which is estimated from random probe vectors.
+    """
     probes = np.random.default_rng(0).standard_normal((operator.dimension, 8))
     left = np.sum(probes * deflated(operator, vectors)(probes)) / 8
     std = operator.tiles.columns.analysed_std[operator.tiles.columns.varies]
@@ -89,11 +96,11 @@ def _is_all_there_is(operator: CrossProduct, values: FloatArray, vectors: FloatA
 
 
 def deflated(operator: Operator, axes: FloatArray) -> Operator:
-    """The operator on what is left once some orthonormal `axes` are taken out."""
+    """Restrict the operator to the orthogonal complement of some orthonormal `axes`."""
     if axes.shape[1] == 0:
         return operator
-    return lambda vectors: _outside(axes, operator(_outside(axes, vectors)))
+    return lambda vectors: _project_out(axes, operator(_project_out(axes, vectors)))
 
 
-def _outside(axes: FloatArray, vectors: FloatArray) -> FloatArray:
+def _project_out(axes: FloatArray, vectors: FloatArray) -> FloatArray:
     return vectors - axes @ (axes.T @ vectors)

@@ -1,7 +1,11 @@
-"""The leading eigenpairs of an operator, by block Lanczos with thick restarts.
+"""Find the leading eigenpairs of an operator by the block Lanczos method with thick restarts.
 
 The operator multiplies a few vectors at a time by a positive semi-definite matrix A, which is never
-formed. Each call is one pass over the data, so everything here is spent on needing few of them.
+formed. Each call is one pass over the data, so the method aims to make few calls.
+
+See Golub and Underwood (1977), "The block Lanczos method for computing eigenvalues", and Wu and
+Simon (2000), "Thick-restart Lanczos method for large symmetric eigenvalue problems". The error
+bounds are in Parlett (1998), The Symmetric Eigenvalue Problem, chapter 11.
 """
 
 from collections.abc import Callable
@@ -18,7 +22,7 @@ Operator = Callable[[FloatArray], FloatArray]
 
 WIDTH = 8
 MOST_PASSES = 5000
-# A restart keeps the wanted vectors and some blocks more, and leaves room for some new ones.
+# A restart keeps the wanted vectors and some blocks more, and leaves space for some new ones.
 BLOCKS_KEPT, BLOCKS_ADDED = 6, 16
 # Among many equal eigenvalues any vector has a small residual, even if a larger one is still to
 # be found. That one grows out of the residual within a few more passes.
@@ -48,19 +52,20 @@ def leading_eigenpairs(
     most_passes: float = MOST_PASSES,
     seed: int = 0,
 ) -> tuple[FloatArray, FloatArray]:
-    """Falling eigenvalues and their vectors (columns): `count`, and any more that came free.
+    """Return at least `count` decreasing eigenvalues, and their eigenvectors as columns.
 
-    `operator` takes a matrix V of `dimension` rows and gives A V. `count` may be a function of the
-    eigenvalues so far. As with any cross-product, those below `TRUSTED_SHARE` of the first are
-    rough: check them with `Columns.trusted`.
+    More are returned if they have converged too. `operator` takes a matrix V of `dimension` rows
+    and returns A V. `count` may be a function of the eigenvalues found so far. As with any
+    cross-product, eigenvalues below `TRUSTED_SHARE` of the first are not accurate, so check them
+    with `Columns.trusted`.
     """
-    space = _Space(operator, dimension, min(width, dimension), np.random.default_rng(seed))
+    space = _KrylovSubspace(operator, dimension, min(width, dimension), np.random.default_rng(seed))
     confirmed = 0
     for passes in range(1, MOST_PASSES + 1):
         ritz = space.grow()
         wanted = min(count if isinstance(count, int) else count(ritz.values), dimension)
-        shortfall = ritz.shortfall(tolerance)[:wanted].max()
-        has_converged = wanted <= len(ritz.values) and shortfall <= 1
+        residual_ratio = ritz.residual_ratio(tolerance)[:wanted].max()
+        has_converged = wanted <= len(ritz.values) and residual_ratio <= 1
         confirmed = confirmed + 1 if has_converged else 0
         if has_converged:
             found = max(ritz.count_accurate(tolerance), wanted)
@@ -77,7 +82,10 @@ def leading_eigenpairs(
             return leading_eigenpairs(
                 operator, dimension, count, tolerance, width=wider, most_passes=fewer, seed=seed
             )
-        if passes > 2 * most_passes or ritz.passes_to_go(wanted, width, shortfall) > most_passes:
+        if (
+            passes > 2 * most_passes
+            or ritz.passes_to_go(wanted, width, residual_ratio) > most_passes
+        ):
             break
         kept = wanted + max(wanted // 2, BLOCKS_KEPT * width)
         if space.size >= kept + max(wanted // 2, BLOCKS_ADDED * width):
@@ -86,16 +94,18 @@ def leading_eigenpairs(
 
 
 @dataclass(frozen=True)
-class _Ritz:
-    """The best approximations to eigenpairs that a subspace holds."""
+class _RitzPairs:
+    """The Ritz pairs (θ, u), which are the best approximations to eigenpairs within a subspace."""
 
     values: FloatArray
-    mixes: FloatArray  # each vector, in the subspace's basis
-    leaks: FloatArray  # each residual A u - θ u, in the basis of the next block
+    coefficients: FloatArray  # each vector u, in the basis of the subspace
+    residual_coefficients: FloatArray  # each residual A u - θ u, in the basis of the next block
 
     @property
     def residuals(self) -> FloatArray:
-        return np.asarray(np.hypot.reduce(self.leaks, axis=0, initial=0))  # squares could overflow
+        return np.asarray(
+            np.hypot.reduce(self.residual_coefficients, axis=0, initial=0)
+        )  # squares could overflow
 
     @property
     def sizes(self) -> FloatArray:
@@ -103,13 +113,13 @@ class _Ritz:
 
     @property
     def gaps(self) -> FloatArray:
-        """From each value to the nearest other eigenvalue, allowing for that one's own error."""
+        """The distance from each value to the nearest other, allowing for the error of the next."""
         drops = -np.diff(self.values)
         below = np.append(drops - self.residuals[1:], 0)
         return np.asarray(np.minimum(np.append(np.inf, drops), below).clip(0))
 
-    def shortfall(self, tolerance: Tolerance) -> FloatArray:
-        """Each residual r over the largest allowed. A vector is off by at most r / gap."""
+    def residual_ratio(self, tolerance: Tolerance) -> FloatArray:
+        """Divide each residual norm r by its limit. A vector's error is at most r / gap."""
         allowed = np.maximum(tolerance.value * self.sizes, tolerance.angle * self.gaps)
         return np.asarray(self.residuals / np.minimum(allowed, self._allowed_for_value(tolerance)))
 
@@ -123,20 +133,23 @@ class _Ritz:
         return int(tied.argmax()) if tied.any() else len(self.values)
 
     def _allowed_for_value(self, tolerance: Tolerance) -> FloatArray:
-        """An eigenvalue is off by at most r, and by at most r² / gap."""
+        """Return the limit on each residual r. A value's error is at most min(r, r² / gap)."""
         error = tolerance.value * self.sizes
         return np.asarray(np.maximum(error, np.sqrt(error) * np.sqrt(self.gaps)))
 
-    def passes_to_go(self, wanted: int, width: int, shortfall: float) -> float:
-        """A forecast: a residual falls as a Chebyshev polynomial grows across the block's gap."""
+    def passes_to_go(self, wanted: int, width: int, residual_ratio: float) -> float:
+        """Predict how many passes remain, from the Chebyshev rate of convergence for this gap."""
         if len(self.values) < wanted + 2 * width:
             return (wanted - len(self.values)) / width
         ratio = self.sizes[wanted - 1] / self.sizes[wanted - 1 + width]
-        return float(np.log(shortfall) / max(np.arccosh(2 * ratio - 1), 0.1))
+        return float(np.log(residual_ratio) / max(np.arccosh(2 * ratio - 1), 0.1))
 
 
 def _count_with_no_copy_missed(values: FloatArray, width: int, tolerance: Tolerance) -> int:
-    """A block sees at most `width` copies of an eigenvalue, so past that many there may be more."""
+    """Count the leading values among which no copy of a repeated eigenvalue can be missing.
+
+    A block of `width` vectors finds at most `width` copies. If it finds that many, more may exist.
+    """
     first, last = values[: len(values) - width + 1], values[width - 1 :]
     tied = (first - last <= 100 * tolerance.value * first) & (last > TRUSTED_SHARE * values[0])
     if not tied.any():
@@ -144,8 +157,11 @@ def _count_with_no_copy_missed(values: FloatArray, width: int, tolerance: Tolera
     return int(tied.argmax()) + width
 
 
-class _Space:
-    """An orthonormal basis V (rows) and a next block N, with A Vᵀ = Vᵀ projected + Nᵀ coupling."""
+class _KrylovSubspace:
+    """An orthonormal basis V (rows) of the Krylov subspace, and the next block N.
+
+    They satisfy A Vᵀ = Vᵀ projected + Nᵀ coupling.
+    """
 
     def __init__(
         self, operator: Operator, dimension: int, width: int, random: np.random.Generator
@@ -156,11 +172,11 @@ class _Space:
         self._next = np.linalg.qr(random.standard_normal((dimension, width)))[0].T
         self.size = 0
 
-    def grow(self) -> _Ritz:
+    def grow(self) -> _RitzPairs:
         old, self.size = self.size, self.size + len(self._next)
         if self.size > len(self._rows):
-            way_on = note("Keep fewer components, with {option}.", option=Option("n_components"))
-            require_memory(3 * self._rows.size + 8 * self.size**2, way_on)
+            advice = note("Keep fewer components, with {option}.", option=Option("n_components"))
+            require_memory(3 * self._rows.size + 8 * self.size**2, advice)
             self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
         self._rows[old : self.size] = self._next
         basis = self._rows[: self.size]
@@ -173,11 +189,11 @@ class _Space:
         self._coupling = np.zeros((len(self._next), self.size))
         self._coupling[:, old:] = self._next @ outside.T
 
-        values, mixes = falling_eigenpairs((self._projected + self._projected.T) / 2)
-        return _Ritz(values, mixes, self._coupling @ mixes)
+        values, coefficients = falling_eigenpairs((self._projected + self._projected.T) / 2)
+        return _RitzPairs(values, coefficients, self._coupling @ coefficients)
 
     def _new_directions(self, outside: FloatArray, basis: FloatArray) -> FloatArray:
-        """Orthonormal rows that span `outside`. Where it is mere rounding, random ones go on."""
+        """Return orthonormal rows that span `outside`. Random rows replace negligible ones."""
         size, dimension = basis.shape
         directions, lengths, _mix = np.linalg.svd(outside.T, full_matrices=False)
         spent = lengths <= 64 * EPSILON * np.abs(self._projected).max()
@@ -187,13 +203,16 @@ class _Space:
             directions = np.linalg.qr(directions - basis.T @ (basis @ directions))[0]
         return directions.T
 
-    def restart(self, ritz: _Ritz, kept: int) -> None:
-        self._rows[:kept] = ritz.mixes[:, :kept].T @ self._rows[: self.size]
-        self._projected, self._coupling = np.diag(ritz.values[:kept]), ritz.leaks[:, :kept]
+    def restart(self, ritz: _RitzPairs, kept: int) -> None:
+        self._rows[:kept] = ritz.coefficients[:, :kept].T @ self._rows[: self.size]
+        self._projected, self._coupling = (
+            np.diag(ritz.values[:kept]),
+            ritz.residual_coefficients[:, :kept],
+        )
         self.size = kept
 
-    def eigenvectors(self, ritz: _Ritz, count: int) -> FloatArray:
-        """A u / θ is nearer the eigenvector than u is, and costs no pass: it is u + r / θ."""
-        vectors = self._rows[: self.size].T @ ritz.mixes[:, :count]
-        vectors += self._next.T @ (ritz.leaks / ritz.sizes)[:, :count]
+    def eigenvectors(self, ritz: _RitzPairs, count: int) -> FloatArray:
+        """Return A u / θ = u + r / θ, which is more accurate than u and needs no further pass."""
+        vectors = self._rows[: self.size].T @ ritz.coefficients[:, :count]
+        vectors += self._next.T @ (ritz.residual_coefficients / ritz.sizes)[:, :count]
         return np.asarray(np.linalg.qr(vectors)[0])

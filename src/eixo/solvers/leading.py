@@ -1,4 +1,7 @@
-"""Just the wanted eigenpairs, and how far products in float32 can be trusted."""
+"""Compute only the wanted eigenpairs, and check the accuracy of results from float32 products.
+
+In the solvers, "single" means single precision, that is, float32.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,21 +19,21 @@ from eixo.solvers.threads import SINGLE_THREADED_BLAS
 from eixo.solvers.tridiagonal import MOST_VECTORS, spectrum_and_vectors
 
 SINGLE = Tolerance(value=1e-5, angle=1e-2)
-SINGLE_PROMISE = 1e-4
+SINGLE_ACCURACY = 1e-4
 # Products in float32 move an eigenvalue by less than this share of the largest diagonal entry.
 SINGLE_NOISE = 2e-6
 # Below this share of the first, float32 cannot tell a weak component from none.
 SINGLE_RANK = 1e-5
-# Their squares and sums stay far from the ends of float32's range.
+# Numbers between these limits can be squared and summed in float32 without overflow or underflow.
 SINGLE_MAGNITUDES = 1e-9, 1e12
 
 
 class RoughError(Exception):
-    """A short cut cannot vouch for every wanted eigenvalue, so a slower route must."""
+    """A fast route cannot guarantee the accuracy of every wanted eigenvalue. Use a slower one."""
 
 
 def counter(problem: Problem, total: float, found: FloatArray) -> Callable[[FloatArray], int]:
-    """From the Krylov solver's values so far, how many it must find beyond those `found`."""
+    """Return a function that counts the eigenvalues that are needed beyond those `found`."""
 
     def count(values: FloatArray) -> int:
         known = np.concatenate([found, values])
@@ -38,7 +41,7 @@ def counter(problem: Problem, total: float, found: FloatArray) -> Callable[[Floa
             return costs.likely_count(problem) - len(found)
         needed = count_wanted(problem.wanted, known, total) - len(found)
         if needed > len(values) >= 32:
-            # The values still missing are smaller than these, so it takes at least so many.
+            # The eigenvalues still missing are smaller than these, which bounds their number.
             lacking = problem.wanted * total - known.sum()
             needed += int(lacking / max(values[len(values) // 3], total * 1e-9))
         return needed
@@ -47,7 +50,7 @@ def counter(problem: Problem, total: float, found: FloatArray) -> Callable[[Floa
 
 
 def needed_eigenpairs(matrix: FloatArray, problem: Problem) -> tuple[FloatArray, FloatArray]:
-    """All of a cross-product's eigenpairs or, if that is allowed and quicker, the wanted ones."""
+    """Find all the eigenpairs of a cross-product, or only those wanted if allowed and quicker."""
     if not problem.partial:
         return falling_eigenpairs(matrix)
     side = len(matrix)
@@ -73,17 +76,23 @@ def needed_eigenpairs(matrix: FloatArray, problem: Problem) -> tuple[FloatArray,
 def count_trusted(
     problem: Problem, columns: Columns, eigenvalues: FloatArray, diagonal: float, floor: float = 0
 ) -> int:
-    """How many keep the promise. In float32 it is relative to at least `floor` times the first."""
+    """Count the eigenvalues that meet the accuracy promise.
+
+    In float32, the error is relative to the larger of the eigenvalue and `floor` times the first.
+    """
     trusted = columns.trusted(eigenvalues)
     if not problem.single:
         return trusted
-    allowed = SINGLE_PROMISE * np.maximum(eigenvalues, floor * eigenvalues[0])
+    allowed = SINGLE_ACCURACY * np.maximum(eigenvalues, floor * eigenvalues[0])
     sound = (allowed >= SINGLE_NOISE * diagonal) & (eigenvalues > SINGLE_RANK * eigenvalues[0])
     return min(trusted, int(sound.sum()))
 
 
 def require_single_range(problem: Problem, columns: Columns) -> None:
-    """A square that vanished in float32 would pass a small variable off as a constant."""
+    """Raise `RoughError` if a column's squares would overflow or underflow in float32.
+
+    An underflow would make a variable with small values look constant.
+    """
     if not problem.single:
         return
     magnitude, (smallest, largest) = np.abs(columns.mean) + columns.std, SINGLE_MAGNITUDES

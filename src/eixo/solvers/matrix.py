@@ -1,4 +1,4 @@
-"""The eigenpairs of a dispersion matrix that comes without its table."""
+"""Solve a covariance or correlation matrix that is given without its table."""
 
 from dataclasses import replace
 
@@ -9,12 +9,12 @@ from eixo.solvers.problem import Columns, Solution, falling_eigenpairs
 from eixo.solvers.solve import conventional
 from eixo.solvers.stable import from_root
 
-# With no rows to go back to, an eigenvalue below this share of the first cannot be held to 1e-8.
+# Without the rows, an eigenvalue below this share of the first cannot be computed to 1e-8.
 MATRIX_RANK_TOLERANCE = 5e-8
 
 
 def correlation_of(dispersion: FloatArray) -> FloatArray:
-    """A constant variable correlates 0 with all, itself included."""
+    """Convert covariances to correlations. A constant variable gets 0, even with itself."""
     std = np.sqrt(dispersion.diagonal())
     std = np.where(std > 0, std, 1)
     correlation: FloatArray = dispersion / std / std[:, None]
@@ -22,7 +22,7 @@ def correlation_of(dispersion: FloatArray) -> FloatArray:
 
 
 def solve_matrix(dispersion: FloatArray, wanted: int | float | None) -> Solution:
-    """Only the positive eigenvalues are kept: rounded entries can make the last ones negative."""
+    """Find the positive eigenvalues and their axes. Rounded entries can cause negative ones."""
     std = np.sqrt(dispersion.diagonal())
     columns = Columns(np.zeros_like(std), std, np.sign(std), np.zeros_like(std))
     eigenvalues, vectors = falling_eigenpairs(dispersion)

@@ -1,6 +1,7 @@
-"""The mean and covariance matrix of a table with gaps, by the EM algorithm.
+"""Estimate the mean and covariance matrix of a table with missing cells, by the EM algorithm.
 
-Unlike those of a filled table, they allow for how uncertain each gap is (Little and Rubin, 2002).
+Unlike the moments of an imputed table, these allow for the uncertainty of each missing cell. See
+Little and Rubin (2002), Statistical Analysis with Missing Data, chapter 11.
 """
 
 import numpy as np
@@ -8,18 +9,18 @@ import numpy as np
 from eixo.arrays import FloatArray
 from eixo.solvers.fixed_point import fixed_point
 
-RIDGE = 1e-8  # keeps the matrix invertible where some variables add up to another
+RIDGE = 1e-8  # keeps the matrix invertible when variables are collinear
 MOST_STEPS = 500
 
 
 def expected_moments(
     table: FloatArray, weights: FloatArray, tolerance: float, start: FloatArray | None = None
 ) -> FloatArray:
-    """The covariance matrix, with the mean as one more row. `table` is roughly standardised."""
+    """Return the covariance matrix with the mean as a last row. `table` must be near unit scale."""
     p, shares = table.shape[1], weights / weights.sum()
     missing = np.isnan(table)
     counts = missing.sum(axis=1)
-    # Rows with the same number of gaps are solved together.
+    # Rows with the same number of missing cells are solved together.
     alike = [np.flatnonzero(counts == count) for count in np.unique(counts[counts > 0])]
     groups = [(rows, np.nonzero(missing[rows])[1].reshape(len(rows), -1)) for rows in alike]
 
@@ -28,12 +29,12 @@ def expected_moments(
         eigenvalues, vectors = np.linalg.eigh(covariance)
         precision = vectors / np.maximum(eigenvalues, RIDGE) @ vectors.T
         centred, unexplained = np.where(missing, 0, table - mean), np.zeros(p * p)
-        pull = centred @ precision
-        for rows, gaps in groups:
-            pairs = gaps[:, :, None] * p + gaps[:, None, :]
+        weighted = centred @ precision
+        for rows, missing_columns in groups:
+            pairs = missing_columns[:, :, None] * p + missing_columns[:, None, :]
             conditional = np.linalg.inv(precision.ravel()[pairs])
-            cells = rows[:, None], gaps
-            centred[cells] = -np.einsum("ijk,ik->ij", conditional, pull[cells])
+            cells = rows[:, None], missing_columns
+            centred[cells] = -np.einsum("ijk,ik->ij", conditional, weighted[cells])
             conditional *= shares[rows, None, None]
             unexplained += np.bincount(pairs.ravel(), conditional.ravel(), p * p)
         offset = shares @ centred

@@ -1,7 +1,7 @@
-"""The analysed table Z, known by its products with a few vectors. It is never formed.
+"""Multiply vectors by the analysed table Z without ever forming Z.
 
-Z = √weights · (X - mean) · factor / √divisor. The products run along the longer side of X, a tile
-at a time, and each tile serves both of the products in Zᵀ Z V while it is in the cache.
+Z = √weights · (X - mean) · factor / √divisor. X is cut along its longer side into blocks called
+tiles. Each tile is used for both products in Zᵀ Z V while it is in the processor's cache.
 """
 
 from abc import ABC, abstractmethod
@@ -22,21 +22,21 @@ from eixo.sparse import Sparse, row_span, transposed
 
 # While no mean is more than this many standard deviations from zero, the means can be taken off
 # the products, which spares a copy of every tile.
-MILD_MEAN = {np.float64: 1000, np.float32: 128}
+SMALL_MEAN = {np.float64: 1000, np.float32: 128}
 BAND = 512
 
 
 class Tiles(ABC):
-    """X less an origin, or its transpose if X is wide, cut across its longer side."""
+    """The tiles of X - origin, or of its transpose if X is wide."""
 
     columns: Columns
-    offset: FloatArray  # what is left of the means
+    offset: FloatArray  # the column means minus the origin
     parts: list[slice]
     device: Host = HOST
 
     @cached_property
     def ones(self) -> Any:
-        """A product with these is the quickest way to sum narrow columns."""
+        """A vector of ones, since a product with it is the quickest way to sum a few columns."""
         return self.device.put(np.ones(max(part.stop - part.start for part in self.parts)))
 
     @abstractmethod
@@ -57,7 +57,7 @@ class SparseTiles(Tiles):
         self.parts = row_spans(self._matrix)
 
     def read(self, parts: Iterator[slice]) -> Iterator[tuple[slice, Any]]:
-        """In float64: SciPy adds one by one, and equal values round the same way each time."""
+        """Yield tiles in float64, since SciPy's sums of equal values lose accuracy in float32."""
         return ((part, row_span(self._matrix, part, np.float64)) for part in parts)
 
     def times(self, tile: Any, vectors: Any) -> Any:
@@ -75,8 +75,8 @@ class DenseTiles(Tiles):
         height = row_blocks((max(shape), min(shape) // 2), 48, self.device)[0].stop
         self.parts = cut(max(shape), height - height % 48 or height)
 
-        # Sums about a point near the mean lose nothing when they are corrected at the end. In
-        # float64, zero is often near enough, and then no tile is copied.
+        # Sums of squares about an origin near the mean can be corrected without loss of accuracy.
+        # In float64, zero is often near enough, and then no tile needs to be copied.
         reach = 4 if problem.single else 300
         with np.errstate(all="ignore"):
             head = HOST.put(problem.values.read(np.arange(0, shape[0], -(-shape[0] // 12))))
@@ -89,7 +89,7 @@ class DenseTiles(Tiles):
             if np.any(np.abs(self.offset) > reach * std + rounding):
                 self.offset, squares = self._means_and_squares(self._host_origin + self.offset)
         self.columns = problem.describe(self._host_origin + self.offset, squares, ALL)
-        if has_mild_means(self.columns, problem.dtype):
+        if has_small_means(self.columns, problem.dtype):
             self._origin, self.offset = None, self.columns.mean
 
     def _means_and_squares(self, origin: FloatArray) -> tuple[FloatArray, FloatArray]:
@@ -139,7 +139,7 @@ class DenseTiles(Tiles):
 
 
 def _by_bands(tile: AnyArray, vectors: AnyArray) -> AnyArray:
-    """tileᵀ @ vectors. Long rows go a band of columns at a time, which leaves nothing to add up."""
+    """Compute tileᵀ @ vectors one band of columns at a time, which needs no partial sums."""
     (n_rows, n_columns), width = tile.shape, vectors.shape[1]
     product, banded = np.empty((width, n_columns), tile.dtype), n_columns - n_columns % BAND
     bands = tile[:, :banded].reshape(n_rows, -1, BAND).transpose(1, 0, 2)
@@ -148,16 +148,16 @@ def _by_bands(tile: AnyArray, vectors: AnyArray) -> AnyArray:
     return product.T
 
 
-def has_mild_means(columns: Columns, dtype: type[np.floating]) -> bool:
-    return bool(np.all(np.abs(columns.mean) * columns.varies <= MILD_MEAN[dtype] * columns.std))
+def has_small_means(columns: Columns, dtype: type[np.floating]) -> bool:
+    return bool(np.all(np.abs(columns.mean) * columns.varies <= SMALL_MEAN[dtype] * columns.std))
 
 
-def row_mixes(vectors: FloatArray, weights: FloatArray | None) -> FloatArray:
-    """√weights · vectors, as combinations of rows that add up to zero, so that means drop out."""
+def row_contrasts(vectors: FloatArray, weights: FloatArray | None) -> FloatArray:
+    """Return √weights · vectors, with each column made to sum to zero so that the means cancel."""
     weights = np.ones(len(vectors)) if weights is None else weights
-    mixes = vectors * np.sqrt(weights)[:, None]
-    mixes -= np.outer(weights, mixes.sum(axis=0) / weights.sum())
-    return np.asarray(mixes)
+    contrasts = vectors * np.sqrt(weights)[:, None]
+    contrasts -= np.outer(weights, contrasts.sum(axis=0) / weights.sum())
+    return np.asarray(contrasts)
 
 
 def is_tall(problem: Problem) -> bool:
@@ -173,7 +173,7 @@ class CrossProduct:
 
     @classmethod
     def of(cls, problem: Problem) -> "CrossProduct":
-        """Takes one pass, for the means and variances."""
+        """Build the operator. This takes one pass, to find the means and variances."""
         values = problem.values
         return cls(
             problem,
@@ -188,35 +188,35 @@ class CrossProduct:
         problem, factor, offset = self.problem, self.tiles.columns.factor, self.tiles.offset
         if is_tall(problem):
             axes = (vectors * factor[:, None]).astype(problem.dtype)
-            product, total = self._there_and_back(axes, offset @ axes, problem.weights)
+            product, total = self._normal_product(axes, offset @ axes, problem.weights)
             return (product - np.outer(offset, total)) * (factor[:, None] / problem.divisor)
         weights = np.ones(self.dimension) if problem.weights is None else problem.weights
         squared = factor**2 if problem.scale or (factor != 1).any() else None
-        product, _total = self._there_and_back(row_mixes(vectors, weights), None, squared)
+        product, _total = self._normal_product(row_contrasts(vectors, weights), None, squared)
         product -= weights @ product / weights.sum()
         return product * (np.sqrt(weights)[:, None] / problem.divisor)
 
     def loadings(self, eigenvalues: FloatArray, vectors: FloatArray) -> FloatArray:
-        """U, from the operator's eigenvectors W. For a wide table, U = Zᵀ W Λ^-½."""
+        """Turn the operator's eigenvectors W into loadings. For a wide table they are Zᵀ W Λ^-½."""
         tiles, device, dtype = self.tiles, self.tiles.device, self.problem.dtype
         if is_tall(self.problem):
             return vectors * tiles.columns.varies[:, None]
-        mixes = device.put(row_mixes(vectors, self.problem.weights), dtype)
+        contrasts = device.put(row_contrasts(vectors, self.problem.weights), dtype)
         product = np.empty((self.problem.values.shape[1], len(eigenvalues)))
 
         def multiply(parts: Iterator[slice]) -> None:
             for part, tile in tiles.read(parts):
-                product[part] = device.fetch(tiles.times(tile, mixes))
+                product[part] = device.fetch(tiles.times(tile, contrasts))
 
         in_parallel(multiply, tiles.parts, device.most_threads)
         product *= tiles.columns.factor[:, None]
         product /= np.sqrt(eigenvalues * self.problem.divisor)
         return product
 
-    def _there_and_back(
+    def _normal_product(
         self, vectors: FloatArray, shift: FloatArray | None, sizes: FloatArray | None
     ) -> tuple[FloatArray, FloatArray]:
-        """With Y = sizes · (tiles @ vectors - shift): tilesᵀ Y, and the column sums of Y."""
+        """Return tilesᵀ Y and the column sums of Y, for Y = sizes · (tiles @ vectors - shift)."""
         tiles, device, dtype = self.tiles, self.tiles.device, self.problem.dtype
         width = vectors.shape[1]
         vectors = device.put(vectors, dtype)
@@ -228,13 +228,13 @@ class CrossProduct:
             product = device.put(np.zeros((width, self.dimension))).T
             total = device.put(np.zeros(width))
             for part, tile in tiles.read(parts):
-                there = tiles.times(tile, vectors)
+                scores = tiles.times(tile, vectors)
                 if shift is not None:
-                    there -= shift
+                    scores -= shift
                 if sizes is not None:
-                    there *= sizes[part, :]
-                product += tiles.transposed_times(tile, there)
-                total += ones[: there.shape[0]] @ there
+                    scores *= sizes[part, :]
+                product += tiles.transposed_times(tile, scores)
+                total += ones[: scores.shape[0]] @ scores
             return device.fetch(product), device.fetch(total)
 
         products, totals = zip(

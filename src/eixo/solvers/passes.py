@@ -1,4 +1,4 @@
-"""Passes over a table in blocks that stay in the processor's cache."""
+"""Read and multiply a table in blocks that fit in the processor's cache."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -13,26 +13,27 @@ from eixo.solvers.sparse_passes import centred_sparse_product
 from eixo.solvers.threads import cut, in_parallel
 from eixo.sparse import Sparse
 
-# 2 MB: within the cache, yet large enough that threads seldom queue for the interpreter.
+# A block of 2 MB fits in the cache, and is large enough that threads seldom wait for the GIL.
 BLOCK_CELLS = 2**18
 FOLD = 64
 CACHE_LINE = 64  # bytes
 WIDEST_TILE = 2048
-# OpenBLAS skips its repacking, which costs more than a thin product, up to this many operations.
+# Up to this many operations, OpenBLAS does not repack its operands. Repacking would take longer
+# than a thin product, which is a product with only a few vectors.
 SMALL_PRODUCT = 10**6
 WIDEST_THIN = 24
 STRIP_CELLS = 90_000  # within the cache of one core
 
 
 def row_blocks(shape: tuple[int, int], fewest: int = 1, device: Host = HOST) -> list[slice]:
-    """Slices of rows with about `BLOCK_CELLS` cells each, but of at least `fewest` rows."""
+    """Split the rows into slices of about `BLOCK_CELLS` cells, and of at least `fewest` rows."""
     cells = BLOCK_CELLS if device is HOST else devices.DEVICE_BLOCK_CELLS
     step = max(cells // max(shape[1], 1), fewest)
     return cut(shape[0], step - step % FOLD or step)
 
 
 class Shifter:
-    """Subtracts a row from block after block, into one reused buffer."""
+    """A function that subtracts an origin from each row of a block. Each call reuses one buffer."""
 
     def __init__(self, dtype: type[np.floating] = np.float64) -> None:
         self.dtype = dtype
@@ -56,7 +57,7 @@ class Shifter:
         return shifted
 
     def _lines(self, count: int, length: int) -> AnyArray:
-        """An odd number of cache lines apart, so that a column's cells do not evict each other."""
+        """Return rows an odd number of cache lines apart, to avoid conflicts in the cache."""
         line = CACHE_LINE // self._buffer.itemsize
         step = (-(-length // line) | 1) * line if length >= 2 * FOLD else length
         return self._cells(count * step).reshape(count, step)[:, :length]
@@ -75,8 +76,10 @@ def column_squares(block: Any, device: Host) -> FloatArray:
 
 
 def in_strips(block: Any, width: int) -> Any:
-    """A block as a stack of strips of rows, each small enough for a quick product with so many
-    vectors. One call multiplies them all."""
+    """Reshape a block as a stack of strips of rows, which one call can multiply.
+
+    Each strip is small enough that OpenBLAS multiplies it by `width` vectors without repacking.
+    """
     n_rows, n_columns = block.shape
     if not isinstance(block, np.ndarray) or width > WIDEST_THIN:
         return block[None, ...]
@@ -86,6 +89,7 @@ def in_strips(block: Any, width: int) -> Any:
 
 
 def thin_product(block: Any, vectors: Any, device: Host = HOST) -> Any:
+    """Compute block @ vectors, in the way that is quickest for a few vectors."""
     width = vectors.shape[1]
     return device.xp.reshape(in_strips(block, width) @ vectors, (block.shape[0], width))
 
@@ -99,7 +103,7 @@ def _strip_height(n_rows: int, most: int) -> int:
 def centred_product(
     values: Blocks, center: FloatArray, matrix: FloatArray, dtype: type[np.floating] = np.float64
 ) -> FloatArray:
-    """(values - center) @ matrix. Centring comes first, or large means would swamp the result."""
+    """Compute (values - center) @ matrix. Centring comes first, so large means cost no accuracy."""
     if isinstance(values, Sparse):
         return centred_sparse_product(values, center, matrix, dtype)
     (n_rows, n_columns), width = values.shape, matrix.shape[1]

@@ -1,7 +1,7 @@
-"""Sums of blockᵀ block, which are the bulk of a direct route's work.
+"""Sum blockᵀ block over the blocks of a table, which is most of the work of a direct route.
 
-OpenBLAS for AVX-512 multiplies small matrices where they lie. Many such products beat its syrk,
-which repacks a block first.
+OpenBLAS for AVX-512 multiplies small matrices without copying them. Many such products are faster
+than its symmetric product, syrk, which repacks a block first.
 """
 
 from typing import Any
@@ -10,14 +10,14 @@ import numpy as np
 
 from eixo.arrays import AnyArray, FloatArray
 from eixo.devices import HOST, Host
-from eixo.solvers.lumps import has_lumps, stirred
 from eixo.solvers.passes import row_blocks
+from eixo.solvers.repeated_values import has_repeated_values, randomly_rotated
 from eixo.solvers.threads import cut, has_small_kernels
 
 # A tile times a panel, over so many rows, is just within OpenBLAS's limit for a small product.
 TILE, PANEL, DEPTH = 24, 32, 1024
 STRIP = 64
-# Where each way was measured to win.
+# These limits come from timing each method.
 FEWEST_CELLS = 2**13
 WIDEST_IN_STRIPS = {"by row": 112, "by column": 50}
 FEWEST_TILED_BYTES, WIDEST_IN_TILES = 900, 800
@@ -25,7 +25,7 @@ WORTH_THREADS = 2e8  # multiplications
 
 
 def deep_blocks(length: int, side: int, device: Host) -> list[slice]:
-    """Slices of a table's longer side, deep enough that adding up their products costs little."""
+    """Split a table's longer side into blocks so long that summing their products costs little."""
     depth = max(DEPTH, side)
     if side <= WIDEST_IN_TILES and length * side**2 > WORTH_THREADS:
         depth = min(depth, length // 4 + STRIP)  # some for each thread
@@ -42,8 +42,10 @@ class CrossProducts:
         self._panels: dict[int, FloatArray] = {}  # by first column; NumPy adds whole arrays faster
 
     def add(self, block: Any) -> None:
-        if self._product.dtype == np.float32 and has_lumps(block[:: len(block) // 32 + 1]):
-            block = stirred(block)
+        if self._product.dtype == np.float32 and has_repeated_values(
+            block[:: len(block) // 32 + 1]
+        ):
+            block = randomly_rotated(block)
         if self._device is HOST and block.size >= FEWEST_CELLS and has_small_kernels():
             block = self._add_small_products(block)
         if block.shape[0]:
@@ -58,7 +60,7 @@ class CrossProducts:
         return total
 
     def _add_small_products(self, block: AnyArray) -> AnyArray:
-        """Gives back the rows that are left for syrk."""
+        """Add the rows that suit small products, and return the others, which are left for syrk."""
         (n_rows, side), by_row = block.shape, block.strides[1] == block.itemsize
         if 1 < side <= WIDEST_IN_STRIPS["by row" if by_row else "by column"]:
             height = STRIP if side < 48 or n_rows < 8 * STRIP else 2 * STRIP
@@ -72,7 +74,7 @@ class CrossProducts:
         return block
 
     def _add_in_tiles(self, block: AnyArray) -> None:
-        """Each panel of columns, times the tiles of columns from its own onward."""
+        """Add the lower triangle, multiplying each panel of columns by the tiles from it onward."""
         (n_rows, side), odd = block.shape, block.shape[1] % TILE
         tiles = block[:, odd:].reshape(n_rows, -1, TILE).transpose(1, 2, 0)
         for columns in cut(side, PANEL):
@@ -90,7 +92,8 @@ class CrossProducts:
 
 def _of_strips(strips: AnyArray, out: AnyArray) -> AnyArray:
     side = strips.shape[2]
-    # The left columns, then the lower right corner. Neither is square, or NumPy would call syrk.
+    # Compute the left columns, then the lower right corner. Neither product is square, because
+    # NumPy would send a square one to syrk.
     half = max(side // 16 * 8, min(8, side - 1))
     out[:, :half] = (strips.mT @ strips[..., :half]).sum(axis=0)
     out[half - 1 :, half:] = (strips[..., half - 1 :].mT @ strips[..., half:]).sum(axis=0)

@@ -1,4 +1,8 @@
-"""Find the regular rows of a table, after the ROBPCA of Hubert, Rousseeuw and Vanden Branden."""
+"""Find the rows of a table that are not outliers, by a variant of ROBPCA.
+
+See Hubert, Rousseeuw and Vanden Branden (2005), "ROBPCA: a new approach to robust principal
+component analysis", Technometrics 47.
+"""
 
 import numpy as np
 from scipy.special import chdtri, ndtri
@@ -21,7 +25,7 @@ NORMAL_MAD = 0.6744897501960817
 
 
 def regular_rows(problem: Problem, seed: int = 0) -> BoolArray:
-    """Those near the robust subspace, and not far out within it."""
+    """Mark the rows whose orthogonal distance and score distance are both within their cutoffs."""
     n_rows, n_columns = problem.values.shape
     require_memory(4 * n_rows * n_columns, _("A robust fit needs the table in memory."))
     random = np.random.default_rng(seed)
@@ -29,17 +33,19 @@ def regular_rows(problem: Problem, seed: int = 0) -> BoolArray:
     # Drawing from the rows in order of size makes the draw independent of their order in the table.
     by_size = np.argsort(np.einsum("ij,ij->i", table, table), kind="stable")
     sample = by_size[random.permutation(n_rows)[:SAMPLED_ROWS]]
-    core = sample[_smallest(_outlyingness(table[sample], random))]
+    core = sample[_core_positions(_outlyingness(table[sample], random))]
 
     subspace = _subspace(table[core], problem.wanted)
     count = subspace.loadings.shape[1]
     if count == 0:
         return np.ones(n_rows, dtype=bool)
-    near = np.flatnonzero(_near(table, subspace, core, REWEIGHTING_LEVEL))
-    if (refitted := _subspace(table[near], count)).loadings.size:  # else those rows are all alike
+    near = np.flatnonzero(_within_orthogonal_cutoff(table, subspace, core, REWEIGHTING_LEVEL))
+    if (refitted := _subspace(table[near], count)).loadings.size:  # none if the rows are equal
         subspace = refitted
     scores = (table - subspace.columns.mean) @ subspace.loadings
-    return _near(table, subspace, near, EXCLUSION_LEVEL) & _within(scores, sample, core)
+    return _within_orthogonal_cutoff(table, subspace, near, EXCLUSION_LEVEL) & _within_score_cutoff(
+        scores, sample, core
+    )
 
 
 def _robustly_standardised(problem: Problem) -> FloatArray:
@@ -56,26 +62,33 @@ def _robustly_standardised(problem: Problem) -> FloatArray:
 
 
 def _in_groups(deviations: FloatArray) -> BoolArray:
-    """In a code or a count that is mostly one value, near values that rows share mark groups."""
+    """Mark the values that many rows share, in a column that is mostly one value.
+
+    In a code or a count, such values identify groups and are not outliers.
+    """
     values, which, counts = np.unique(deviations, return_inverse=True, return_counts=True)
     shared = counts >= max(SMALLEST_GROUP * len(deviations), 3)
     return np.asarray((shared & (np.abs(values) <= FARTHEST_CODE))[which])
 
 
 def _outlyingness(table: FloatArray, random: np.random.Generator) -> FloatArray:
-    """Stahel and Donoho's: a row's largest robust z-score along lines through two rows."""
+    """Compute the Stahel-Donoho outlyingness of each row.
+
+    It is the row's largest robust z-score over directions that pass through two random rows.
+    """
     first, second = random.integers(len(table), size=(2, DIRECTIONS))
     if table.shape[1] > len(table):
         gram = table @ table.T
-        shadows = gram[first] - gram[second]
+        projections = gram[first] - gram[second]
     else:
-        shadows = (table[first] - table[second]) @ table.T
-    shadows = np.abs(shadows - np.median(shadows, axis=1, keepdims=True))
-    spread = np.median(shadows, axis=1, keepdims=True)
-    return np.asarray((shadows / np.where(spread > 0, spread, np.inf)).max(axis=0))
+        projections = (table[first] - table[second]) @ table.T
+    projections = np.abs(projections - np.median(projections, axis=1, keepdims=True))
+    spread = np.median(projections, axis=1, keepdims=True)
+    return np.asarray((projections / np.where(spread > 0, spread, np.inf)).max(axis=0))
 
 
-def _smallest(sizes: FloatArray) -> IndexArray:
+def _core_positions(sizes: FloatArray) -> IndexArray:
+    """Return the positions of the smallest `CORE_SHARE` of the values."""
     return np.sort(np.argsort(sizes, kind="stable")[: int(np.ceil(CORE_SHARE * len(sizes)))])
 
 
@@ -89,15 +102,21 @@ def _subspace(rows: FloatArray, wanted: int | float | None) -> Solution:
     return Solution(solution.columns, solution.eigenvalues, solution.loadings[:, :count])
 
 
-def _near(table: FloatArray, subspace: Solution, fitted: IndexArray, level: float) -> BoolArray:
-    """Whose orthogonal distance is ordinary. Its power 2/3 is close to normal."""
+def _within_orthogonal_cutoff(
+    table: FloatArray, subspace: Solution, fitted: IndexArray, level: float
+) -> BoolArray:
+    """Mark the rows whose orthogonal distance to the subspace is within the cutoff.
+
+    The distance to the power 2/3 is close to normal (the Wilson-Hilferty approximation).
+    """
     residuals = table - subspace.columns.mean
     scores = residuals @ subspace.loadings
     residuals -= scores @ subspace.loadings.T
     squares = np.einsum("ij,ij->i", residuals, residuals)
     rounding = 1e-20 * np.sum(subspace.eigenvalues)
 
-    # A subspace leans towards its own rows, which in a wide table would condemn all the others.
+    # The fitted rows lie closer to the subspace than the others do. Without a correction for
+    # leverage, all the other rows of a wide table would look like outliers.
     leverage = np.sum(scores**2 / subspace.eigenvalues[: scores.shape[1]], axis=1) + 1
     expected = np.minimum(1 + leverage / len(fitted), 2)
     expected[fitted] = np.maximum(2 - expected[fitted], 0.1)
@@ -105,21 +124,26 @@ def _near(table: FloatArray, subspace: Solution, fitted: IndexArray, level: floa
     middle = np.median(roots)
     spread = np.median(np.abs(roots - middle)) / NORMAL_MAD or roots.std()
     return np.asarray(
-        (roots <= middle + _allowance(len(table)) * ndtri(level) * spread) | (squares <= rounding)
+        (roots <= middle + _small_sample_factor(len(table)) * ndtri(level) * spread)
+        | (squares <= rounding)
     )
 
 
-def _within(scores: FloatArray, sample: IndexArray, start: IndexArray) -> BoolArray:
-    """Whose distance is ordinary under the reweighted minimum covariance determinant."""
+def _within_score_cutoff(scores: FloatArray, sample: IndexArray, start: IndexArray) -> BoolArray:
+    """Mark the rows whose robust Mahalanobis distance within the subspace is within the cutoff.
+
+    It uses the reweighted minimum covariance determinant estimator, found by the concentration
+    steps of Rousseeuw and Van Driessen (1999), Technometrics 41.
+    """
     core, sampled = start, scores[sample]
     for _step in range(50):
-        previous, core = core, sample[_smallest(_mahalanobis(sampled, scores[core]))]
+        previous, core = core, sample[_core_positions(_mahalanobis(sampled, scores[core]))]
         if np.array_equal(core, previous):
             break
-    allowance = _allowance(len(scores) / scores.shape[1]) ** 2
+    allowance = _small_sample_factor(len(scores) / scores.shape[1]) ** 2
     for level in (REWEIGHTING_LEVEL, EXCLUSION_LEVEL):
         squares = _mahalanobis(scores, scores[core])
-        # The core is narrower than the population: rescale to the median that χ² has.
+        # The core varies less than the population, so match the median to that of χ².
         limit = (
             np.median(squares) * chdtri(scores.shape[1], 1 - level) / chdtri(scores.shape[1], 0.5)
         )
@@ -129,7 +153,7 @@ def _within(scores: FloatArray, sample: IndexArray, start: IndexArray) -> BoolAr
 
 
 def _mahalanobis(scores: FloatArray, core: FloatArray) -> FloatArray:
-    """Squared, by the mean and covariance of the core."""
+    """Compute squared Mahalanobis distances, using the mean and covariance of the core."""
     mean, spread = core.mean(axis=0), core.std(axis=0)
     spread[spread == 0] = 1
     core, scores = (core - mean) / spread, (scores - mean) / spread
@@ -137,6 +161,6 @@ def _mahalanobis(scores: FloatArray, core: FloatArray) -> FloatArray:
     return np.asarray(np.einsum("ij,ij->i", scores @ precision, scores))
 
 
-def _allowance(n_rows: float) -> float:
-    """Widens a cutoff for the error in a spread taken from few rows, as Student's t does."""
+def _small_sample_factor(n_rows: float) -> float:
+    """Return a factor that widens a cutoff when the spread is estimated from few rows."""
     return 1 + 6 / n_rows

@@ -1,4 +1,4 @@
-"""The shape of a spectrum that is too long to compute."""
+"""Approximate a spectrum that would take too long to compute in full."""
 
 import numpy as np
 
@@ -11,10 +11,12 @@ PROBES = 48
 def stand_in_spectrum(
     operator: Operator, dimension: int, trace: float, seed: int = 0
 ) -> FloatArray:
-    """Falling values with the operator's trace and, to about 1%, its sum of squared eigenvalues.
+    """Return decreasing values that match the first two moments of the operator's spectrum.
 
-    As in Meyer, Musco, Musco and Woodruff's Hutch++, the strongest directions are taken exactly,
-    and what is left is too even for random probes to miss much. That part gets equal values.
+    Their sum is the trace, and their sum of squares is right to about 1%. The strongest directions
+    are computed directly. The rest is estimated from random probes, and is represented by equal
+    values. See Meyer, Musco, Musco and Woodruff (2021), "Hutch++: optimal stochastic trace
+    estimation".
     """
     random, width = np.random.default_rng(seed), min(PROBES, dimension)
     strong = random.standard_normal((dimension, width))

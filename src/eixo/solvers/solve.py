@@ -13,12 +13,14 @@ from eixo.solvers.problem import Problem, Solution, count_wanted
 
 @dataclass(frozen=True)
 class Route:
+    """An algorithm that solves a problem, with the reason why it was chosen."""
+
     run: Callable[[Problem], Solution]
     why: str
 
 
 def choose_route(shape: tuple[int, int]) -> Route:
-    """Both routes cost rows × columns × the side of their cross-product."""
+    """Choose the direct route with the smaller cross-product, which is also the cheaper one."""
     n_rows, n_columns = shape
     if n_rows > n_columns:
         return Route(by_covariance, "the cross-product of the columns is the smaller")
@@ -26,13 +28,13 @@ def choose_route(shape: tuple[int, int]) -> Route:
 
 
 def solve(problem: Problem, route: Route | None = None) -> Solution:
-    """Every eigenvalue that the route computed, and the loadings of the wanted ones."""
+    """Return every eigenvalue that the route computed, and the wanted components' loadings."""
     route = route or choose_route(problem.values.shape)
     return conventional(route.run(problem), problem.wanted)
 
 
 def conventional(solution: Solution, wanted: int | float | None) -> Solution:
-    """The wanted loadings alone, with ties and signs settled."""
+    """Keep only the wanted loadings, and apply the conventions for ties and signs."""
     settle_ties(solution.eigenvalues, solution.loadings)
     count = count_wanted(wanted, solution.eigenvalues, solution.columns.total_variance)
     loadings = np.ascontiguousarray(solution.loadings[:, :count])

@@ -1,4 +1,7 @@
-"""Passes over a sparse matrix. Centring would fill it, so the means are taken off the products."""
+"""Multiply a sparse matrix as if it were centred.
+
+Centring would make the matrix dense, so the means are subtracted from the products instead.
+"""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -20,9 +23,10 @@ FAR_MEAN = 10
 
 
 def row_spans(matrix: Any) -> list[slice]:
-    """Slices of the rows of a CSR array, with about as many stored values each."""
+    """Split the rows of a CSR array into slices with about equal numbers of stored values."""
     n_rows, n_columns = matrix.shape
-    # Each span's product with the transpose has a line for every column, so it must be worth it.
+    # Each span yields a result with one row per column, so it must hold enough values to repay
+    # that.
     count = -(-matrix.nnz // max(SPAN_VALUES, 16 * n_columns))
     count = max(count, min(4, matrix.nnz * 16 // SPAN_VALUES))  # some for each thread
     count = max(count, min(n_rows // SPAN_ROWS, matrix.nnz // max(n_columns, SPAN_ROWS)))
@@ -35,10 +39,11 @@ def row_spans(matrix: Any) -> list[slice]:
 def near_centre(
     values: Sparse, weights: FloatArray | None, far: float = FAR_MEAN
 ) -> tuple[Sparse, FloatArray, FloatArray, FloatArray]:
-    """The matrix less an origin; the origin; the means that are left; centred sums of squares.
+    """Return the matrix minus an origin, the origin, the remaining means and the sums of squares.
 
-    Taking a mean off a product costs digits if it is `far` times the column's spread. Such a column
-    has few zeros, so centring it outright costs little memory.
+    The sums of squares are about the means. Subtracting a mean from a product loses accuracy if the
+    mean is over `far` standard deviations from zero. Such a column has few zeros, so it is centred
+    directly, which costs little memory.
     """
     weights = np.ones(values.shape[0]) if weights is None else weights
     offset, squares = _means_and_squares(values, weights)
@@ -76,7 +81,7 @@ def _means_and_squares(values: Sparse, weights: FloatArray) -> tuple[FloatArray,
 
 
 def sparse_scatter(values: Sparse, weights: FloatArray | None) -> FloatArray:
-    """Xᵀ W X, at a cost that depends on the stored values alone."""
+    """Compute Xᵀ W X, in a time that depends only on the stored values."""
     matrix = values.by_row
 
     def accumulate(spans: Iterator[slice]) -> FloatArray:
@@ -94,9 +99,9 @@ def sparse_scatter(values: Sparse, weights: FloatArray | None) -> FloatArray:
 def centred_sparse_product(
     values: Sparse, center: FloatArray, matrix: FloatArray, dtype: type[np.floating]
 ) -> FloatArray:
-    """(values - center) @ matrix."""
+    """Compute (values - center) @ matrix without making the values dense."""
     rows_first, matrix = values.by_row, np.ascontiguousarray(matrix, dtype)
-    origin, spans_of_rows = _close_centres(rows_first, center), row_spans(rows_first)
+    origin, spans_of_rows = _large_means(rows_first, center), row_spans(rows_first)
     remainder = (center - origin) @ matrix
     product = np.empty((values.shape[0], matrix.shape[1]), dtype)
 
@@ -114,7 +119,10 @@ def centred_sparse_product(
 def centred_row_squares(
     values: Sparse, center: FloatArray, factor: FloatArray
 ) -> tuple[FloatArray, FloatArray]:
-    """The squared length of each row of (values - center) · factor, and the size of its terms."""
+    """Return the squared norm of each row of (values - center) · factor, and the size of its terms.
+
+    The size of the terms that were summed tells the caller how large the rounding error can be.
+    """
     of_zeros, lengths = (center * factor) ** 2, np.empty(values.shape[0])
     for rows in row_spans(values.by_row):
         span = row_span(values.by_row, rows, np.float64)
@@ -124,10 +132,11 @@ def centred_row_squares(
     return lengths, lengths + of_zeros.sum()
 
 
-def _close_centres(matrix: Any, center: FloatArray) -> FloatArray:
-    """The centres that some of the first rows match to several digits, and zero for the others.
+def _large_means(matrix: Any, center: FloatArray) -> FloatArray:
+    """Return the centres that are large beside their column's spread, and zero for the others.
 
-    That is how a large mean shows, which would swamp the product unless it is taken off first.
+    A centre counts as large if a value in the first rows matches it to four digits. It must be
+    subtracted before the product, or the result would lose accuracy.
     """
     cells = slice(matrix.indptr[min(8, matrix.shape[0])])
     columns = matrix.indices[cells]

@@ -1,4 +1,8 @@
-"""Eigenpairs from a square root of the correlation matrix, which squares no condition number."""
+"""Solve by the SVD of a square root of the correlation matrix, such as the standardised table.
+
+Unlike a cross-product, this does not square the condition number, so small eigenvalues stay
+accurate.
+"""
 
 import numpy as np
 
@@ -9,22 +13,23 @@ from eixo.messages import EixoError, Option, _
 from eixo.solvers.passes import Shifter, column_squares
 from eixo.solvers.problem import Columns, NotFiniteError, Problem, Solution
 
-# A direction of the standardised table this much thinner than the first is an exact dependency.
+# In the standardised table, a singular value below this share of the first means exact
+# collinearity.
 RANK_TOLERANCE = 1e-8
-# One this much thinner may be no more than the rounding of our own arithmetic.
+# A singular value below this share of the first may be only rounding error.
 ARITHMETIC_SHARE = 1e-13
 # A plain SVD holds singular values to ε·σ₁, which is enough down to this share of σ₁.
 PLAIN_SVD_SHARE = 1e-6
 
 
 def by_svd(problem: Problem) -> Solution:
-    """The SVD of a standardised copy of the whole table."""
+    """Solve by the SVD of a standardised copy of the whole table."""
     n_rows, n_columns = problem.values.shape
-    way_on = _(
+    advice = _(
         "The weakest components need a copy of the table: keep fewer, with {option}.",
         option=Option("n_components"),
     )
-    require_memory(4 * n_rows * n_columns, way_on)
+    require_memory(4 * n_rows * n_columns, advice)
     table, mean, squares = centre(problem, ALL, Shifter())
     columns = problem.describe(mean, squares, ALL)
     table *= columns.standardiser / np.sqrt(problem.divisor)
@@ -34,11 +39,11 @@ def by_svd(problem: Problem) -> Solution:
 def centre(
     problem: Problem, part: slice, shift: Shifter, device: Host = HOST
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """Some columns, centred and with rows times √weight; their means; their sums of squares."""
+    """Return some columns centred and times √weight, with their means and sums of squares."""
     block = device.read(problem.values, ALL, part)
     weights = np.ones(block.shape[0]) if problem.weights is None else problem.weights
     shares = device.put(weights / weights.sum(), shift.dtype)
-    # Two steps, since a large mean is itself rounded too coarsely to centre a small spread.
+    # Centre in two steps, because the rounding error of a large mean can exceed a small spread.
     origin = device.put(block[int(weights.argmax()), :], shift.dtype)
     with np.errstate(all="ignore"):
         centred = shift(block, origin)
@@ -53,7 +58,7 @@ def centre(
 
 
 def from_root(root: FloatArray, columns: Columns) -> Solution:
-    """Solve from any F with FᵀF = R. The rank is that of F, so units have no say in it."""
+    """Solve from any F for which FᵀF is the correlation matrix, so units do not affect the rank."""
     varies = columns.varies
     axes, singular, _left = np.linalg.svd(root.T, full_matrices=False)
     rounding = (columns.rounding * columns.standardiser) ** 2
@@ -66,10 +71,10 @@ def from_root(root: FloatArray, columns: Columns) -> Solution:
 
     std = columns.analysed_std
     if rank and not np.allclose(std[varies], 1, rtol=1e-14, atol=0):
-        # In other units the directions mix, so those past the rank still bear on the last ones.
+        # Changing the units mixes the directions, so those beyond the rank still affect the result.
         spread = axes[varies] * singular
         axes[varies], singular = _graded_svd(spread, std[varies], rank)
-        if rank < len(singular):  # one of large variables can even come before a small variable
+        if rank < len(singular):  # a collinear direction can outrank a variable with small units
             weakest = _graded_svd(spread[:, :rank], std[varies], rank)[1][-1]
             rank = int(np.sum(singular > weakest / 2))
 
@@ -80,14 +85,19 @@ def from_root(root: FloatArray, columns: Columns) -> Solution:
 
 
 def _graded_svd(matrix: FloatArray, sizes: FloatArray, count: int) -> tuple[FloatArray, FloatArray]:
-    """Left vectors and singular values of diag(sizes) @ matrix, however unlike the sizes."""
+    """Find the left singular vectors and singular values of diag(sizes) @ matrix.
+
+    They are accurate even if the sizes differ widely, when it uses LAPACK's dgejsv. See Drmač and
+    Veselić (2008), "New fast and accurate Jacobi SVD algorithm I", SIAM Journal on Matrix Analysis
+    and Applications 29.
+    """
     vectors, singular, _right = np.linalg.svd(matrix * sizes[:, None], full_matrices=False)
     if singular[count - 1] > PLAIN_SVD_SHARE * singular[0]:
         return vectors, singular
     from scipy.linalg.lapack import dgejsv
 
-    # In triangular form a large row that repeats larger ones ends in pure rounding. Clear it, or
-    # its size would pass it off as a small variable's variance.
+    # In triangular form, a row that depends on earlier rows ends in entries that are only rounding
+    # error. Set them to zero, or a large size would make them look like real variance.
     order = np.argsort(-sizes)
     triangle = np.asarray(np.linalg.qr(matrix[order].T, mode="r")).T
     triangle[np.abs(triangle) < 64 * EPSILON] = 0

@@ -1,7 +1,7 @@
-"""One thread for each core, with BLAS held to one thread meanwhile.
+"""Run a pass over the data on one thread per core, with BLAS limited to one thread meanwhile.
 
-BLAS shares out a thin product poorly, and centring is not BLAS at all, so a pass over the data
-runs faster as independent spans.
+BLAS parallelises a product with few vectors poorly, and does not do the centring. It is faster to
+give each thread its own part of the table.
 """
 
 import os
@@ -23,7 +23,7 @@ FEWEST_TASKS_PER_THREAD = 2
 
 
 def cut(length: int, step: int) -> list[slice]:
-    """Consecutive slices of `step` positions that cover `length`."""
+    """Split `length` positions into consecutive slices of `step` positions."""
     return [slice(start, min(start + step, length)) for start in range(0, length, step)]
 
 
@@ -43,7 +43,7 @@ def in_parallel(
     from concurrent.futures import ThreadPoolExecutor
 
     stopped = threading.Event()
-    callers = copy_context()  # its language, and how it spells options
+    callers = copy_context()  # workers use the caller's language and spelling of options
 
     def until_stopped(share: Sequence[Task]) -> Iterator[Task]:
         for index, task in enumerate(share):
@@ -71,7 +71,7 @@ def in_parallel(
 
 
 def _blas() -> list["LibController"]:
-    """An import may load another BLAS, as SciPy's does, so the search is repeated after one."""
+    """List the loaded BLAS libraries. Search again after any import, which may load another."""
     return _find_blas(len(sys.modules))
 
 
@@ -83,10 +83,11 @@ def _find_blas(_n_modules: int) -> list["LibController"]:
 
 
 @cache
-def _giving_back_control() -> Any:
-    """threadpoolctl ignores other threads until the one that set a limit leaves its context.
+def _empty_limit() -> Any:
+    """Return a threadpoolctl context that limits no library.
 
-    This context limits no library: one that did would add a tenth to the time of a small fit.
+    threadpoolctl ignores other threads until the thread that set a limit leaves such a context. One
+    that did limit the libraries would add a tenth to the time of a small fit.
     """
     from threadpoolctl import ThreadpoolController
 
@@ -100,15 +101,16 @@ def _hold_to_one_thread() -> None:
 
 @cache
 def has_small_kernels() -> bool:
-    """OpenBLAS for AVX-512 multiplies small matrices where they lie, without packing them first."""
+    """Tell whether BLAS is OpenBLAS for AVX-512, which is fast on small matrices."""
     kernels = {getattr(library, "architecture", None) for library in _blas()}
     return bool(kernels) and kernels <= {"SkylakeX", "Cooperlake", "SapphireRapids"}
 
 
 class _SharedLimit:
-    """The limit belongs to the process, and only the thread that set it may lift it.
+    """A limit of one BLAS thread, which applies to the whole process.
 
-    So one caller at a time owns it. Others neither wait nor touch it: they run under it.
+    Only the thread that set the limit may lift it, so one caller owns it at a time. Other callers
+    run under it, without waiting and without changing it.
     """
 
     def __init__(self) -> None:
@@ -118,7 +120,7 @@ class _SharedLimit:
 
     @contextmanager
     def held(self) -> Iterator[int]:
-        """Yields the number of threads that the user's settings allow BLAS."""
+        """Hold the limit within a block, and yield the number of threads that BLAS had before."""
         is_first = self._lock.acquire(blocking=False)
         if not is_first and self._owner != threading.get_ident():
             yield self._cores
@@ -130,7 +132,7 @@ class _SharedLimit:
                 self._owner = threading.get_ident()
                 self._cores = min(allowed.values(), default=self._cores)
             threaded = [library for library, count in allowed.items() if count != 1]
-            with _giving_back_control():
+            with _empty_limit():
                 try:
                     for library in threaded:
                         library.set_num_threads(1)
@@ -144,7 +146,7 @@ class _SharedLimit:
                 self._lock.release()
 
     def for_workers(self) -> Callable[[], object] | None:
-        """MKL and OpenMP builds keep a limit for each thread, so a new thread must set its own."""
+        """Return an initialiser for workers, since MKL and OpenMP keep a limit for each thread."""
         return _hold_to_one_thread if self._owner == threading.get_ident() else None
 
 

@@ -13,10 +13,10 @@ from eixo.messages import _
 from eixo.messages.progress import progress
 from eixo.solvers import costs
 from eixo.solvers.covariance import from_moments
+from eixo.solvers.memory_checks import SQUARES_HELD
 from eixo.solvers.moments import Moments, moments
 from eixo.solvers.passes import centred_product, row_blocks
 from eixo.solvers.problem import Problem, Solution
-from eixo.solvers.room import SQUARES_HELD
 from eixo.solvers.routes import PATIENCE, fastest_route
 from eixo.solvers.solve import solve
 

@@ -29,10 +29,10 @@ from eixo.model.weights import divisor_for
 from eixo.solvers.costs import is_quicker_sparse
 from eixo.solvers.covariance import dispersion_from
 from eixo.solvers.krylov import Tolerance, leading_eigenpairs
+from eixo.solvers.memory_checks import require_room_to_form
 from eixo.solvers.moments import moments
 from eixo.solvers.passes import BLOCK_CELLS, thin_product
 from eixo.solvers.problem import Problem
-from eixo.solvers.room import require_room_to_form
 from eixo.solvers.solve import solve
 from eixo.sparse import Sparse
 

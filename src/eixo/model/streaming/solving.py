@@ -22,7 +22,7 @@ from eixo.solvers.krylov import SlowConvergenceError, Tolerance, leading_eigenpa
 from eixo.solvers.moments import Moments, diagonal_moments, moments
 from eixo.solvers.passes import row_blocks
 from eixo.solvers.problem import NotFiniteError, Problem, Solution, count_wanted
-from eixo.solvers.room import SQUARES_HELD
+from eixo.solvers.memory_checks import SQUARES_HELD
 from eixo.solvers.solve import conventional
 from eixo.tables.streams.chunk import Chunk, distinct
 from eixo.tables.streams.stream import Stream
