@@ -15,7 +15,7 @@ from babel.messages import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 
 import eixo
-from eixo.cli.language import reworded
+from eixo.cli.language import CLICK_ERRORS, reworded
 from eixo.cli.main import main as command
 from eixo.messages.catalogue import catalogue_path
 from eixo.messages.languages import PORTUGUESE
@@ -27,28 +27,6 @@ WORD = re.compile("[A-Za-z]{3}")  # "K" and "0|1" in the help need no translatio
 FORMS_TAKEN = {"_": 1, "note": 1, "ngettext": 2, "counted_note": 2}
 # A note keeps its template, and passes it on when it is shown.
 PASSES_TEMPLATES_ON = PACKAGE / "messages" / "notes.py"
-# Those of click's messages that a user of eixo can meet.
-OF_CLICK = (
-    "Aborted!",
-    "Commands",
-    "Options",
-    "Usage:",
-    "Error: {message}",
-    "Try '{command} {option}' for help.",
-    "Show this message and exit.",
-    "Missing argument",
-    "Missing command.",
-    "No such command {name!r}.",
-    "No such option {name!r}.",
-    ("Did you mean {possibility}?", "(Did you mean one of: {possibilities}?)"),
-    ("Got unexpected extra argument ({args})", "Got unexpected extra arguments ({args})"),
-    "Option {name!r} does not take a value.",
-    ("Option {name!r} requires an argument.", "Option {name!r} requires {nargs} arguments."),
-    "Invalid value for {param_hint}: {message}",
-    ("{value!r} is not {choice}.", "{value!r} is not one of {choices}."),
-    "{value!r} is not a valid {number_type}.",
-    "{value} is not in the range {range}.",
-)
 # The usual reasons why a file cannot be opened.
 OF_THE_SYSTEM = (
     "File name too long",
@@ -66,7 +44,7 @@ def templates() -> dict[Template, str]:
     of_help: list[str] = []
     reworded(command, lambda text: of_help.append(text) or text)
     return {
-        **dict.fromkeys(OF_CLICK, "click"),
+        **dict.fromkeys(CLICK_ERRORS, "click"),
         **dict.fromkeys(OF_THE_SYSTEM, "the operating system"),
         **dict.fromkeys(filter(WORD.search, of_help), "the help"),
         **{template: place for template, place in calls() if template},

@@ -11,9 +11,9 @@ from string import Formatter
 import click
 import pytest
 
+from eixo.cli.language import CLICK_ERRORS
 from eixo.messages.catalogue import catalogue_path
 from tools.translations import (
-    OF_CLICK,
     OF_THE_SYSTEM,
     calls,
     entries,
@@ -69,7 +69,7 @@ def test_both_languages_name_the_same_flags():
 def test_the_messages_listed_for_click_are_those_it_has():
     sources = (ast.parse(path.read_bytes()) for path in Path(click.__file__).parent.glob("*.py"))
     texts = {n.value for tree in sources for n in ast.walk(tree) if isinstance(n, ast.Constant)}
-    assert {form for template in OF_CLICK for form in forms_of(template)} - texts == set()
+    assert {form for template in CLICK_ERRORS for form in forms_of(template)} - texts == set()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows words some reasons differently")

@@ -89,6 +89,18 @@ def test_the_help(eixo_command, arguments, expected):
     [
         (("analyze", "nada.csv"), 1, "O arquivo 'nada.csv' não existe. Verifique o nome."),
         (("analise",), 2, "Não existe o comando 'analise'. Você quis dizer 'analyze'?"),
+        (("analyze", "--qq. zz"), 2, "Não existe a opção '--qq. zz'."),
+        (
+            ("analyze", "--dash", "it's {x}"),
+            2,
+            "Valor inválido para '--dash': \"it's {x}\" não está entre as opções "
+            "'zero', 'missing'.",
+        ),
+        (
+            ("analyze", "--folds", "1"),
+            2,
+            "Valor inválido para '--folds': 1 está fora do intervalo x>=2.",
+        ),
         (("project",), 2, "Falta o argumento 'MODELO'."),
         (("analyze", "--out"), 2, "A opção '--out' exige um argumento."),
         (

@@ -11,7 +11,7 @@ import click
 from eixo import __version__
 from eixo.cli.analyze import analyze
 from eixo.cli.console import prepare_streams, reporting_failed_prints
-from eixo.cli.language import asked_language, reworded, translating_click
+from eixo.cli.language import asked_language, reworded, show_error
 from eixo.cli.project import project
 from eixo.messages import EixoError, _, command_line, language, printable
 
@@ -22,11 +22,23 @@ class _Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
         asked = asked_language(sys.argv[1:] if args is None else args)
-        with language(asked), translating_click(), reporting_failed_prints():
-            return click.Command.main(reworded(self), args, *others, **settings)
+        with language(asked), reporting_failed_prints():
+            if not settings.get("standalone_mode", True):
+                return click.Command.main(reworded(self), args, *others, **settings)
+            # Outside its standalone mode, click leaves it to us to print errors and to exit.
+            settings["standalone_mode"] = False
+            try:
+                status = click.Command.main(reworded(self), args, *others, **settings)
+            except click.ClickException as error:
+                show_error(error)
+                status = error.exit_code
+            except click.Abort:
+                click.echo(_("Aborted!"), err=True)
+                status = 1
+            sys.exit(status or 0)
 
     def invoke(self, ctx: click.Context) -> None:
-        """A user's mistake ends in one message, never in a traceback."""
+        """Run a subcommand, and turn a user's mistake into one message with no traceback."""
         with command_line():
             try:
                 super().invoke(ctx)
@@ -42,7 +54,6 @@ class _Commands(click.Group):
     commands=[analyze, project],
     help="Principal component analysis that you can check, understand and publish.",
     epilog="Try: eixo analyze --example students",
-    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="eixo")
 def main() -> None:
@@ -50,11 +61,11 @@ def main() -> None:
 
 
 def run() -> None:
-    """The command as a process of its own, which can do with few searches for garbage."""
+    """Run the command as a process of its own. It is short, so it seldom collects garbage."""
     prepare_streams()
     gc.freeze()
     gc.set_threshold(100_000)
     try:
         main(prog_name="eixo")
     finally:
-        gc.freeze()  # spares the search that Python makes as it ends
+        gc.freeze()  # skips the garbage collection that Python makes at exit
