@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
+from eixo.cli.language import show_error
 from eixo.messages import _
 from eixo.messages.wording import failure
 
@@ -41,7 +42,7 @@ def reporting_failed_prints() -> Iterator[None]:
             raise
         message = _("Cannot print the output: {reason}. Send it elsewhere.", reason=failure(error))
         with suppress(OSError):
-            click.ClickException(message).show()
+            show_error(click.ClickException(message))
         for stream in (sys.stdout, sys.stderr):
             try:
                 stream.flush()

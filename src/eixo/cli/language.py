@@ -15,7 +15,8 @@ import click
 
 from eixo.messages import _
 from eixo.messages.catalogue import translate, translate_counted
-from eixo.messages.languages import LANGUAGES, as_language
+from eixo.messages.choosing import as_language
+from eixo.messages.languages import LANGUAGES
 
 Reword = Callable[[str], str]
 Declared = TypeVar("Declared", bound=click.Command | click.Parameter)

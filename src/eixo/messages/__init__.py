@@ -1,5 +1,6 @@
 """Errors, notes and every other text that a person reads."""
 
+from eixo.messages.choosing import language, set_language
 from eixo.messages.errors import (
     EixoError,
     EixoWarning,
@@ -8,7 +9,7 @@ from eixo.messages.errors import (
     NoRowsError,
     RowError,
 )
-from eixo.messages.languages import current_language, language, set_language
+from eixo.messages.languages import current_language
 from eixo.messages.notes import Note, counted_note, note
 from eixo.messages.wording import Option, _, command_line, ngettext, number, printable
 

@@ -19,10 +19,10 @@ from eixo.model.streaming.streamed import beside_the_parser
 from eixo.model.weights import weighted_divisor
 from eixo.solvers.covariance import Rotated, from_moments
 from eixo.solvers.krylov import SlowConvergenceError, Tolerance, leading_eigenpairs
+from eixo.solvers.memory_checks import SQUARES_HELD
 from eixo.solvers.moments import Moments, diagonal_moments, moments
 from eixo.solvers.passes import row_blocks
 from eixo.solvers.problem import NotFiniteError, Problem, Solution, count_wanted
-from eixo.solvers.memory_checks import SQUARES_HELD
 from eixo.solvers.solve import conventional
 from eixo.tables.streams.chunk import Chunk, distinct
 from eixo.tables.streams.stream import Stream
