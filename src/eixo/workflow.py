@@ -21,12 +21,14 @@ from eixo.analyses.scores import ScoresAnalysis
 from eixo.analyses.supplementary import SupplementaryAnalysis
 from eixo.analyses.variables import VariablesAnalysis
 from eixo.analyses.variance import VarianceAnalysis
+from eixo.arrays import AnyArray, Blocks, IndexArray
 from eixo.document.part import Part
 from eixo.messages import InputError, Option, _
 from eixo.messages.progress import progress
 from eixo.model.build import fit_table
 from eixo.model.fit import Fit
 from eixo.model.matrix import fit_matrix
+from eixo.model.projection import scores_of
 from eixo.model.settings import Settings
 from eixo.options import declarations, given_in, require_partners
 from eixo.tables.table import Table
@@ -142,12 +144,21 @@ def fit(table: Table, settings: Settings, is_matrix: bool = False) -> Fit:
 
 
 def analyse(fit: Fit, request: Request) -> Outcome:
-    """Run the analyses. Those that can set the count of components go first."""
+    """Run the analyses. Those that change the fit, as by setting its count, go first."""
     analyses, parts = request.analyses, {}
     for place in sorted(range(len(analyses)), key=lambda place: -analyses[place].precedence):
         if (part := analyses[place].part(fit, request.settings.seed)) is not None:
-            fit, parts[place] = part.with_count(fit), part
+            fit, parts[place] = part.applied_to(fit), part
     return Outcome(fit, request, tuple(parts[place] for place in sorted(parts)))
+
+
+def derived_columns(fit: Fit, values: Blocks, incomplete: IndexArray) -> dict[str, AnyArray]:
+    """For some rows, the columns of every model that is built on the fit, such as an index."""
+    columns: dict[str, AnyArray] = {}
+    for kind in ANALYSES:
+        if (model := fit.derived.get(kind.key)) is not None:
+            columns |= kind.columns(model, scores_of(fit, values, incomplete, model.axes))
+    return columns
 
 
 def write_model(fit: Fit, path: Path) -> None:

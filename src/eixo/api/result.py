@@ -289,11 +289,11 @@ class Result(SummaryMixin):
 
         return save_row_sheet(self._fit, scores_of_any_rows(self._fit), path)
 
-    def save(self, path: PathLike) -> Path:
+    def save(self, path: PathLike, **options: Any) -> Path:
         """Write the model, without any of the rows, for `eixo.load` and `eixo project`."""
         from eixo.report.assemble import save_model
 
-        return save_model(self._fit, path)
+        return save_model(self._analysed(options).fit if options else self._fit, path)
 
     def report(self, path: PathLike, lang: str | None = None, **options: Any) -> Path:
         """Write one self-contained HTML page, in "en", "pt-BR" or the language in use.
@@ -328,7 +328,9 @@ class Result(SummaryMixin):
             return export(self._analysed(options), folder, self._script(call), figures, csv)
 
     def _analysed(self, options: dict[str, Any]) -> Outcome:
-        return analyse(self._fit, Request.of(options, fitted=True))
+        return analyse(
+            self._fit, Request.of({**self._fit.provenance.options, **options}, fitted=True)
+        )
 
     def _script(self, last_call: str) -> str:
         return f"import eixo\n\nresult = {self._fit.provenance.call}\n{last_call}"

@@ -13,6 +13,7 @@ from eixo.cli.options import TopicalCommand, as_click_option
 from eixo.cli.reading import reading_options
 from eixo.messages import Option, printable
 from eixo.outputs import refuse_printing_into
+from eixo.workflow import derived_columns
 
 
 @click.command(
@@ -70,7 +71,8 @@ def project(
     limits: list[str] = []
 
     def score(rows: NewRows) -> Projected:
-        part = Projected.of(fit, rows, n_components, level)
+        derived = derived_columns(fit, rows.values, rows.incomplete)
+        part = Projected.of(fit, rows, n_components, level, derived)
         limits[:] = part.limit_sentences()
         return part
 

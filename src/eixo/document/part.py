@@ -18,8 +18,8 @@ RowSheet: TypeAlias = Callable[[Fit], Sheet]
 class Part:
     """Each method does its work only when called, so a summary never pays for a figure."""
 
-    def with_count(self, fit: Fit) -> Fit:
-        """The fit with the count of components that this analysis calls for."""
+    def applied_to(self, fit: Fit) -> Fit:
+        """The fit as this analysis leaves it: with its count, its signs or its derived model."""
         return fit
 
     def sections(self) -> Iterable[Section]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, TypeAlias, TypeVar
@@ -11,6 +11,7 @@ from eixo.arrays import FloatArray
 from eixo.messages import InputError, Note, _
 from eixo.model.data import Data
 from eixo.model.decomposition import Decomposition
+from eixo.model.derived import DerivedModel
 from eixo.model.preprocessing import Preprocessing, Standardisation, steps_of
 from eixo.solvers.problem import Solution
 from eixo.tables.table import Names
@@ -33,6 +34,7 @@ class Provenance:
     ordered: bool | None = None  # whether the rows are in order of time; None leaves it to dates
     source: str | None = None  # the path or pattern given
     files: tuple[str, ...] = ()  # that were read, and that no output may replace
+    options: Mapping[str, Any] = field(default_factory=dict)  # of analyses that go with the fit
     call: str | None = None  # the Python that made it, for the report
     notes: tuple[Note, ...] = ()
 
@@ -122,6 +124,7 @@ class Fit:
     preprocessing: Preprocessing
     rows: RowSource = field(default_factory=RowSource)
     provenance: Provenance = field(default_factory=Provenance)
+    derived: Mapping[str, DerivedModel] = field(default_factory=dict)  # by the analysis's `key`
     remembered: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -201,6 +204,9 @@ class Fit:
             complete=solution.complete,
             dispersion=solution.dispersion,
         )
+
+    def with_derived(self, key: str, model: DerivedModel) -> Fit:
+        return replace(self, derived={**self.derived, key: model})
 
     def noting(self, *notes: Note) -> Fit:
         return self.with_provenance(notes=(*self.provenance.notes, *notes))

@@ -14,6 +14,7 @@ import numpy as np
 from eixo.arrays import FloatArray
 from eixo.messages import InputError, MissingFileError, _
 from eixo.model.decomposition import MOST_ROWS
+from eixo.model.derived import DerivedModel
 from eixo.model.fit import Fit, RowSource, from_flat_record
 from eixo.model.preprocessing import GapFilling
 from eixo.model.transforms import TRANSFORMS
@@ -47,7 +48,7 @@ def write_model(fit: Fit, target: Path | BinaryIO, **learnt: Any) -> None:
     flat = {name: value for record in records for name, value in vars(record).items()}
     flat |= {"transform": fit.preprocessing.transform, **learnt}
     arrays = {name: flat[name] for name in ARRAYS if flat.get(name) is not None}
-    header = {
+    header: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
         **{name: flat[name] for name in SETTINGS},
@@ -62,6 +63,11 @@ def write_model(fit: Fit, target: Path | BinaryIO, **learnt: Any) -> None:
         header["imputed_cells"], arrays[IMPUTATION] = filling.cells, filling.axes
     if np.any(flat.get(BULK)):
         arrays[BULK] = flat[BULK]
+    for key, model in fit.derived.items():
+        header.setdefault("derived", {})[key] = {"arrays": list(model.arrays), **model.facts}
+        arrays |= {
+            f"{key}.{name}": one for name, one in {"axes": model.axes, **model.arrays}.items()
+        }
     with zipfile.ZipFile(target, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header, indent=1))
         for name, array in arrays.items():
@@ -118,9 +124,18 @@ def read_model(source: Path | BinaryIO, name: str) -> Fit:
             flat["gap_filling"] = GapFilling(cells, _array(archive, IMPUTATION))
         if f"{BULK}.npy" in archive.namelist():
             flat[BULK] = _array(archive, BULK)
+        stored = header.get("derived", {}).items()
+        derived = {key: _derived(archive, key, facts, len(flat["std"])) for key, facts in stored}
     _require_consistent(flat)
     learnt = {key: flat[key] for key in LEARNT if flat.get(key) is not None}
-    return replace(from_flat_record(flat), rows=RowSource(None, learnt))
+    return replace(from_flat_record(flat), rows=RowSource(None, learnt), derived=derived)
+
+
+def _derived(archive: zipfile.ZipFile, key: str, facts: dict[str, Any], p: int) -> DerivedModel:
+    arrays = {name: _array(archive, f"{key}.{name}") for name in facts.pop("arrays")}
+    axes = _array(archive, f"{key}.axes")
+    _require(axes.ndim == 2 and axes.shape[0] == p and axes.shape[1] > 0)
+    return DerivedModel(axes, arrays, facts)
 
 
 def _array(archive: zipfile.ZipFile, name: str) -> FloatArray:

@@ -45,20 +45,22 @@ def scores(fit: Fit) -> FloatArray:
     return scores_of(fit, data.values(), data.incomplete)
 
 
-def scores_of(fit: Fit, values: Blocks, incomplete: IndexArray) -> FloatArray:
+def scores_of(
+    fit: Fit, values: Blocks, incomplete: IndexArray, axes: FloatArray | None = None
+) -> FloatArray:
+    """Z times the loadings, or times other `axes`, with the gaps of `incomplete` rows estimated."""
+    axes = fit.loadings if axes is None else axes
     way_on = _("Keep fewer components, with {option}.", option=Option("n_components"))
-    require_memory(values.shape[0] * fit.n_components, way_on)
+    require_memory(values.shape[0] * axes.shape[1], way_on)
     center = fit.require_center(_("scores"))
-    coordinates = centred_product(
-        values, center, fit.standardisation.factor[:, None] * fit.loadings
-    )
+    coordinates = centred_product(values, center, fit.standardisation.factor[:, None] * axes)
 
     incomplete = incomplete[np.isnan(coordinates[incomplete, 0])]  # not those already imputed
 
     def estimate(blocks: Iterator[slice]) -> None:
         for part in blocks:
             rows = incomplete[part]
-            coordinates[rows] = Standardised(fit, values).read(rows) @ fit.loadings
+            coordinates[rows] = Standardised(fit, values).read(rows) @ axes
 
     if len(incomplete):
         in_parallel(estimate, row_blocks((len(incomplete), values.shape[1])))

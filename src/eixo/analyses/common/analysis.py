@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from eixo.arrays import AnyArray, FloatArray
 from eixo.document.part import Part
+from eixo.model.derived import DerivedModel
 from eixo.model.fit import Fit
 from eixo.model.settings import Settings
 from eixo.options import check
@@ -23,7 +25,9 @@ class Analysis:
     """
 
     topic: ClassVar[str] = "How many components, and how sure"  # of its options, in the help
-    precedence: ClassVar[int] = 0  # above 0 if its part sets the count; the highest runs first
+    precedence: ClassVar[int] = 0  # above 0 if its part changes the fit; the highest runs first
+
+    key: ClassVar[str] = ""  # of its entry in `Fit.derived`, if it builds a model on the components
 
     def __post_init__(self) -> None:
         check(self)
@@ -39,6 +43,11 @@ class Analysis:
     def on_page(self, page: Any) -> "Iterator[PageItem]":
         """Its share of the report, from the function `items` of the folder's `page.py`."""
         yield from import_module(f"{type(self).__module__}.page").items(page)
+
+    @classmethod
+    def columns(cls, model: DerivedModel, coordinates: FloatArray) -> dict[str, AnyArray]:
+        """What its model says of some rows, by column. A row with no value has NaN coordinates."""
+        return {}
 
     @classmethod
     def saved(cls, fit: Fit) -> Mapping[str, object]:

@@ -18,7 +18,7 @@ from eixo.model.fit import Fit
 class CrossValidationPart(Part):
     validation: CrossValidation
 
-    def with_count(self, fit: Fit) -> Fit:
+    def applied_to(self, fit: Fit) -> Fit:
         """Where the user chose no count, the one that cross-validation found takes its place."""
         count, target = self.validation.one_standard_error, self.validation.target
         if fit.decomposition.chosen_count is not None and fit.decomposition.chosen_count < count:

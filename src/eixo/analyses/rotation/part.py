@@ -21,7 +21,7 @@ COMPONENTS_SHOWN = 7
 class RotationPart(Part):
     rotation: Rotation
 
-    def with_count(self, fit: Fit) -> Fit:
+    def applied_to(self, fit: Fit) -> Fit:
         """A rotation needs two components, and the rest of a report then uses the same two."""
         if working_count(fit) == (count := self.rotation.fit.n_components):
             return fit

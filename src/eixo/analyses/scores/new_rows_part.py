@@ -1,6 +1,6 @@
 """New rows, scored by a model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,16 +21,22 @@ class Projected(Part):
     rows: NewRows
     scores: FloatArray
     outliers: Outliers | None
+    derived: Mapping[str, AnyArray]  # the columns of an index, of clusters or of a prediction
 
     @classmethod
     def of(
-        cls, fit: Fit, rows: NewRows, n_components: int | None, level: float | None
+        cls,
+        fit: Fit,
+        rows: NewRows,
+        n_components: int | None,
+        level: float | None,
+        derived: Mapping[str, AnyArray],
     ) -> "Projected":
         """A model of too few rows to have limits still gives scores."""
         outliers = None
         if level is not None or has_limits(fit, n_components):
             outliers = find_outliers(fit, n_components, level or LEVEL, rows)
-        return cls(rows, scores_of(fit, rows.values, rows.incomplete), outliers)
+        return cls(rows, scores_of(fit, rows.values, rows.incomplete), outliers, derived)
 
     @property
     def notes(self) -> list[str]:
@@ -56,4 +62,5 @@ class Projected(Part):
 
     def _marks(self) -> dict[str, AnyArray]:
         estimated = np.isin(np.arange(len(self.scores)), self.rows.incomplete)
-        return {**({} if self.outliers is None else self.outliers.columns), "estimated": estimated}
+        distances = {} if self.outliers is None else self.outliers.columns
+        return {**self.derived, **distances, "estimated": estimated}
