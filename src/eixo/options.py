@@ -27,6 +27,7 @@ class Takes(Enum):
     COLUMNS = auto()
     ROWS = auto()
     COLUMN_WEIGHTS = auto()
+    PAIRS = auto()  # a mapping from names to texts
     COMPONENTS = auto()  # a count, a share of the variance or the name of a rule
 
 
@@ -79,6 +80,8 @@ def check(record: Any) -> None:
             require_choice(name, value, range(declaration.least, declaration.most + 1))
         elif declaration.takes is Takes.WHOLE_NUMBER:
             whole_number(name, value, declaration.least)
+        elif declaration.takes is Takes.PAIRS and not isinstance(value, Mapping):
+            raise InputError(_("{option} takes a mapping, such as a dict.", option=Option(name)))
         elif declaration.takes is Takes.LEVEL:
             require_level(value)
 

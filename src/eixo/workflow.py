@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any
 from eixo.analyses.adequacy import AdequacyAnalysis
 from eixo.analyses.bootstrap import BootstrapAnalysis
 from eixo.analyses.common.analysis import Analysis
+from eixo.analyses.composite import CompositeAnalysis
 from eixo.analyses.correlations import CorrelationsAnalysis
 from eixo.analyses.cross_validation import CrossValidationAnalysis
 from eixo.analyses.description import DescriptionAnalysis
 from eixo.analyses.missing import MissingCellsAnalysis
+from eixo.analyses.orientation import OrientationAnalysis
 from eixo.analyses.outliers import OutliersAnalysis
 from eixo.analyses.overview import OverviewAnalysis
 from eixo.analyses.permutation import PermutationAnalysis
@@ -42,6 +44,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     CorrelationsAnalysis,
     VarianceAnalysis,
     RetentionAnalysis,
+    OrientationAnalysis,
     VariablesAnalysis,
     ScoresAnalysis,
     SupplementaryAnalysis,
@@ -53,6 +56,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     PermutationAnalysis,
     RotationAnalysis,
     CrossValidationAnalysis,
+    CompositeAnalysis,
 )
 RECORDS: tuple[type, ...] = (Settings, *ANALYSES)
 

@@ -19,13 +19,17 @@ def written_call(name: str, function: Callable[..., object], given: Mapping[str,
     for key, parameter in _parameters(function).items():
         value, default = given.get(key, parameter.default), parameter.default
         if parameter.kind is Parameter.VAR_KEYWORD and isinstance(value, dict):
-            arguments += [f"{one}={_literal(value[one]) or one}" for one in value]
+            arguments += [written_keywords(value)] if value else []
         elif key in PATHS:
             is_path = isinstance(value, str | os.PathLike)
             arguments.append(_literal(portable(value)) or key if is_path else key)
         elif key != "self" and not (type(value) is type(default) and value == default):
             arguments.append(f"{key}={_literal(value) or key}")
     return f"{name}({', '.join(arguments)})"
+
+
+def written_keywords(given: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={_literal(value) or name}" for name, value in given.items())
 
 
 def portable(path: object) -> str:

@@ -1,5 +1,6 @@
 """Turn what was typed into the values that the library takes."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -69,6 +70,14 @@ def named_weights(typed: Sequence[str]) -> dict[Hashable, float] | None:
     return weights or None
 
 
+def named_texts(typed: Sequence[str]) -> dict[str, str]:
+    """Read PC1=income, once for each component or between commas."""
+    pairs = [pair for entry in typed for pair in re.split(r",(?=\s*\w+\s*=)", entry)]
+    if wrong := [pair for pair in pairs if "=" not in pair]:
+        raise click.UsageError(_("{typed!q} is not of the form PC1=NAME.", typed=wrong[0]))
+    return {key.strip(): text.strip() for key, text in (pair.split("=", 1) for pair in pairs)}
+
+
 def as_request(typed: dict[str, Any], table: Table) -> Request:
     """Turn the options as they were typed into a request. Some need the table's names."""
     parsers: dict[Takes, Callable[[Any], Any]] = {
@@ -76,6 +85,7 @@ def as_request(typed: dict[str, Any], table: Table) -> Request:
         Takes.COLUMNS: lambda names: column_names(names, table),
         Takes.ROWS: lambda names: _row_labels(names, table),
         Takes.COLUMN_WEIGHTS: named_weights,
+        Takes.PAIRS: named_texts,
     }
     options = {}
     for record in RECORDS:

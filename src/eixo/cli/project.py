@@ -62,7 +62,9 @@ def project(
 
     fit = load_model(model)
     refuse_printing_into(fit.provenance.files)
-    fit = fit if n_components is None else with_components(fit, n_components)
+    whole = fit
+    if n_components is not None or fit.derived:  # the scores then matter less than what they give
+        fit = with_components(fit, n_components or fit.decomposition.chosen_count)
     table = open_table(file, options, fit.provenance.label)
     if as_json and table.stream is not None:
         table.stream.first_row = table.first_row
@@ -71,7 +73,7 @@ def project(
     limits: list[str] = []
 
     def score(rows: NewRows) -> Projected:
-        derived = derived_columns(fit, rows.values, rows.incomplete)
+        derived = derived_columns(whole, rows.values, rows.incomplete)
         part = Projected.of(fit, rows, n_components, level, derived)
         limits[:] = part.limit_sentences()
         return part

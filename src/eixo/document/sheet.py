@@ -98,9 +98,15 @@ def as_polars(sheet: Sheet) -> "pl.DataFrame":
                 nan_to_null=True,
                 strict=isinstance(column, np.ndarray),
             )
-            for place, column in enumerate(sheet.columns)
+            for place, column in enumerate(map(_typed, sheet.columns))
         ]
     )
+
+
+def _typed(column: AnyArray | Sequence[object]) -> AnyArray | Sequence[object]:
+    """polars finds the type of Python objects in a list, but not in an array."""
+    is_of_objects = isinstance(column, np.ndarray) and column.dtype == object
+    return list(column) if is_of_objects else column
 
 
 def write_csv(

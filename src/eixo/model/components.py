@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from eixo.messages import InputError, Option, _, ngettext
 from eixo.model.fit import Fit
 from eixo.model.weights import divisor_for
@@ -29,7 +31,9 @@ def with_components(fit: Fit, count: int | None) -> Fit:
     longer = fit.with_decomposition(spectrum=solution.eigenvalues, complete=solution.complete)
     require_components(longer, wanted)
     fit = fit if decomposition.complete else longer
-    return fit.with_decomposition(loadings=solution.loadings, chosen_count=count)
+    # The components that were kept stay as they are, since the user may have turned them.
+    loadings = np.hstack([fit.loadings, solution.loadings[:, fit.n_components :]])
+    return fit.with_decomposition(loadings=loadings, chosen_count=count)
 
 
 def problem_of(fit: Fit, purpose: str) -> Problem:

@@ -1,6 +1,7 @@
 """The eigenvalues and eigenvectors of a fit, from which most tables follow with no rows at all."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -26,6 +27,7 @@ class Decomposition:
     dispersion: FloatArray | None = None  # the matrix itself, where the solver formed it
     chosen_count: int | None = None  # of components, where the user or a saved model gave one
     chosen_by: str | Note | None = None  # the rule that gave it, or an analysis's sentence on why
+    names: Mapping[str, str] = field(default_factory=dict)  # that the user gave, by "PC1", ...
 
     @property
     def n_components(self) -> int:

@@ -209,7 +209,8 @@ class Fit:
         return replace(self, derived={**self.derived, key: model})
 
     def noting(self, *notes: Note) -> Fit:
-        return self.with_provenance(notes=(*self.provenance.notes, *notes))
+        said = self.provenance.notes
+        return self.with_provenance(notes=(*said, *(note for note in notes if note not in said)))
 
     def in_memory_if_room(self) -> Fit:
         """For an analysis that can do without the rows, but says more with them."""

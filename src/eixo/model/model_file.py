@@ -57,6 +57,7 @@ def write_model(fit: Fit, target: Path | BinaryIO, **learnt: Any) -> None:
         "label": None if flat["label"] is None else _plain(flat["label"]),
         "label_chosen": flat["label_chosen"],
         "recommended": flat.get("recommended"),
+        "names": dict(flat["names"]),
     }
     # The first readers of this format refuse an unknown name in "arrays", so these are not listed.
     if (filling := fit.preprocessing.gap_filling) is not None:
@@ -120,6 +121,7 @@ def read_model(source: Path | BinaryIO, name: str) -> Fit:
         flat |= {key: _names(header[key]) for key in NAMES}
         flat |= {"label": header["label"], "label_chosen": bool(header.get("label_chosen"))}
         flat["recommended"] = header.get("recommended")
+        flat["names"] = {key: str(name) for key, name in header.get("names", {}).items()}
         if (cells := header.get("imputed_cells")) is not None:
             flat["gap_filling"] = GapFilling(cells, _array(archive, IMPUTATION))
         if f"{BULK}.npy" in archive.namelist():

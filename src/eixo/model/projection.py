@@ -45,6 +45,12 @@ def scores(fit: Fit) -> FloatArray:
     return scores_of(fit, data.values(), data.incomplete)
 
 
+def coordinates_on(fit: Fit, axes: FloatArray) -> FloatArray:
+    """Z times `axes`, for every row of the table."""
+    data = fit.require_data(_("scores"))
+    return scores_of(fit, data.values(), data.incomplete, axes)
+
+
 def scores_of(
     fit: Fit, values: Blocks, incomplete: IndexArray, axes: FloatArray | None = None
 ) -> FloatArray:

@@ -91,7 +91,7 @@ class WithGaps:
         self.whole = _decomposed(fit, self._moments[None, :-1] * self._unbiasing)
 
     def draw(self, random: np.random.Generator, blocks: IndexArray | None) -> Resamples:
-        rows, times = _drawn_rows(random, len(self._table), blocks)
+        rows, times = drawn_rows(random, len(self._table), blocks)
         weights = self._weights[rows] * times
         moments = expected_moments(self._table[rows], weights, self._tolerance, self._moments)
         return _decomposed(self._fit, moments[None, :-1] * self._unbiasing)
@@ -116,7 +116,7 @@ def by_solving(
     """One draw of any table: a row drawn twice is a row of twice the weight."""
     n_rows, p = problem.values.shape
     assert isinstance(problem.wanted, int)
-    rows, times = _drawn_rows(random, n_rows, blocks)
+    rows, times = drawn_rows(random, n_rows, blocks)
     own = np.ones(len(rows)) if problem.weights is None else problem.weights[rows]
     weights = times * own
     divisor = float(weights.sum() - fit.decomposition.ddof * (weights @ own) / weights.sum())
@@ -128,7 +128,7 @@ def by_solving(
     return Resamples(eigenvalues, loadings, solution.columns.analysed_std[None] ** 2)
 
 
-def _drawn_rows(
+def drawn_rows(
     random: np.random.Generator, n_rows: int, blocks: IndexArray | None
 ) -> tuple[IndexArray, IndexArray]:
     """The rows of one draw, and how often each comes up."""

@@ -5,7 +5,9 @@ from functools import partial
 from typing import Any
 
 from eixo.analyses.common.analysis import Analysis
+from eixo.arrays import AnyArray, FloatArray
 from eixo.document.part import Part
+from eixo.model.derived import DerivedModel
 from eixo.model.fit import Fit
 from eixo.model.settings import Settings
 from eixo.options import Takes, option
@@ -19,11 +21,12 @@ class CrossValidationAnalysis(Analysis):
     """It is given for a target, which is then kept out of the fit."""
 
     precedence = 2
+    key = "prediction"
 
     target: Any = option(
         None,
         Takes.TEXT,
-        "Find the count that best predicts this column, which is not analysed.",
+        "Predict this column, which is not analysed, with the count that does it best.",
         "NAME",
     )
     folds: int | None = option(
@@ -36,20 +39,32 @@ class CrossValidationAnalysis(Analysis):
     )
 
     def before_fit(self, settings: Settings, table: Table) -> Settings:
-        if not isinstance(self.target, str):
+        if self.target is None:
             return settings
-        [column] = table.locate([self.target], "target")
-        return replace(settings, exclude=(*settings.exclude, table.names[column]))
+        from eixo.analyses.cross_validation.target import own_columns
+
+        return replace(settings, exclude=(*settings.exclude, *own_columns(table, self.target)))
 
     def part(self, fit: Fit, seed: int) -> Part | None:
         if self.target is None:
             return None
-        from eixo.analyses.cross_validation.part import CrossValidationPart
+        from eixo.analyses.cross_validation.prediction_part import PredictionPart
         from eixo.analyses.cross_validation.validate import FOLDS, cross_validate
 
-        validate = partial(cross_validate, fit, self.target, self.folds or FOLDS, seed=seed)
-        found = validate()
-        if found.one_standard_error == 0 and fit.decomposition.chosen_count is not None:
-            # A count that the user chose must not hide that a larger one predicts.
-            found = validate(fit.n_components + FURTHER_TRIED)
-        return CrossValidationPart(found)
+        # A result that was fitted with a target comes here again for each summary and report.
+        key = "validation", self.folds, seed, fit.n_components
+        target, found = fit.rows.remembered.get(key, (None, None))
+        if target is not self.target:
+            validate = partial(cross_validate, fit, self.target, self.folds or FOLDS, seed=seed)
+            found = validate()
+            if found.one_standard_error == 0 and fit.decomposition.chosen_count is not None:
+                # A count that the user chose must not hide that a larger one predicts.
+                found = validate(fit.n_components + FURTHER_TRIED)
+            fit.rows.remembered[key] = self.target, found
+        return PredictionPart.of(fit, found)
+
+    @classmethod
+    def columns(cls, model: DerivedModel, coordinates: FloatArray) -> dict[str, AnyArray]:
+        from eixo.analyses.cross_validation.predictor import predicted
+
+        return {f"predicted_{model.facts['target']}": predicted(model, coordinates)}

@@ -1,14 +1,18 @@
 """The score of each number of components, on rows that the fit has not seen."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from eixo.analyses.cross_validation.validate import CrossValidation
-from eixo.messages import _
-from eixo.plots.chart import Chart, Legend, axis_around
-from eixo.plots.marks import Line, Mark, Points, Rule, band, xy
-from eixo.plots.palette import DASHED, GREEN, MUTED, PALE, ROW_NAMES, VERMILION
+from eixo.arrays import AnyArray
+from eixo.messages import _, ngettext
+from eixo.plots.chart import Chart, Legend, axis_around, named_axis
+from eixo.plots.marks import Cells, ColourScale, Line, Mark, Points, Rule, Stipple, band, xy
+from eixo.plots.palette import DASHED, GREEN, MUTED, PALE, ROW_NAMES, SEQUENTIAL, STEEL, VERMILION
+from eixo.plots.text import label, labels
 
-MOST_DOTS = 40
+MOST_DOTS, MOST_POINTS = 40, 5000
 
 
 def validation_curve(found: CrossValidation) -> Chart:
@@ -35,3 +39,31 @@ def validation_curve(found: CrossValidation) -> Chart:
     x = axis_around(counts, 0.04, _("Components"), whole=True)
     y = axis_around(np.append(scores, spread.at[:, 1]), 0.06, found.metric_title)
     return Chart([*marks, dot, ring], x, y, (4.8, 3), [caption], Legend(entries, columns=2))
+
+
+def predicted_against_observed(found: CrossValidation, predicted: AnyArray, count: int) -> Chart:
+    """For numbers, a point for each row. For classes, the share of each that went to each."""
+    target = found.task.target
+    caption = ngettext(
+        "Each row is predicted from {count:,} component, by a model that had not seen it.",
+        "Each row is predicted from {count:,} components, by a model that had not seen it.",
+        count,
+    )
+    titles = _("Observed {name}", name=label(found.target)), _("Predicted")
+    if target.classes:
+        size = len(target.classes)
+        counts = np.bincount(predicted * size + target.values, minlength=size**2).reshape(size, -1)
+        scale = ColourScale(SEQUENTIAL, (0, 1), _("Share of the observed class"))
+        marks: list[Mark] = [
+            Cells(counts / counts.sum(0), scale, (-0.5, size - 0.5, size - 0.5, -0.5))
+        ]
+        x = replace(named_axis(labels(target.classes), True, size > 4), title=titles[0])
+        y = replace(named_axis(labels(target.classes)), title=titles[1])
+        return Chart(marks, x, y, (3.4, 3.4), [caption], scale)
+    points = xy(target.values, predicted)
+    x = axis_around(points, 0.05, titles[0])
+    line = Line(xy(x.limits, x.limits), colour=MUTED, dashes=DASHED)
+    dots: Mark = Points(points, STEEL, 4, opacity=0.8, role="rows")
+    dots = dots if len(points) <= MOST_POINTS else Stipple(points, STEEL, 0.3)
+    key = Legend([(line, _("A perfect prediction"))], columns=1)
+    return Chart([line, dots], x, replace(x, title=titles[1]), (3.6, 3.6), [caption], key)

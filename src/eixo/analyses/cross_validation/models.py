@@ -4,7 +4,7 @@ Training scores are uncorrelated, so the model of each count extends the one bef
 together cost no more than the largest.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from eixo.analyses.common.folds import Fold
 from eixo.analyses.cross_validation.target import Target
-from eixo.arrays import AnyArray, FloatArray
+from eixo.arrays import AnyArray, FloatArray, IndexArray
 from eixo.messages import InputError, Option, _
 from eixo.solvers.passes import row_blocks
 
@@ -22,18 +22,24 @@ RIDGE = 1e-10
 
 def linear(fold: Fold, target: Target, weights: FloatArray) -> FloatArray:
     """The mean squared error of least squares, or the accuracy of a linear discriminant."""
-    predict = _discriminant(fold) if target.classes else _regression(fold)
     total = np.zeros(len(fold.eigenvalues) + 1)
-    for part in row_blocks((len(fold.held_out), len(total) * target.shape[1]), fewest=8):
-        rows = fold.held_out[part]
-        total += weights[rows] @ _outcomes(target, predict(fold.scores(rows)), rows)
+    for rows, found in predictions(fold, target):
+        total += weights[rows] @ _outcomes(target, found, rows)
     return total / float(weights[fold.held_out].sum())
 
 
-def _outcomes(target: Target, predictions: AnyArray, rows: AnyArray) -> AnyArray:
+def predictions(fold: Fold, target: Target) -> Iterator[tuple[IndexArray, AnyArray]]:
+    """Some held-out rows at a time, with their predictions from 0, 1, 2, ... components."""
+    predict = _discriminant(fold) if target.classes else _regression(fold)
+    width = (len(fold.eigenvalues) + 1) * target.shape[1]
+    for part in row_blocks((len(fold.held_out), width), fewest=8):
+        yield fold.held_out[part], predict(fold.scores(fold.held_out[part]))
+
+
+def _outcomes(target: Target, found: AnyArray, rows: AnyArray) -> AnyArray:
     """For rows × counts: whether the class is right, or the squared error."""
     truth = target.values[rows, None]
-    return np.asarray(predictions == truth if target.classes else (predictions - truth) ** 2)
+    return np.asarray(found == truth if target.classes else (found - truth) ** 2)
 
 
 def _regression(fold: Fold) -> Callable[[FloatArray], AnyArray]:

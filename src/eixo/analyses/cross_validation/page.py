@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from eixo.analyses.common.page import Page
-from eixo.analyses.cross_validation.figure import validation_curve
-from eixo.analyses.cross_validation.part import CrossValidationPart
+from eixo.analyses.cross_validation.figure import predicted_against_observed, validation_curve
+from eixo.analyses.cross_validation.prediction_part import PredictionPart
 from eixo.document.blocks import (
     FINDINGS,
     Addition,
@@ -19,16 +19,18 @@ from eixo.messages import _
 
 
 def items(page: Page) -> Iterator[PageItem]:
-    if (part := page.part(CrossValidationPart)) is None:
+    if (part := page.part(PredictionPart)) is None:
         return
-    [section] = part.sections()
+    section, *others = part.sections()
+    held_out = predicted_against_observed(part.validation, part.held_out, part.count)
     curve = Figure.of(section.title, validation_curve(part.validation))
     guide = _(
         "Each score comes from rows that the model had not seen. Prefer the fewest components that "
         "come within one standard error of the best."
     )
-    yield Chapter("prediction", _("Cross-validation"), guide, [curve, *blocks_of([section])])
-    yield Addition(FINDINGS, [Heading(section.title), part.conclusion()])
+    body = [curve, *blocks_of([section]), Figure.of(_("Predicted against observed"), held_out)]
+    yield Chapter("prediction", _("Cross-validation"), guide, [*body, *blocks_of(others)])
+    yield Addition(FINDINGS, [Heading(section.title), f"{part.conclusion()} {part.performance()}"])
     method = _(
         "The prediction of {name!q} from the components was assessed by {folds:,}-fold "
         "cross-validation, with the PCA refitted in each fold.",
@@ -36,3 +38,7 @@ def items(page: Page) -> Iterator[PageItem]:
         folds=part.validation.folds,
     )
     yield Method(method)
+    if part.validation.categorical:
+        yield Method(_("The model was a linear discriminant on the scores."))
+    else:
+        yield Method(_("The model was a least-squares regression on the scores."))

@@ -10,46 +10,12 @@ from eixo.arrays import FloatArray
 from eixo.document.part import Drawing, Part
 from eixo.document.sections import MOST_COMPONENTS_SHOWN, Bullets, Grid, Section, bullets
 from eixo.document.sheet import Sheet
-from eixo.messages import Option, _, counted_note, ngettext, note, number
-from eixo.model.fit import Fit
+from eixo.messages import _, ngettext, number
 
 
 @dataclass(frozen=True)
 class CrossValidationPart(Part):
     validation: CrossValidation
-
-    def applied_to(self, fit: Fit) -> Fit:
-        """Where the user chose no count, the one that cross-validation found takes its place."""
-        count, target = self.validation.one_standard_error, self.validation.target
-        if fit.decomposition.chosen_count is not None and fit.decomposition.chosen_count < count:
-            too_few = note(
-                "Predicting {name!q} takes {count:,} components, more than the {kept:,} that "
-                "{option} keeps.",
-                name=target,
-                count=count,
-                kept=fit.decomposition.chosen_count,
-                option=Option("n_components"),
-            )
-            return fit.noting(too_few.as_warning())
-        if fit.decomposition.chosen_count is not None or not 0 < count <= fit.n_components:
-            return fit
-        said = counted_note(
-            "{count:,} component is used for outliers, rotation, the report and a saved model: "
-            "the fewest that predict {name!q} about as well as any. {option} chooses another "
-            "count.",
-            "{count:,} components are used for outliers, rotation, the report and a saved model: "
-            "the fewest that predict {name!q} about as well as any. {option} chooses another "
-            "count.",
-            count,
-            name=target,
-            option=Option("n_components"),
-        )
-        why = note(
-            "That is the fewest whose prediction of {name!q} came within one standard error of "
-            "the best.",
-            name=target,
-        )
-        return fit.with_decomposition(chosen_count=count, chosen_by=why).noting(said)
 
     def sections(self) -> Iterator[Section]:
         found = self.validation

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from eixo.analyses.common.observed import problem_with_gaps
-from eixo.arrays import ALL, AnyArray, FloatArray, IndexArray, Selection, positions, subset
+from eixo.arrays import ALL, AnyArray, Blocks, FloatArray, IndexArray, Selection, positions, subset
 from eixo.messages import InputError, Note, Option, _, counted_note, ngettext, note
 from eixo.model.alignment import aligned
 from eixo.model.data import Data
@@ -15,6 +15,7 @@ from eixo.model.fit import Fit
 from eixo.model.supplements import Grouping, Measure, as_grouping, read_column
 from eixo.solvers.problem import Problem
 from eixo.tables.sources import as_table
+from eixo.tables.table import Kind, Table
 
 # Every row is compared with every class, so the cost grows with their product.
 MOST_CLASSES = 2000
@@ -31,6 +32,10 @@ class Target:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.values), max(len(self.classes), 1)
+
+    def as_given(self, values: AnyArray) -> AnyArray:
+        """Numbers as they are, and positions as the names of their classes."""
+        return np.array(self.classes, dtype=object)[values] if self.classes else values
 
     def read(self, rows: Selection = ALL, columns: Selection = ALL) -> FloatArray:
         cells = self.values[rows, None]
@@ -73,6 +78,29 @@ def task_for(fit: Fit, given: Any, as_classes: bool = False) -> Task:
         precision=data.precision if isinstance(data.precision, float) else data.precision[kept],
     )
     return Task(_target(column, rows[known]), problem, rows[known], kept, tuple(notes))
+
+
+def own_columns(table: Table, given: Any) -> list[Hashable]:
+    """The columns of a table that are the target: by name, or by holding the very same values."""
+    if np.ndim(given) == 0:
+        return list(table.names_at(table.locate([given], "target")))
+    name, numeric = getattr(given, "name", None), table.of_kind(Kind.NUMBER)
+    if name is not None and table.has_names and name in table.names:
+        return [name]
+    values = np.asarray(given)
+    if values.shape != (table.n_rows,) or values.dtype.kind not in "fiu" or len(numeric) == 0:
+        return []
+    return list(table.names_at(numeric[_same_columns(table.numbers(numeric), values)]))
+
+
+def _same_columns(columns: Blocks, values: AnyArray) -> IndexArray:
+    alike = np.isclose(columns.read(slice(16)), values[:16, None], 1e-6, 0, equal_nan=True)
+    twins = [
+        place
+        for place in np.flatnonzero(alike.all(axis=0)).tolist()
+        if np.array_equal(columns.read(ALL, slice(place, place + 1))[:, 0], values, equal_nan=True)
+    ]
+    return np.array(twins, dtype=np.intp)
 
 
 def require_foldable(target: Target, folds: int) -> None:
@@ -122,14 +150,7 @@ def _read(fit: Fit, data: Data, given: Any) -> tuple[Measure | Grouping, IndexAr
     values = aligned(given, data.labels, "target", data.supplementary_rows)
     column = read_column(as_table(values.to_frame(values.name or "target")), 0, data.labels)
     numbers = column.values if isinstance(column, Measure) else column.codes
-    own = table.numbers(table.locate(fit.variables, "target"))
-    alike = np.isclose(own.read(slice(16)), numbers[:16, None], rtol=1e-6, atol=0, equal_nan=True)
-    twins = [
-        place
-        for place in np.flatnonzero(alike.all(axis=0)).tolist()
-        if np.array_equal(own.read(ALL, slice(place, place + 1))[:, 0], numbers, equal_nan=True)
-    ]
-    return column, np.array(twins, dtype=np.intp)
+    return column, _same_columns(table.numbers(table.locate(fit.variables, "target")), numbers)
 
 
 def _target(column: Measure | Grouping, rows: IndexArray) -> Target:

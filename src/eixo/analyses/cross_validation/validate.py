@@ -8,9 +8,9 @@ import numpy as np
 
 from eixo.analyses.common.folds import deal, train
 from eixo.analyses.common.observed import imputed_with, resampling_caveats
-from eixo.analyses.cross_validation.models import Estimator, linear, wants_classes
+from eixo.analyses.cross_validation.models import Estimator, linear, predictions, wants_classes
 from eixo.analyses.cross_validation.target import Task, require_foldable, task_for
-from eixo.arrays import FloatArray
+from eixo.arrays import AnyArray, FloatArray, IndexArray
 from eixo.messages import InputError, Note, Option, _, note
 from eixo.model.fit import Fit
 from eixo.model.settings import SEED
@@ -30,6 +30,9 @@ class CrossValidation:
     scores: FloatArray  # for 0, 1, 2, ... components
     standard_errors: FloatArray
     notes: tuple[Note, ...]
+    task: Task
+    held_out: list[IndexArray]  # the rows of each fold, among those of the task
+    imputed_with: int | None  # the components that fill the gaps in each fold
 
     @property
     def best(self) -> int:
@@ -48,6 +51,15 @@ class CrossValidation:
     @property
     def metric_title(self) -> str:
         return {"rmse": _("RMSE"), "accuracy": _("Accuracy")}.get(self.metric, self.metric)
+
+    def predictions(self, count: int) -> AnyArray:
+        """Each row's prediction by the built-in model of the folds that did not have the row."""
+        target, found = self.task.target, np.empty_like(self.task.target.values)
+        problem = replace(self.task.problem, wanted=count)
+        for fold in train(problem, self.held_out, target, self.imputed_with):
+            for rows, by_count in predictions(fold, target):
+                found[rows] = by_count[:, -1]
+        return found
 
     def _first_within(self, margin: float) -> int:
         losses = self.scores if self.lower_is_better else -self.scores
@@ -100,7 +112,18 @@ def cross_validate(
     model = None if estimator is None else type(estimator).__name__
     notes = (*task.notes, *resampling_caveats(fit))
     found = CrossValidation(
-        target.name, metric, model, bool(target.classes), folds, n_rows, scores, errors, notes
+        target.name,
+        metric,
+        model,
+        bool(target.classes),
+        folds,
+        n_rows,
+        scores,
+        errors,
+        notes,
+        task,
+        held_out,
+        imputed_with(fit),
     )
     if found.best < most or most == _most_components(fit, task, training_rows, n_rows):
         return found

@@ -16,6 +16,7 @@ from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.model.frames import component_names
 from eixo.model.settings import as_names
+from eixo.plots.text import label
 
 Choice: TypeAlias = int | str | Iterable[int | str] | None
 Source: TypeAlias = Fit | Rotation
@@ -43,9 +44,11 @@ class Components:
 
     @property
     def titles(self) -> tuple[str, ...]:
+        given = self.fit.decomposition.names
+        names = (f"{key}: {label(given[key])}" if key in given else key for key in self.names)
         return tuple(
             _("{name} ({share:.1%})", name=name, share=share)
-            for name, share in zip(self.names, self.shares, strict=True)
+            for name, share in zip(names, self.shares, strict=True)
         )
 
 

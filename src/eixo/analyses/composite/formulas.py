@@ -1,0 +1,166 @@
+"""The index of a row is a weighted sum of its scores, rescaled to run from 0 to 1."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from eixo.analyses.orientation.formulas import column_and_sign, directions
+from eixo.arrays import AnyArray, FloatArray, IndexArray, positions
+from eixo.messages import InputError, Note, _, counted_note, note
+from eixo.model.components import with_components
+from eixo.model.derived import DerivedModel, whole_numbers
+from eixo.model.fit import Fit
+from eixo.model.projection import coordinates_on
+from eixo.options import whole_number
+from eixo.solvers.passes import row_blocks
+
+GROUPS, MOST_GROUPS, ROWS_AT_EACH_END = 5, 1000, 5
+TIED_DECIMALS = 10  # of the index; rows that differ by less differ only by rounding
+KEY = "index"
+
+
+@dataclass(frozen=True, eq=False)
+class Composite:
+    fit: Fit  # it holds the model, under `KEY`
+    rises_with: Hashable
+    sign: int  # -1 if the index falls with that column
+    mix: FloatArray  # the signed weight of each component's score
+    values: FloatArray  # of the active rows that have scores, in the table's order
+    shares: FloatArray  # of the weight, in each group
+    counts: IndexArray
+    means: FloatArray  # groups × variables, of the measured cells in their own units
+    highest: list[tuple[str, float]]  # the label and the index of each row
+    lowest: list[tuple[str, float]]
+
+    @property
+    def model(self) -> DerivedModel:
+        return self.fit.derived[KEY]
+
+    @property
+    def cuts(self) -> FloatArray:
+        return self.model.arrays["cuts"]
+
+    @property
+    def share_of_variance(self) -> float:
+        return float(self.fit.spectrum[: len(self.mix)].sum() / self.fit.total_variance)
+
+    @property
+    def notes(self) -> Iterator[Note]:
+        if empty := int(np.sum(self.counts == 0)):
+            yield counted_note(
+                "Many rows are tied, and they stay together, so {count:,} group is empty.",
+                "Many rows are tied, and they stay together, so {count:,} groups are empty.",
+                empty,
+            ).as_warning()
+        elif np.ptp(self.shares) > 0.25 / len(self.shares) + 2 / len(self.values):
+            yield note("Tied or heavy rows stay whole, so the groups are not of equal weight.")
+
+
+def composite(
+    fit: Fit, rises_with: Hashable, groups: int = GROUPS, n_components: int = 1
+) -> Composite:
+    if not fit.rows.exist:
+        fit.rows.whole(_("an index"))
+    groups = whole_number("groups", groups, 2)
+    leading = with_components(fit, whole_number("n_components", n_components, 1))
+    mix = directions(leading, rises_with, "index") * leading.eigenvalues / leading.eigenvalues.sum()
+    axis = (leading.loadings @ mix)[:, None]
+
+    raw, weights, ends = _measure(fit, axis)
+    if groups > min(len(raw), MOST_GROUPS):
+        raise InputError(
+            _(
+                "An index of {n:,} rows cannot have {groups:,} groups. Ask for {most:,} at most.",
+                n=len(raw),
+                groups=groups,
+                most=min(len(raw), MOST_GROUPS),
+            )
+        )
+    low, span = raw.min(), np.ptp(raw)
+    values = (raw - low) / span
+    arrays = {"intercept": np.array([-low / span]), "cuts": _cuts(values, weights, groups)}
+    fit = fit.with_derived(KEY, DerivedModel(axis / span, arrays, {"rises_with": str(rises_with)}))
+
+    members = np.searchsorted(arrays["cuts"], values)
+    sums = fit.rows.total(fit, _sums_by_group, _("Going through the rows"))
+    ranked = sorted(((label, (value - low) / span) for label, value in ends), key=lambda x: -x[1])
+    shown = min(ROWS_AT_EACH_END, len(ranked) // 2)
+    return Composite(
+        fit,
+        *column_and_sign(fit, rises_with),
+        mix,
+        values,
+        np.bincount(members, weights, groups) / weights.sum(),
+        np.bincount(members, minlength=groups),
+        np.divide(sums[0], sums[1], out=np.full_like(sums[0], np.nan), where=sums[1] > 0),
+        ranked[:shown],
+        ranked[::-1][:shown],
+    )
+
+
+def placed(model: DerivedModel, coordinates: FloatArray) -> dict[str, AnyArray]:
+    """The index and the group of any rows. A new row can lie below 0 or above 1."""
+    values = coordinates[:, 0] + model.arrays["intercept"][0]
+    within = values.clip(0, 1)
+    values = np.where(np.abs(values - within) < 10.0**-TIED_DECIMALS, within, values)
+    groups = np.searchsorted(model.arrays["cuts"], values) + 1
+    return {"index": values, "index_group": whole_numbers(groups, np.isnan(values))}
+
+
+def own_rows(fit: Fit) -> dict[str, AnyArray]:
+    """`placed`, for every row of the fit's table."""
+    return placed(fit.derived[KEY], coordinates_on(fit, fit.derived[KEY].axes))
+
+
+def _cuts(values: FloatArray, weights: FloatArray, groups: int) -> FloatArray:
+    """Put each run of tied rows in the group that holds its middle, and cut halfway between."""
+    distinct, run = np.unique(values.round(TIED_DECIMALS), return_inverse=True)
+    sizes = np.bincount(run, weights)
+    middles = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
+    firsts = np.searchsorted(middles, np.arange(1, groups) / groups + 1e-12)
+    padded = np.concatenate([[-1e-6], distinct, [1 + 1e-6]])
+    return np.asarray((padded[firsts] + padded[firsts + 1]) / 2)
+
+
+def _measure(fit: Fit, axis: FloatArray) -> tuple[FloatArray, FloatArray, list[tuple[str, float]]]:
+    """The unscaled index and the weight of each active row, and the labelled rows at its ends."""
+    values, weights, ends = [], [], []
+    for (some, their, extreme), shift in fit.rows.each(fit, partial(_of_some_rows, axis)):
+        values.append(some)
+        weights.append(their)
+        ends += [(key if isinstance(key, str) else str(key + shift), x) for key, x in extreme]
+    return np.concatenate(values), np.concatenate(weights), ends
+
+
+def _of_some_rows(
+    axis: FloatArray, fit: Fit
+) -> tuple[FloatArray, FloatArray, list[tuple[str | int, float]]]:
+    data, values = fit.require_data(_("an index")), coordinates_on(fit, axis)[:, 0]
+    rows = positions(data.active, len(values))
+    rows = rows[~np.isnan(values[rows])]
+    weights = np.ones(len(rows)) if data.all_weights is None else data.all_weights[rows]
+    named = np.setdiff1d(rows, data.mostly_missing, assume_unique=True)
+    named = named[np.argsort(values[named], kind="stable")]
+    named = np.union1d(named[:ROWS_AT_EACH_END], named[-ROWS_AT_EACH_END:])
+    keys = (
+        data.labels.cells(named).tolist() if data.labels.are_numbers else data.labels.texts(named)
+    )
+    return values[rows], weights, list(zip(keys, values[named].tolist(), strict=True))
+
+
+def _sums_by_group(fit: Fit) -> FloatArray:
+    """For each group and variable, the weighted sum of the measured cells, and their weight."""
+    data, values = fit.require_data(_("an index")), own_rows(fit)["index"]
+    cuts = fit.derived[KEY].arrays["cuts"]
+    weights = np.zeros(len(values))
+    weights[data.active] = 1 if data.all_weights is None else data.all_weights[data.active]
+    weights[np.isnan(values)] = 0
+    table = data.table.numbers(data.table.locate(fit.variables, "columns"))
+    sums = np.zeros((2, len(cuts) + 1, len(fit.variables)))
+    for rows in row_blocks((len(values), max(sums.shape[1:]))):
+        block = np.asarray(table.read(rows), dtype=np.float64)
+        members = np.searchsorted(cuts, values[rows]) == np.arange(len(cuts) + 1)[:, None]
+        sums += members * weights[rows] @ np.array([np.nan_to_num(block), ~np.isnan(block)])
+    return sums

@@ -1,0 +1,117 @@
+"""The sign of a component is arbitrary. Choose it by a column that the component should follow."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from eixo.analyses.variables.formulas import correlations
+from eixo.arrays import Dense, FloatArray, positions
+from eixo.messages import InputError, Option, _
+from eixo.model.columns import require_numeric
+from eixo.model.fit import Fit
+from eixo.model.frames import component_names
+from eixo.model.projection import scores
+from eixo.solvers.matrix import correlation_of
+from eixo.solvers.moments import Moments, moments
+from eixo.tables.table import loosely
+
+# A correlation says which way an axis points if it is above two standard errors, within these ends.
+WEAKEST, ALWAYS_ENOUGH = 0.1, 0.3
+
+
+def oriented(fit: Fit, wishes: Mapping[str, str]) -> Fit:
+    """Flip each component named so that it rises with a column, or falls with "-column"."""
+    signs = np.ones(fit.n_components)
+    for component, wish in wishes.items():
+        place = place_of(fit, component, "orient")
+        signs[place] = directions(fit, wish, "orient", required=place)[place]
+    if (signs > 0).all():
+        return fit
+    # Sums of scores that were remembered have the old signs. A saved model remembers none.
+    rows = replace(fit.rows, remembered={}) if fit.rows.exist else fit.rows
+    return replace(fit, rows=rows).with_decomposition(loadings=fit.loadings * signs)
+
+
+def named(fit: Fit, names: Mapping[str, str]) -> Fit:
+    known = component_names(fit.n_components)
+    given = {known[place_of(fit, key, "names")]: str(name).strip() for key, name in names.items()}
+    names = {key: name for key, name in {**fit.decomposition.names, **given}.items() if name}
+    return fit.with_decomposition(names=names)
+
+
+def directions(fit: Fit, wish: Hashable, option: str, required: int = 0) -> FloatArray:
+    """For each component, 1 if it already follows the wish and -1 if not.
+
+    The `required` component must be related to the column, or its direction would be chance.
+    """
+    name, sign = column_and_sign(fit, wish)
+    found = _correlations(fit, name, option)
+    limit = np.clip(2 / np.sqrt(fit.effective_rows or np.inf), WEAKEST, ALWAYS_ENOUGH)
+    if abs(found[required]) < limit:
+        closest = np.abs(correlations(fit)[:, required]).argmax()
+        raise InputError(
+            _(
+                "{name!q} is unrelated to {component} (correlation {r:z.2f}), so it cannot say "
+                "which way that points. For {option}, choose another, such as {closest!q}.",
+                name=name,
+                component=component_names(required + 1)[-1],
+                r=float(found[required]),
+                option=Option(option),
+                closest=fit.variables[int(closest)],
+            )
+        )
+    return np.where(sign * found < 0, -1.0, 1.0)
+
+
+def column_and_sign(fit: Fit, wish: Hashable) -> tuple[Hashable, int]:
+    """Read "-age" as "falls with age", unless a column has that very name."""
+    is_minus = isinstance(wish, str) and wish.startswith("-")
+    if is_minus and wish not in fit.variables and wish not in fit.provenance.header:
+        return str(wish)[1:], -1
+    return wish, 1
+
+
+def place_of(fit: Fit, component: object, option: str) -> int:
+    known = component_names(fit.n_components)
+    if (typed := str(component).strip().upper()) not in known:
+        raise InputError(
+            _(
+                "{option} names {value!q}, and the kept components are {names}.",
+                option=Option(option),
+                value=str(component),
+                names=known,
+            )
+        )
+    return known.index(typed)
+
+
+def _correlations(fit: Fit, name: Hashable, option: str) -> FloatArray:
+    """The correlation with each component, of a variable or of any other numeric column."""
+    alike = [place for place, one in enumerate(fit.variables) if loosely(one) == loosely(name)]
+    if exact := [place for place in alike if fit.variables[place] == name] or alike:
+        return np.asarray(correlations(fit)[exact[0]])
+    if (first := fit.rows.first) is None:
+        raise InputError(
+            _(
+                "{option} names {name!q}, which is not among the variables: {names!q}.",
+                option=Option(option),
+                name=name,
+                names=fit.variables,
+            )
+        )
+    column = first.table.locate([name], option)
+    require_numeric(first.table, column)
+    record = fit.rows.total(
+        fit, partial(_beside_scores, int(column[0])), _("Going through the rows")
+    )
+    return np.asarray(correlation_of(record.scatter)[0, 1:])
+
+
+def _beside_scores(column: int, fit: Fit) -> Moments:
+    data = fit.require_data(_("scores"))
+    rows = positions(data.fitted, data.table.n_rows)
+    known = np.isfinite(values := data.table.floats(column)[rows])
+    both = np.column_stack([values[known], scores(fit)[rows[known]]])
+    return moments(Dense(both), None if data.weights is None else data.weights[known])

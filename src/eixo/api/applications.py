@@ -1,0 +1,180 @@
+"""The methods of a result that do what the PCA was for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Self
+
+from eixo.analyses.common.views import View, warn_of
+from eixo.api.calls import written_keywords
+from eixo.model import projection
+from eixo.model.frames import (
+    frame,
+    series,
+    variable_index,
+)
+from eixo.model.new_rows import new_rows
+from eixo.model.settings import SEED
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from eixo.analyses.composite.result import Composite
+    from eixo.analyses.rotation.result import Rotation
+
+
+class ApplicationMethods(View):
+    """Each method runs one analysis, and imports it only then."""
+
+    def orient(self, names: Mapping[str, str] | None = None, **wishes: str) -> Self:
+        """Choose which way components point, and give them names.
+
+        Parameters
+        ----------
+        names : dict, optional
+            Names such as ``{"PC1": "wealth"}``, for the figures, the sentences and `augment`.
+        **wishes : str
+            For a component, the column that it must rise with or, after a minus sign, fall with.
+
+        Returns
+        -------
+        Result
+            A new result, whose tables, figures, report and model all have those signs.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("students"))
+        >>> turned = result.orient(PC1="-Nota_final")
+        >>> turned.variables.correlations["PC1"].round(2).tolist()
+        [-0.96, -0.97, -0.97]
+        """
+        from eixo.analyses.orientation.part import OrientationPart
+
+        given = {**wishes, **({"names": names} if names else {})}
+        fit = OrientationPart.of(self._fit, wishes, names or {}).fit
+        options = fit.provenance.options
+        options = {**options, "orient": {**options.get("orient", {}), **wishes}}
+        call = f"{fit.provenance.call}.orient({written_keywords(given)})"
+        return type(self)(fit.with_provenance(options=options, call=call))
+
+    def rotate(
+        self,
+        method: str = "varimax",
+        n_components: int | None = None,
+        *,
+        normalize: bool = True,
+        seed: int = SEED,
+    ) -> Rotation:
+        """Turn the components so that each variable loads on few of them.
+
+        Parameters
+        ----------
+        method : {"varimax", "quartimax", "promax", "oblimin"}, default "varimax"
+            The first two keep the components uncorrelated.
+        n_components : int, optional
+            By default, those that you chose to keep or, if you kept all, those recommended.
+        normalize : bool, default True
+            Whether to use Kaiser's normalisation.
+        seed : int, default 0
+            The seed of the random draws.
+
+        Returns
+        -------
+        Rotation
+            With `.loadings`, `.scores` and `.variance`.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), exclude=["Rank", "Points"])
+        >>> list(result.rotate("varimax", 2).loadings)
+        ['RC1', 'RC2']
+        """
+        from eixo.analyses.rotation.formulas import rotate
+        from eixo.analyses.rotation.result import Rotation
+
+        rotation = rotate(self._fit, method, n_components, normalize, seed)
+        warn_of(rotation.notes)
+        return Rotation(self._fit, rotation)
+
+    def composite(self, rises_with: Any, groups: int = 5, *, n_components: int = 1) -> Composite:
+        """Make an index from 0 to 1 of the first component, and cut it into groups.
+
+        Parameters
+        ----------
+        rises_with : str
+            The column that is high where the index is, or low after a minus sign.
+        groups : int, default 5
+            How many groups of equal weight. Tied rows stay together.
+        n_components : int, default 1
+            How many components to add up, each weighted by its variance.
+
+        Returns
+        -------
+        Composite
+            With `.values`, `.groups`, `.coefficients`, `.means` and `.ranks()`.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("students"))
+        >>> result.composite("Nota_final").values.idxmin()
+        'Igor'
+        """
+        from eixo.analyses.composite.formulas import composite
+        from eixo.analyses.composite.result import Composite
+
+        found = composite(self._fit, rises_with, groups, n_components)
+        warn_of(found.notes)
+        return Composite(found.fit, found)
+
+    def predict(self, new: Any, **read_options: Any) -> pd.Series[Any]:
+        """Predict the target of new rows, with a result that was fitted with `target=`.
+
+        Parameters
+        ----------
+        new : path, frame or array
+            Anything that `eixo.pca` takes, or one row as a Series or a dict. Columns match by name.
+        **read_options
+            For a path, those of `eixo.read`.
+
+        Returns
+        -------
+        pandas.Series
+            A number or a class for each row. `outliers(new=new)` says whether to trust it.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("students"), target="Nota_final")
+        >>> result.predict({"Frequencia": 80, "Estudo_horas": 5}).name
+        'Nota_final'
+        """
+        from eixo.analyses.cross_validation.predictor import predicted, require_predictor
+
+        model, rows = require_predictor(self._fit), new_rows(self._fit, new, **read_options)
+        warn_of(rows.notes)
+        coordinates = projection.scores_of(self._fit, rows.values, rows.incomplete, model.axes)
+        values = series(predicted(model, coordinates), rows.labels.index, model.facts["target"])
+        return values.infer_objects()
+
+    @property
+    def coefficients(self) -> pd.Series[float] | pd.DataFrame:
+        """With `target=`, the change of the prediction for one unit of each variable.
+
+        The unit is that after any transform. For classes, there is a column for each.
+        """
+        from eixo.analyses.cross_validation.predictor import equation, require_predictor
+
+        slopes, classes = equation(self._fit)[1], require_predictor(self._fit).facts["classes"]
+        table = frame(slopes, variable_index(self._fit), classes or ["coefficient"])
+        return table if classes else table["coefficient"]
+
+    @property
+    def intercept(self) -> float | list[float]:
+        """With `target=`, what is added to a row times the `coefficients`; one for each class."""
+        from eixo.analyses.cross_validation.predictor import equation
+
+        intercepts = list(map(float, equation(self._fit)[0]))
+        return intercepts if len(intercepts) > 1 else intercepts[0]
