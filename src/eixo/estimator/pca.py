@@ -1,4 +1,4 @@
-"""`eixo.PCA`."""
+"""The scikit-learn estimator, `eixo.PCA`."""
 
 from collections.abc import Hashable
 from copy import deepcopy
@@ -35,7 +35,7 @@ LARGEST_PICKLED_MATRIX = 2**18
 
 
 class PCA(decomposition.PCA):  # type: ignore[misc]
-    """scikit-learn's `PCA`, always exact.
+    """Principal component analysis with the interface of scikit-learn's `PCA`, always exact.
 
     It has the same parameters, attributes and methods. `copy`, `svd_solver`, `tol`,
     `iterated_power`, `n_oversamples`, `power_iteration_normalizer` and `random_state` are accepted
@@ -43,34 +43,70 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
 
     Parameters
     ----------
-    n_components : int, float, "mle" or None, default=None
-        A count, a share of the variance, Minka's estimate, or all. Past the rank they are zero.
-
-    whiten : bool, default=False
+    n_components : int, float, "mle" or None, default None
+        How many components to keep: a count, a share of the variance, "mle" for Minka's estimate,
+        or None for all. Components past the rank of the data are zero.
+    whiten : bool, default False
         Give the scores unit variance.
-
-    scale : bool, default=False
+    scale : bool, default False
         Analyse the correlation matrix: divide each column by its standard deviation.
-
-    device : str or None, default=None
+    device : str or None, default None
         A GPU to move NumPy input to, a block at a time, such as "cuda". A PyTorch or CuPy array is
         fitted and transformed where it is.
 
     Attributes
     ----------
+    components_ : ndarray of shape (n_components, n_features)
+        The principal axes, one in each row.
+    explained_variance_, explained_variance_ratio_ : ndarray of shape (n_components,)
+        The eigenvalues, and their shares of the total variance.
+    singular_values_ : ndarray of shape (n_components,)
+        The singular values of the centred (and, with `scale`, scaled) data.
+    mean_ : ndarray of shape (n_features,)
+        The means of the columns.
     scale_ : ndarray of shape (n_features,) or None
         With `scale`, the standard deviations; 1 for a constant column.
-
+    noise_variance_ : float
+        The mean of the eigenvalues that were left out.
+    n_components_, n_samples_, n_features_in_ : int
+        The numbers of components, of rows and of columns.
+    feature_names_in_ : ndarray of shape (n_features,)
+        The names of the columns, if they are all strings.
     result_ : eixo.Result
         The whole analysis. It refers to the rows given to `fit`, which a pickle leaves out.
+
+    References
+    ----------
+    Tipping, M. E. and Bishop, C. M. (1999). Probabilistic principal component analysis. Journal of
+    the Royal Statistical Society B, 61(3), 611-622.
+
+    Minka, T. P. (2000). Automatic choice of dimensionality for PCA. Advances in Neural Information
+    Processing Systems, 13, 598-604.
+
+    Examples
+    --------
+    >>> import eixo
+    >>> X = eixo.read(eixo.example("decathlon")).loc[:, "100m":"1500m"]
+    >>> model = eixo.PCA(2, scale=True).fit(X)
+    >>> model.explained_variance_ratio_.round(3).tolist()
+    [0.327, 0.174]
+    >>> scores = model.transform(X)
+    >>> scores.shape, model.inverse_transform(scores).shape
+    ((41, 2), (41, 10))
+    >>> round(model.score(X), 2)
+    -11.31
+    >>> model.get_covariance().shape
+    (10, 10)
+    >>> model.result_.loadings["PC1"].idxmax()
+    '100m'
     """
 
-    # Under metadata routing, weights meant for another step must pass by, as in scikit-learn's.
+    # Under metadata routing, weights meant for another step are ignored, as by scikit-learn's PCA.
     __metadata_request__fit: ClassVar = {"sample_weight": False}
     __metadata_request__partial_fit: ClassVar = {"sample_weight": False}
 
     _analysis: Fit | None = None
-    _seen: IncrementalQR | None = None  # by `partial_fit`
+    _seen: IncrementalQR | None = None  # the rows given to `partial_fit` so far
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         **decomposition.PCA._parameter_constraints,
         "scale": ["boolean"],
@@ -107,17 +143,71 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         self.device = device
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Fit afresh. A weight counts its row so many times."""
+        """Find the principal components of `X`, replacing any earlier fit.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            A dense or sparse array, a data frame, or a PyTorch, CuPy or Dask array. Every cell must
+            be a finite number.
+        y : ignored
+            It is accepted so that the estimator works in a pipeline.
+        sample_weight : array-like of shape (n_samples,), optional
+            Frequency weights: a row of weight 2 counts as two rows.
+
+        Returns
+        -------
+        PCA
+            The estimator itself.
+        """
         self._fit_array(X, sample_weight)
         return self
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
-        """The same numbers as `fit` and then `transform`."""
+        """Fit, and return the same scores as `transform` would.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The rows, as for `fit`.
+        y : ignored
+            It is accepted so that the estimator works in a pipeline.
+        sample_weight : array-like of shape (n_samples,), optional
+            Frequency weights, as for `fit`.
+
+        Returns
+        -------
+        array of shape (n_samples, n_components)
+            The scores of the rows.
+        """
         array = self._fit_array(X, sample_weight)
         return self._lazily("transform", array) if is_dask(array) else self._scores(array)
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Add a batch of any size. The result is that of `fit` on all the rows so far."""
+        """Add a batch of rows. The result is exactly that of `fit` on all the rows so far.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            A batch of any size, even one row.
+        y : ignored
+            It is accepted so that the estimator works in a pipeline.
+        sample_weight : array-like of shape (n_samples,), optional
+            Frequency weights, as for `fit`.
+
+        Returns
+        -------
+        PCA
+            The estimator itself.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> X = eixo.read(eixo.example("decathlon")).loc[:, "100m":"1500m"]
+        >>> model = eixo.PCA(2, scale=True).partial_fit(X[:20]).partial_fit(X[20:])
+        >>> model.explained_variance_ratio_.round(3).tolist()
+        [0.327, 0.174]
+        """
         request, first = self._request(), not hasattr(self, "components_")
         array = checked(self, X, reset=first)
         weights = inputs.checked_weights(sample_weight, array.shape[0])
@@ -134,7 +224,19 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         return self
 
     def transform(self, X: Any) -> Any:
-        """The scores of the rows, in an array of the same kind, place and precision."""
+        """Project rows on the components.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            Rows with the columns that were fitted.
+
+        Returns
+        -------
+        array of shape (n_samples, n_components)
+            The scores, in single precision if `X` is. A GPU array gives an array on the same
+            device, and a Dask collection gives a lazy Dask array.
+        """
         self._require_fitted()
         if is_dask(X):
             return self._lazily("transform", X)
@@ -142,7 +244,18 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         return self._scores(checked(self, X, reset=False))
 
     def inverse_transform(self, X: Any) -> Any:
-        """The rows, in their own units, that have these scores."""
+        """Reconstruct rows, in their original units, from their scores.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_components)
+            Scores, as `transform` returns them.
+
+        Returns
+        -------
+        array of shape (n_samples, n_features)
+            The reconstructed rows. They lack whatever the components that were left out held.
+        """
         self._require_fitted()
         if is_dask(X):
             return self._lazily("inverse_transform", X)
@@ -155,7 +268,19 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         return by_blocks(X, lambda scores, device: scores @ device.put(back) + device.put(mean))
 
     def score_samples(self, X: Any) -> Any:
-        """The log-likelihood of each row under probabilistic PCA."""
+        """Compute the log-likelihood of each row under probabilistic PCA.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            Rows with the columns that were fitted.
+
+        Returns
+        -------
+        array of shape (n_samples,)
+            The logarithm of each row's normal density. It is -inf if the model's covariance matrix
+            is singular.
+        """
         self._require_fitted()
         if is_dask(X):
             return self._lazily("score_samples", X)
@@ -174,26 +299,59 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         return by_blocks(array, log_density)
 
     def score(self, X: Any, y: Any = None) -> float:
-        """The mean log-likelihood of the rows."""
+        """Compute the mean log-likelihood of the rows under probabilistic PCA.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            Rows with the columns that were fitted.
+        y : ignored
+            It is accepted so that the estimator works in a pipeline.
+
+        Returns
+        -------
+        float
+            The mean of `score_samples`.
+        """
         return float(np.mean(to_host(self.score_samples(X)), dtype=np.float64))
 
     def get_covariance(self) -> Any:
-        """The covariance matrix under probabilistic PCA, in the columns' own units."""
+        """Compute the covariance matrix under probabilistic PCA.
+
+        Returns
+        -------
+        array of shape (n_features, n_features)
+            The covariance of the kept components plus that of the noise, in the columns' own units.
+        """
         return self._like_components(self._model().covariance())
 
     def get_precision(self) -> Any:
-        """The inverse of `get_covariance`."""
+        """Compute the precision matrix under probabilistic PCA.
+
+        Returns
+        -------
+        array of shape (n_features, n_features)
+            The inverse of `get_covariance` or, if that is singular, its inverse within the
+            components.
+        """
         return self._like_components(self._model().precision())
 
     @property
     def result_(self) -> Result:
+        """The whole analysis, with labelled tables, tests and figures.
+
+        Returns
+        -------
+        eixo.Result
+            A result like that of `eixo.pca`, with the components that were kept.
+        """
         self._require_fitted()
         if self._analysis is None:
             raise NotFittedError(_("There is no variation to analyse: every column is constant."))
         return Result(self._analysis)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle holds the versioned model and plain arrays, and none of the rows."""
+        """Pickle the versioned model file and plain arrays, and none of the rows."""
         state = dict(super().__getstate__())
         if (fit := state.pop("_analysis", None)) is not None:
             if len(fit.variables) ** 2 > LARGEST_PICKLED_MATRIX:
@@ -262,6 +420,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         self._analysis, self._weight, self._seen = fitted.analysis, fitted.weight, None
 
     def _seen_by_fit(self) -> IncrementalQR:
+        """Summarise the rows that `fit` was given, so that `partial_fit` can add to them."""
         data = None if self._analysis is None else self._analysis.data
         if data is None:
             raise InputError(
@@ -277,7 +436,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         return IncrementalQR.nothing(values.shape[1]).adding(subset(values, data.fitted), weights)
 
     def _scores(self, array: Any) -> Any:
-        """Computed from the attributes each time, so that a sign changed by hand takes effect."""
+        """Project rows using the public attributes, so that a sign changed by hand takes effect."""
         home, dtype = home_of(array), inputs.output_type(array)
         mean, axes = to_host(self.mean_), to_host(self.components_).T
         if self.scale_ is not None:
@@ -299,7 +458,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         return scores
 
     def _lazily(self, method: str, collection: Any) -> Any:
-        """On a copy, so that a later fit cannot change what is computed."""
+        """Apply a method to a Dask collection, through a copy that a later fit cannot change."""
         frozen = deepcopy(self).set_output(transform="default")
         return by_lazy_blocks(collection, getattr(frozen, method))
 
@@ -325,7 +484,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
 
 @lru_cache(typed=True)
 def _validate_once(**chosen: Any) -> None:
-    """scikit-learn's check would take a fifth of a small fit, so what passed it is remembered."""
+    """Check the parameters once, as scikit-learn's check takes a fifth of a small fit."""
     PCA(**chosen)._validate_params()
 
 

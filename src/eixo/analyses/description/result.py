@@ -1,4 +1,4 @@
-"""The labelled view of a description."""
+"""The labelled result that `result.describe()` returns."""
 
 from __future__ import annotations
 
@@ -21,22 +21,68 @@ if TYPE_CHECKING:
 
 
 class Description(SummaryMixin):
-    """What each component means. `.loc["PC1"]` takes one component from any of the tables."""
+    """What each component means, in sentences and in the tests behind them.
+
+    `.loc["PC1"]` selects one component from any of the tables. The tests are those of FactoMineR's
+    `dimdesc`.
+
+    References
+    ----------
+    Lê, S., Josse, J. and Husson, F. (2008). FactoMineR: an R package for multivariate analysis.
+    Journal of Statistical Software, 25(1), 1-18.
+
+    Examples
+    --------
+    >>> import eixo
+    >>> extra = ["Rank", "Points", "Competition"]
+    >>> description = eixo.pca(eixo.example("decathlon"), supplementary=extra).describe(2)
+    >>> description.sentences["PC1"][:41]
+    'PC1 (32.7% of the variance) is a contrast'
+    >>> description.tests.loc["PC1", "correlation"].idxmax()
+    '100m'
+    >>> description.groupings["eta2"].round(2).tolist()
+    [0.05, 0.0]
+    >>> description.ends.loc["PC1", "row"].tolist()
+    ['BOURGUIGNON', 'Casarsa', 'Uldal', 'Karpov', 'Sebrle', 'Clay']
+    """
 
     @property
     def sentences(self) -> pd.Series[str]:
+        """A paragraph on each component, naming the variables and rows that characterise it.
+
+        Returns
+        -------
+        pandas.Series
+            A text for each component that was asked for or, failing that, recommended.
+        """
         texts = np.array(paragraphs(self._part().described), dtype=object)
         return series(texts, component_index(len(texts)), "description")
 
     @property
     def tests(self) -> pd.DataFrame:
-        """Each variable's `correlation` and its `p_value`, and whether it is `supplementary`."""
+        """The correlation of each variable with each component, and its two-sided t test.
+
+        An active variable helped to make the component, so its p-value only serves to rank it.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each component and variable, the `correlation`, its `p_value`, and whether the
+            variable is `supplementary`.
+        """
         index = self._index("variable", tested_variables(self._fit))
         return columns_frame(self._part().tests(), index)
 
     @property
     def groupings(self) -> pd.DataFrame:
-        """Each supplementary categorical column's `eta2`, and its `p_value`."""
+        """A one-way analysis of variance of the scores, by each supplementary categorical column.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each component and column, `eta2`, the share of the variance that lies between the
+            categories, and the `p_value` of its F test.
+        """
         columns = supplementary.grouped(self._fit)
         found = list(map(grouping_test, columns))
         index = self._index("column", [column.name for column in columns])
@@ -46,7 +92,15 @@ class Description(SummaryMixin):
 
     @property
     def categories(self) -> pd.DataFrame:
-        """Each supplementary category's `coordinate`, `estimate`, `v_test` and `p_value`."""
+        """The position of each supplementary category on each component, and its test.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each component and category: its mean score (`coordinate`); that mean less the mean
+            of the categories' means (`estimate`); that mean in standard errors (`v_test`); and the
+            `p_value` of its difference from all the other rows.
+        """
         columns = supplementary.grouped(self._fit)
         found = list(map(category_tests, columns))
         return self._long(
@@ -59,7 +113,14 @@ class Description(SummaryMixin):
 
     @property
     def ends(self) -> pd.DataFrame:
-        """The `row` and `score` of the few at the "high" and "low" end, the farthest first."""
+        """The three highest and the three lowest fitted rows on each component.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each component and end ("high" or "low"), the label of the `row` and its `score`.
+            The most extreme row comes first.
+        """
         self._fit.require_data(_("the ends of a component"))
         found = ends(self._fit)
         rows = np.hstack([found.highest, found.lowest])

@@ -1,4 +1,4 @@
-"""What `result.outliers()` gives."""
+"""The labelled result that `result.outliers()` returns."""
 
 from __future__ import annotations
 
@@ -21,63 +21,181 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Outliers(SummaryMixin):
-    """Hotelling's T² and Q for each row, and their limits."""
+    """Hotelling's T² and the squared residual Q of each row, with their limits.
+
+    T² = Σ F² / λ, where F are the row's scores, is its squared distance within the components. Q is
+    its squared distance from them. The limits are those for normal data. Where the bulk of the
+    fitted rows does not follow that law, a limit is raised to that of a lognormal law through their
+    quartiles.
+
+    References
+    ----------
+    Tracy, N. D., Young, J. C. and Mason, R. L. (1992). Multivariate control charts for individual
+    observations. Journal of Quality Technology, 24(2), 88-95.
+
+    Jackson, J. E. and Mudholkar, G. S. (1979). Control procedures for residuals associated with
+    principal component analysis. Technometrics, 21(3), 341-349.
+
+    Examples
+    --------
+    >>> import eixo
+    >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+    >>> outliers = result.outliers(n_components=3, level=0.95)
+    >>> round(outliers.t2_limit, 2), round(outliers.q_limit, 2)
+    (7.34, 7.88)
+    >>> outliers.contributions.idxmax(axis=1).to_dict()
+    {'Casarsa': '400m', 'MARTINEAU': '100m'}
+    """
 
     _outliers: outliers.Outliers
 
     @property
     def rows(self) -> pd.DataFrame:
-        """`t2`, `q` and `flagged`, which is true past either limit."""
+        """The two distances of each row, and whether it is an outlier.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each row, `t2`, `q` and `flagged`, which is true past either limit. A row that lacks
+            half of its values or more is never flagged.
+        """
         return self._of_every_row(lambda found: columns_frame(found.columns, found.labels.index))
 
     @property
     def n_components(self) -> int:
+        """The number of components that the distances use.
+
+        Returns
+        -------
+        int
+            The count that was asked for or, failing that, the one recommended.
+        """
         return self._outliers.fit.n_components
 
     @property
     def level(self) -> float:
+        """The confidence level of each limit.
+
+        Returns
+        -------
+        float
+            The share of clean, normal rows that stay within each limit, such as 0.99.
+        """
         return self._outliers.limits.level
 
     @property
     def t2_limit(self) -> float:
-        """For the rows that were fitted or, if new rows were given, for those."""
+        """The limit of T² for the fitted rows or, if new rows were given, for those.
+
+        Returns
+        -------
+        float
+            For fitted rows, (n - 1)² / n · Beta(level; k / 2, (n - k - 1) / 2), with n rows and k
+            components, under the default divisor. For new rows, `t2_limit_new`.
+        """
         return self._outliers.t2_limit
 
     @property
     def t2_limit_new(self) -> float:
-        """For any row that was not fitted."""
+        """The limit of T² for any row that was not fitted.
+
+        Returns
+        -------
+        float
+            k (n - 1) (n + 1) / (n (n - k)) · F(level; k, n - k), with n rows and k components,
+            under the default divisor.
+        """
         return self._outliers.limits.t2_new
 
     @property
     def q_limit(self) -> float:
-        """For the rows that were fitted or, if new rows were given, for those."""
+        """The limit of Q for the fitted rows or, if new rows were given, for those.
+
+        Returns
+        -------
+        float
+            For fitted rows, Jackson and Mudholkar's limit, or a saddlepoint approximation where
+            theirs fails. It is 0 if the components hold all the variance.
+        """
         return self._outliers.q_limit
 
     @property
     def q_limit_new(self) -> float:
-        """For any row that was not fitted."""
+        """The limit of Q for any row that was not fitted.
+
+        Returns
+        -------
+        float
+            The limit for fitted rows, multiplied by the expected ratio of a new row's Q to a fitted
+            row's.
+
+        References
+        ----------
+        Ledoit, O. and Péché, S. (2011). Eigenvectors of some large sample covariance matrix
+        ensembles. Probability Theory and Related Fields, 151, 233-264.
+        """
         return self._outliers.limits.q_new
 
     @property
     def contributions(self) -> pd.DataFrame:
-        """For the flagged rows, worst first: each variable's percentage of the worse distance.
+        """The variables that are responsible for each flagged row.
 
-        Of a streamed table, for the worst 200.
+        Returns
+        -------
+        pandas.DataFrame
+            Flagged rows × variables, the worst row first: each variable's percentage of T² or of Q,
+            whichever is further past its limit. A streamed table has its worst 200 rows.
         """
         return _labelled(responsibility, self._outliers.explained(), self._outliers)
 
     @property
     def t2_contributions(self) -> pd.DataFrame:
-        """Rows × variables; each row adds up to its T²."""
+        """Each variable's contribution to each row's T².
+
+        Returns
+        -------
+        pandas.DataFrame
+            Rows × variables. Each row adds up to its T², and a contribution can be negative.
+
+        References
+        ----------
+        Westerhuis, J. A., Gurden, S. P. and Smilde, A. K. (2000). Generalized contribution plots in
+        multivariate statistical process monitoring. Chemometrics and Intelligent Laboratory
+        Systems, 51(1), 95-114.
+        """
         return self._of_every_row(partial(_labelled, t2_contributions, ALL))
 
     @property
     def q_contributions(self) -> pd.DataFrame:
-        """Rows × variables; each row adds up to its Q."""
+        """Each variable's contribution to each row's Q, which is its squared residual.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Rows × variables. Each row adds up to its Q.
+        """
         return self._of_every_row(partial(_labelled, q_contributions, ALL))
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
-        """Q against T², with their limits."""
+        """Draw each row's Q against its T², with the limits.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure is made.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The Axes that were drawn on.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> result.outliers(n_components=3).plot().get_ylabel()
+        'Q, the squared residual'
+        """
         from eixo.analyses.outliers.figure import distance_plot
         from eixo.plots.mpl.figure import show
 
