@@ -1,4 +1,4 @@
-"""What a page has beyond the summary's paragraphs, bullets and grids."""
+"""The elements of the HTML report, beyond the summary's paragraphs, bullets and grids."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -63,7 +63,7 @@ class Code:
 
 @dataclass(frozen=True)
 class Explorer:
-    """What the script draws, and the words of its controls."""
+    """The interactive biplot: the data that its script draws, and the texts of its controls."""
 
     data: Mapping[str, object]
     words: Mapping[str, str]
@@ -132,7 +132,7 @@ FINDINGS = "findings"  # the anchor of the first chapter
 
 
 def blocks_of(source: Part | Iterable[Section]) -> list[Block]:
-    """The summary's own sentences and tables. A section's title goes to its table."""
+    """Turn sections of the summary into blocks of the report. A table gets its section's title."""
     sections = source.sections() if isinstance(source, Part) else source
     blocks: list[Block] = []
     for section in sections:
@@ -140,14 +140,14 @@ def blocks_of(source: Part | Iterable[Section]) -> list[Block]:
             if isinstance(block, Grid):
                 blocks.append(Table(section.title, _without_blank_end(block)))
             elif isinstance(block, str) and blocks and isinstance(blocks[-1], str):
-                blocks[-1] += f" {block}"  # a terminal's lines are a page's paragraph
+                blocks[-1] += f" {block}"  # consecutive lines are joined into one paragraph
             else:
                 blocks.append(block)
     return blocks
 
 
 def _without_blank_end(grid: Grid) -> Grid:
-    """A last column of remarks may have none."""
+    """Drop the last column if it has neither a heading nor any text."""
     if grid.header[-1] or any(row[-1] for row in grid.rows):
         return grid
     return Grid(grid.header[:-1], [row[:-1] for row in grid.rows], grid.text_columns)

@@ -31,7 +31,7 @@ class Section:
 
 
 def fixed(value: float, decimals: int = 3) -> str:
-    """With no minus sign before a zero, and a dash for what has no value."""
+    """Format a number with fixed decimals. Zero has no minus sign, and NaN is a dash."""
     return "-" if np.isnan(value) else number(value, f"z.{decimals}f")
 
 
@@ -40,14 +40,14 @@ def percent(share: float, decimals: int = 2) -> str:
 
 
 def significant(value: float) -> str:
-    """For a number of any size: six decimals where they show it well, else six digits."""
+    """Format a number with six decimals or, if it is very large or small, with six digits."""
     if np.isnan(value):
         return "-"
     return number(value, ".6f" if value == 0 or 1e-3 <= abs(value) < 1e5 else ".5e")
 
 
 def bullets(notes: Iterable[Note]) -> list[Bullets]:
-    """No block at all where there is no note."""
+    """Return the notes as one block of bullets, or no block if there is no note."""
     return [Bullets(texts)] if (texts := [str(note) for note in notes]) else []
 
 

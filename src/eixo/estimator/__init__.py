@@ -1,1 +1,1 @@
-"""The scikit-learn protocol, turned into calls."""
+"""PCA as a scikit-learn estimator."""

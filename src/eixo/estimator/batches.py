@@ -20,10 +20,10 @@ from eixo.solvers.stable import from_root
 
 @dataclass(frozen=True)
 class IncrementalQR(RunningMean):
-    """The rows so far, as a triangular root of their centred cross-product.
+    """The rows so far, summarised by the factor R of the QR decomposition of the centred table.
 
-    The cross-product itself would not do: an ill-conditioned table needs a second pass over the
-    rows, which are gone. The root stands in for them, and is never larger than they were.
+    The cross-product RᵀR would not do: an ill-conditioned table needs a second pass over the rows,
+    which are gone. R replaces them in that pass, and is never larger than they were.
     """
 
     root: FloatArray
@@ -78,10 +78,10 @@ class IncrementalQR(RunningMean):
         return replace(solution, dependent=solution.dependent[:0])
 
 
-def fit_seen(
+def fit_batches(
     seen: IncrementalQR, request: Request, names: np.ndarray | None, dtype: np.dtype
 ) -> Fitted:
-    """Early batches may be too few for the request: the components they lack are zero."""
+    """Fit the rows so far. If they are too few for the request, the extra components are zero."""
     n_columns = len(seen.origin)
     request.check(np.inf, n_columns)
     table = named_table(np.zeros((2, n_columns), dtype), names)
@@ -96,5 +96,5 @@ def fit_seen(
     return fitted(solved, settings, request, n_rows, seen.weight, divisor, RowSource())
 
 
-# Estimators that were pickled with model format 1 name the class so.
+# Estimators that were pickled with model format 1 refer to the class by this name.
 Seen = IncrementalQR

@@ -1,4 +1,4 @@
-"""From a checked array to the numbers behind the estimator's attributes."""
+"""Fit a checked array, and compute the values of the estimator's attributes."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,14 +17,16 @@ from eixo.solvers.problem import Solution
 from eixo.tables.sources import as_table
 from eixo.tables.table import Table
 
-# The estimator shows only the kept components, so it takes a short cut to save far less time.
+# The estimator shows only the kept components, so even a small saving justifies a partial solver.
 PATIENCE = 1e-4
-# Few callers ask for `result_`, so past this size the rows are watched, which is cheaper.
+# Few callers ask for `result_`, so a larger table is not copied, and is only checked for changes.
 COPIED_CELLS = 2**14
 
 
 @dataclass(frozen=True)
 class Request:
+    """The estimator's parameters that affect the fit."""
+
     n_components: int | float | str | None
     scale: bool
     device: Any = None
@@ -54,7 +56,7 @@ class Request:
         return None if given is None or isinstance(given, str) else given or 1
 
     def count(self, solution: Solution, n_rows: float) -> int:
-        """How many columns `transform` gives, whatever the rank."""
+        """Return how many columns `transform` gives, which can exceed the rank."""
         n_columns = len(solution.loadings)
         if self.n_components is None:
             return int(min(np.ceil(n_rows), n_columns))
@@ -72,9 +74,9 @@ class Fitted:
     solution: Solution
     analysis: Fit | None  # None where nothing varies
     count: int
-    n_rows: float  # that bounds the number of components
+    n_rows: float  # the count of rows that limits the number of components
     weight: float  # the number of rows, or the sum of their weights
-    divisor: float  # that the solution used, for weights as they were given
+    divisor: float  # the divisor of the solution's variances, for the weights as they were given
 
     def attributes(self, scale: bool) -> dict[str, FloatArray | None]:
         solution, columns = self.solution, self.solution.columns
@@ -82,8 +84,8 @@ class Fitted:
         components, eigenvalues = np.zeros((self.count, len(columns.mean))), np.zeros(self.count)
         components[:found] = solution.loadings[:, :found].T
         eigenvalues[:found] = solution.eigenvalues[:found]
-        variances = eigenvalues * (1 if scale else self._recount)
-        std = np.where(columns.varies, columns.std * np.sqrt(self._recount), 1)
+        variances = eigenvalues * (1 if scale else self._frequency_correction)
+        std = np.where(columns.varies, columns.std * np.sqrt(self._frequency_correction), 1)
         return {
             "mean_": columns.mean.copy(),
             "scale_": std if scale else None,
@@ -94,17 +96,21 @@ class Fitted:
         }
 
     def noise_variance(self, scale: bool) -> float:
-        """The mean of the eigenvalues left out, among min(rows, columns)."""
+        """Average the eigenvalues that were left out, of the min(rows, columns) in all."""
         eigenvalues, columns = self.solution.eigenvalues, self.solution.columns
         left_out = min(self.n_rows, len(columns.mean)) - self.count
         rest = eigenvalues[self.count :].sum()
         if not self.solution.complete:
             rest += max(columns.total_variance - eigenvalues.sum(), 0)
-        return float(rest / left_out * (1 if scale else self._recount)) if left_out > 0 else 0.0
+        return (
+            float(rest / left_out * (1 if scale else self._frequency_correction))
+            if left_out > 0
+            else 0.0
+        )
 
     @property
-    def _recount(self) -> float:
-        """In an analysis only the ratios of weights matter. In scikit-learn they count rows."""
+    def _frequency_correction(self) -> float:
+        """The factor from eixo's variances, with relative weights, to frequency-weighted ones."""
         return self.divisor / (self.weight - 1) if self.weight > 1 else 1.0
 
 
@@ -128,13 +134,13 @@ def settings_of(table: Table, request: Request, weights: FloatArray | None) -> S
 
 
 def every_column(table: Table) -> Roles:
-    """The estimator takes every cell as it is."""
+    """Mark every column as a variable, since the estimator leaves none out."""
     every = np.arange(len(table.names))
     return Roles(every, table.numbers(every))
 
 
 def fit_rows(table: Table, request: Request, weights: FloatArray | None) -> Fitted:
-    """A missing or infinite cell raises `RowError`."""
+    """Fit a table that is in memory. A missing or infinite cell raises `RowError`."""
     weight = table.n_rows if weights is None else total_weight(weights)
     n_rows = table.n_rows if weights is None else max(weight, int(np.sum(weights > 0)))
     request.check(max(n_rows, table.n_rows), len(table.names))

@@ -17,8 +17,8 @@ from eixo.solvers.threads import cut
 SPARSE_FORMATS = ("csr", "csc")
 
 
-def home_of(array: Any) -> Host:
-    """Where answers go. As in scikit-learn, a processor's tensor gives NumPy arrays by default."""
+def output_device(array: Any) -> Host:
+    """Choose the device of the outputs. As in scikit-learn, a CPU tensor gives NumPy by default."""
     if not is_device_array(array):
         return HOST
     device = Device.of(array)
@@ -26,9 +26,9 @@ def home_of(array: Any) -> Host:
     return HOST if on_processor and not get_config()["array_api_dispatch"] else device
 
 
-def require_same_home(data: Any, fitted: Any, method: str) -> None:
-    """scikit-learn's rule under its array API setting. Without it, rows may come from anywhere."""
-    if get_config()["array_api_dispatch"] and home_of(data) != home_of(fitted):
+def require_same_device(data: Any, fitted: Any, method: str) -> None:
+    """Under scikit-learn's array API setting, refuse rows from another device than the fit's."""
+    if get_config()["array_api_dispatch"] and output_device(data) != output_device(fitted):
         raise InputError(
             _(
                 "The rows given to {method} must use the same namespace and the same device as "
@@ -43,7 +43,7 @@ def to_host(array: Any) -> Any:
 
 
 def checked(estimator: Any, data: Any, *, reset: bool, fewest_rows: int = 1) -> Any:
-    """A numeric array of two dimensions: dense, sparse or on a device. It may hold NaN."""
+    """Return the data as a numeric 2-D array: dense, sparse or on a device. It may hold NaN."""
     if (
         _is_plain(data)
         and data.shape[0] >= fewest_rows
@@ -54,7 +54,7 @@ def checked(estimator: Any, data: Any, *, reset: bool, fewest_rows: int = 1) -> 
         if data.shape[1] == estimator.n_features_in_:
             return data
     if is_device_array(data):
-        if home_of(data) is not HOST and data.ndim == 2 and data.shape[0] >= fewest_rows:
+        if output_device(data) is not HOST and data.ndim == 2 and data.shape[0] >= fewest_rows:
             return validate_data(estimator, data, reset=reset, skip_check_array=True)
         data = to_host(data)
     return validate_data(
@@ -69,18 +69,18 @@ def checked(estimator: Any, data: Any, *, reset: bool, fewest_rows: int = 1) -> 
 
 
 def _is_plain(data: Any) -> bool:
-    """Then there is nothing to check, and checking costs more than a small job does."""
+    """Whether this is already a 2-D float array, so that scikit-learn's checks can be skipped."""
     known = type(data) in (np.ndarray, csr_array, csr_matrix)
     return known and data.ndim == 2 and data.dtype.char in "fd" and data.shape[1] > 0
 
 
 def _holds_numbers(data: Any) -> bool:
-    """Whole numbers are converted a block at a time, which spares a copy."""
+    """Whether this holds integers or booleans, which are converted in blocks to avoid a copy."""
     return isinstance(dtype := getattr(data, "dtype", None), np.dtype) and dtype.kind in "iub"
 
 
 def output_type(array: Any) -> type[np.floating]:
-    dtype = array.dtype  # NumPy is slow to spell its own
+    dtype = array.dtype  # `str` of a NumPy dtype is slow, so that case comes first
     if isinstance(dtype, np.dtype):
         return np.float32 if dtype.char == "f" else np.float64
     single = str(dtype).endswith("float32") or not Device.of(array).has_float64
@@ -88,7 +88,7 @@ def output_type(array: Any) -> type[np.floating]:
 
 
 def refuse_not_finite(estimator: Any, array: Any) -> NoReturn:
-    """With scikit-learn's own words, which its users and their tests know."""
+    """Raise scikit-learn's own error for NaN or infinity, which its users and tests expect."""
     check_array(to_host(array), accept_sparse=SPARSE_FORMATS, estimator=estimator, input_name="X")
     raise InputError(_("The numbers are too large to add up. Change their unit."))
 
@@ -110,8 +110,8 @@ def checked_weights(given: Any, n_rows: int) -> FloatArray | None:
 
 
 def by_blocks(array: Any, of_block: Callable[[Any, Host], Any]) -> Any:
-    """A function of float64 rows, applied where the array is. The answer has the array's type."""
-    home, dtype = home_of(array), output_type(array)
+    """Apply a function to float64 blocks of rows, on the array's device, and keep its precision."""
+    home, dtype = output_device(array), output_type(array)
     device = home if not isinstance(home, Device) or home.has_float64 else HOST
     cells = devices.DEVICE_BLOCK_CELLS // (32 if device is HOST else 1)
     answers = []

@@ -1,4 +1,4 @@
-"""Dask arrays and frames: fitted where they lie, and scored lazily."""
+"""Fit Dask arrays and frames without loading them, and score them lazily."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,8 +11,8 @@ from eixo.model.streaming.fitting import solve_head
 from eixo.tables.sources import as_table
 
 
-def stand_in(collection: Any) -> Any:
-    """One made-up row with the same columns, for scikit-learn to check and to name."""
+def example_row(collection: Any) -> Any:
+    """Make up one row with the same columns, for scikit-learn to check and to take names from."""
     if not hasattr(collection, "columns"):
         return np.zeros((1, *collection.shape[1:]), collection.dtype)
     return collection._meta_nonempty.head(1)
@@ -26,9 +26,9 @@ def fit_lazy(collection: Any, request: Request) -> Fitted:
     return fitted(solved, settings, request, n_rows, n_rows, n_rows - 1, rows)
 
 
-def by_lazy_blocks(collection: Any, method: Callable[[Any], AnyArray]) -> Any:
-    """A Dask array of what an estimator's method gives for each block of rows."""
-    one = method(stand_in(collection))
+def map_lazily(collection: Any, method: Callable[[Any], AnyArray]) -> Any:
+    """Apply an estimator's method to each block of rows, as a lazy Dask array."""
+    one = method(example_row(collection))
     empty = one[:0]
 
     def on_block(block: Any) -> AnyArray:

@@ -16,7 +16,7 @@ from eixo.sparse import Sparse
 
 @dataclass(frozen=True)
 class Gaussian:
-    """Tipping and Bishop's model of rows whose columns are divided by `scale`."""
+    """Tipping and Bishop's (1999) normal model, of rows whose columns are divided by `scale`."""
 
     axes: FloatArray  # variables × components, none of them past the rank
     variances: FloatArray
@@ -27,7 +27,7 @@ class Gaussian:
         return self._matrix(self.variances, self.noise) * np.outer(self.scale, self.scale)
 
     def precision(self) -> FloatArray:
-        """The inverse of the covariance; where that is singular, its inverse on the components."""
+        """Invert the covariance matrix or, if it is singular, invert it within the components."""
         elsewhere = 1 / self.noise if self.noise else 0
         return self._matrix(1 / self.variances, elsewhere) / np.outer(self.scale, self.scale)
 
@@ -35,7 +35,7 @@ class Gaussian:
         return self.axes * (along - elsewhere) @ self.axes.T + elsewhere * np.eye(len(self.axes))
 
     def log_density(self, centred: Any, device: Host) -> Any:
-        """Of centred and scaled rows."""
+        """Compute the log-density of rows that are already centred and scaled."""
         axes = device.put(self.axes)
         scores = centred @ axes
         return self._of_parts(
@@ -43,7 +43,7 @@ class Gaussian:
         )
 
     def sparse_log_density(self, values: Sparse, mean: FloatArray) -> FloatArray | None:
-        """None where a difference of squares would lose the residuals, or a cell is not finite."""
+        """Compute the log-density of sparse rows, or None if it would be inexact or NaN."""
         with np.errstate(invalid="ignore"):
             lengths, sizes = centred_row_squares(values, mean, 1 / self.scale)
         if not np.all(self.noise > 1e-8 * sizes):
@@ -52,7 +52,7 @@ class Gaussian:
         return np.asarray(self._of_parts(scores, lengths - np.vecdot(scores, scores), HOST))
 
     def _of_parts(self, scores: Any, residual_squares: Any, device: Host) -> Any:
-        """A singular model has no density, so every row gets -∞."""
+        """Compute the log-density from scores and residuals. A singular model gives -∞."""
         distances = device.xp.sum(scores**2 / device.put(self.variances), axis=1)
         log_volume = float(np.sum(np.log(self.variances)) + 2 * np.sum(np.log(self.scale)))
         if left_out := len(self.axes) - len(self.variances):
@@ -64,14 +64,14 @@ class Gaussian:
 
 
 def most_likely_count(eigenvalues: FloatArray, n: float, p: int) -> int:
-    """The count with the most evidence, by Minka's Laplace approximation (NIPS 2000, eq. 30)."""
+    """Find the count with the most evidence, by Minka's Laplace approximation (2000, eq. 30)."""
     if len(eigenvalues) < p or p == 1:
         return max(len(eigenvalues), 1)  # with no noise left over, the evidence is infinite
     eigenvalues = eigenvalues / eigenvalues[0]
     logs = np.log(eigenvalues)
 
     def log_gaps(larger: FloatArray | float, smaller: FloatArray | float) -> float:
-        """Of λ - λ′. The approximation fails at a tie, so take the gap that chance would leave."""
+        """Sum log(λ - λ′). At a tie this fails, so use the gap that chance would leave."""
         gaps = np.asarray(larger - smaller)
         return float(
             np.log(np.where(gaps > TIED_EIGENVALUES * larger, gaps, larger / n**0.5)).sum()

@@ -17,10 +17,10 @@ from eixo.api.result import Result
 from eixo.arrays import AnyArray, Dense, FloatArray, subset
 from eixo.devices import HOST, Host, placed
 from eixo.estimator import inputs
-from eixo.estimator.batches import IncrementalQR, fit_seen
+from eixo.estimator.batches import IncrementalQR, fit_batches
 from eixo.estimator.fitting import Fitted, Request, fit_rows, named_table
-from eixo.estimator.inputs import by_blocks, checked, home_of, refuse_not_finite, to_host
-from eixo.estimator.lazy import by_lazy_blocks, fit_lazy, stand_in
+from eixo.estimator.inputs import by_blocks, checked, output_device, refuse_not_finite, to_host
+from eixo.estimator.lazy import example_row, fit_lazy, map_lazily
 from eixo.estimator.likelihood import Gaussian
 from eixo.messages import InputError, Note, RowError, _
 from eixo.model.fit import Fit
@@ -211,7 +211,11 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         request, first = self._request(), not hasattr(self, "components_")
         array = checked(self, X, reset=first)
         weights = inputs.checked_weights(sample_weight, array.shape[0])
-        seen = IncrementalQR.nothing(array.shape[1]) if first else self._seen or self._seen_by_fit()
+        seen = (
+            IncrementalQR.nothing(array.shape[1])
+            if first
+            else self._seen or self._summary_of_fitted_rows()
+        )
         try:
             seen = seen.adding(named_table(array, None).numbers(np.arange(array.shape[1])), weights)
         except NotFiniteError:
@@ -219,7 +223,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         names, dtype = getattr(self, "feature_names_in_", None), inputs.output_type(array)
         if not first and inputs.output_type(self.components_) is np.float64:
             dtype = np.float64  # as if the batches were stacked
-        self._take(fit_seen(seen, request, names, np.dtype(dtype)), seen.n_rows, array, dtype)
+        self._take(fit_batches(seen, request, names, np.dtype(dtype)), seen.n_rows, array, dtype)
         self._seen = seen
         return self
 
@@ -240,7 +244,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         self._require_fitted()
         if is_dask(X):
             return self._lazily("transform", X)
-        inputs.require_same_home(X, self.components_, f"{type(self).__name__}.transform()")
+        inputs.require_same_device(X, self.components_, f"{type(self).__name__}.transform()")
         return self._scores(checked(self, X, reset=False))
 
     def inverse_transform(self, X: Any) -> Any:
@@ -259,7 +263,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         self._require_fitted()
         if is_dask(X):
             return self._lazily("inverse_transform", X)
-        if home_of(X) is HOST:
+        if output_device(X) is HOST:
             X = check_array(to_host(X), dtype=(np.float64, np.float32), input_name="X")
         back = self._host("components_") * self._divisors()
         if self.whiten:
@@ -395,7 +399,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
 
     def _fit_array(self, data: Any, sample_weight: Any) -> Any:
         if is_dask(data) and sample_weight is None and self.device is None:
-            request, example = self._request(), checked(self, stand_in(data), reset=True)
+            request, example = self._request(), checked(self, example_row(data), reset=True)
             fitted = fit_lazy(data, request)
             self._take(fitted, int(fitted.n_rows), example)
             return data
@@ -412,14 +416,14 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
     def _take(
         self, fitted: Fitted, n_rows: int, array: Any, dtype: type[np.floating] | None = None
     ) -> None:
-        home, dtype = home_of(array), dtype or inputs.output_type(array)
+        home, dtype = output_device(array), dtype or inputs.output_type(array)
         for name, value in fitted.attributes(bool(self.scale)).items():
             setattr(self, name, None if value is None else home.put(value, dtype))
         self.noise_variance_ = dtype(fitted.noise_variance(bool(self.scale)))
         self.n_components_, self.n_samples_ = fitted.count, n_rows
         self._analysis, self._weight, self._seen = fitted.analysis, fitted.weight, None
 
-    def _seen_by_fit(self) -> IncrementalQR:
+    def _summary_of_fitted_rows(self) -> IncrementalQR:
         """Summarise the rows that `fit` was given, so that `partial_fit` can add to them."""
         data = None if self._analysis is None else self._analysis.data
         if data is None:
@@ -437,7 +441,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
 
     def _scores(self, array: Any) -> Any:
         """Project rows using the public attributes, so that a sign changed by hand takes effect."""
-        home, dtype = home_of(array), inputs.output_type(array)
+        home, dtype = output_device(array), inputs.output_type(array)
         mean, axes = to_host(self.mean_), to_host(self.components_).T
         if self.scale_ is not None:
             axes = axes / to_host(self.scale_)[:, None]
@@ -460,7 +464,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
     def _lazily(self, method: str, collection: Any) -> Any:
         """Apply a method to a Dask collection, through a copy that a later fit cannot change."""
         frozen = deepcopy(self).set_output(transform="default")
-        return by_lazy_blocks(collection, getattr(frozen, method))
+        return map_lazily(collection, getattr(frozen, method))
 
     def _model(self) -> Gaussian:
         self._require_fitted()
@@ -475,7 +479,7 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
         return np.asarray(to_host(getattr(self, attribute)), dtype=np.float64)
 
     def _like_components(self, matrix: AnyArray) -> Any:
-        return home_of(self.components_).put(matrix, inputs.output_type(self.components_))
+        return output_device(self.components_).put(matrix, inputs.output_type(self.components_))
 
     def _require_fitted(self) -> None:
         if not hasattr(self, "components_"):  # the full check costs more than scoring a row

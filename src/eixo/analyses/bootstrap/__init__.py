@@ -1,4 +1,4 @@
-"""How much a fit would change with another sample of rows."""
+"""The bootstrap: how much a fit would change with another sample of rows."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from eixo.options import Takes, option
 
 @dataclass(frozen=True)
 class BootstrapAnalysis(Analysis):
-    """The page has it wherever it is quick, and the summary on request."""
+    """The report has intervals whenever they are quick, and the summary has them on request."""
 
     bootstrap: int | None = option(
         None,

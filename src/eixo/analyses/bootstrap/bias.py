@@ -1,7 +1,8 @@
-"""Sample eigenvalues spread further than the true ones, and resampling spreads them again.
+"""Allow for the bias of sample eigenvalues in their bootstrap intervals.
 
-So a percentile interval of a leading eigenvalue lies too high, the more so the more variables
-there are for each row. Each interval is extended to take in the other end of what is plausible.
+Sample eigenvalues are more spread out than the true ones, and resampling spreads them again. So the
+percentile interval of a leading eigenvalue lies too high, especially with many variables for each
+row. Each interval is extended towards an estimate that errs in the opposite direction.
 """
 
 import numpy as np
@@ -12,14 +13,14 @@ from eixo.analyses.retention.recommendation import recommend
 from eixo.arrays import FloatArray
 from eixo.model.fit import Fit
 
-# The formula for the bias is one for many rows and many variables. Elsewhere, unless it finds a
-# gross bias, it moves an end by no more than `SMALL_SHIFT`. Both are in standard errors.
+# The formula for the bias assumes many rows and many variables. In other tables it moves a limit by
+# at most `SMALL_SHIFT` standard errors, unless it finds a bias of over `GROSS_SHIFT` of them.
 FEWEST_ROWS, FEWEST_VARIABLES_PER_ROW = 30, 0.3
 SMALL_SHIFT, GROSS_SHIFT = 0.6, 2.8
 
 
-def extensions(fit: Fit, drawn: FloatArray, ends: FloatArray, spectrum: FloatArray) -> FloatArray:
-    """What to multiply the lower and the upper end of each eigenvalue's interval by.
+def bias_factors(fit: Fit, drawn: FloatArray, ends: FloatArray, spectrum: FloatArray) -> FloatArray:
+    """Return the factors that multiply the lower and upper limits of each eigenvalue's interval.
 
     `drawn` is draws × components, and `spectrum` is that of the table from which they were drawn.
     """
@@ -36,7 +37,7 @@ def extensions(fit: Fit, drawn: FloatArray, ends: FloatArray, spectrum: FloatArr
     allowed = np.where(is_gross | is_wide, shifts, shifts.clip(-SMALL_SHIFT, SMALL_SHIFT))
     lower, upper = ends + np.array([allowed.clip(max=0), allowed.clip(min=0)]) * errors
 
-    # Past the structure, the truth may be that all the remaining eigenvalues are equal.
+    # After the recommended components, the true eigenvalues may all be equal to their mean.
     noise = np.flatnonzero(is_gross | ((shifts < -SMALL_SHIFT) & (n_rows >= 2 * FEWEST_ROWS)))
     if len(noise) and noise[-1] >= (real := recommend(fit).count):
         noise = noise[noise >= real]
@@ -48,7 +49,7 @@ def extensions(fit: Fit, drawn: FloatArray, ends: FloatArray, spectrum: FloatArr
 
 
 def variances_out_of_sample(spectrum: FloatArray, count: int, n_rows: float) -> FloatArray:
-    """The true variance along each of the first sample axes (Ledoit and Péché, 2011).
+    """Estimate the true variance along each of the first sample axes (Ledoit and Péché, 2011).
 
     It is less extreme than the true eigenvalue, which is less extreme than the sample's. The
     imaginary part smooths over nearly tied eigenvalues.

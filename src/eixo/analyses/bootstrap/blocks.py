@@ -1,8 +1,8 @@
-"""Rows in order of time are resampled in blocks, which keep neighbours together."""
+"""The block bootstrap for rows in order of time, which keeps neighbours together."""
 
 import numpy as np
 
-from eixo.analyses.common.serial import persistence
+from eixo.analyses.common.serial import autocorrelation
 from eixo.arrays import IndexArray, positions
 from eixo.messages import InputError, Option, _
 from eixo.model.components import with_components
@@ -11,21 +11,22 @@ from eixo.model.projection import scores
 from eixo.model.time_order import time_order
 
 FEWEST_BLOCKS, FEWEST_EFFECTIVE_ROWS, COMPONENTS_MEASURED = 6, 8, 3
-# An interval suffers more from blocks that are too short than the variance that Carlstein aimed at.
+# Carlstein's length is best for estimating a variance. An interval needs longer blocks.
 LENGTHENING = 1.5
 
 
 def blocks_in_time(fit: Fit) -> IndexArray | None:
-    """The block of each fitted row, or None where the rows can be drawn one by one.
+    """Assign each fitted row to a block, or return None if the rows can be drawn one by one.
 
-    The length is that of Carlstein (1986), for the squared scores of the slowest leading component.
+    The length of a block follows Carlstein (1986), for the squared scores of the leading component
+    that is most autocorrelated.
     """
     if (order := time_order(fit)) is None:
         return None
     leading = with_components(fit, min(fit.n_components, COMPONENTS_MEASURED))
     series = scores(leading)[fit.require_data(_("the bootstrap")).fitted][order].T
     n_rows = series.shape[1]
-    rho = min(max(persistence(one[None] - one.mean()) ** 2 for one in series), 0.999)
+    rho = min(max(autocorrelation(one[None] - one.mean()) ** 2 for one in series), 0.999)
     if rho > 0.5 and n_rows * (1 - rho) / (1 + rho) < FEWEST_EFFECTIVE_ROWS:
         raise InputError(
             _(
@@ -46,7 +47,7 @@ def blocks_in_time(fit: Fit) -> IndexArray | None:
 
 
 def widening(n_blocks: int, level: float) -> float:
-    """How much wider an interval must be when its spread comes from few blocks: Student's t / z."""
+    """Return the factor that widens an interval from few blocks, as Student's t does beside z."""
     from scipy.special import ndtri, stdtrit
 
     tail = (1 + level) / 2

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from eixo.analyses.bootstrap.bias import extensions
+from eixo.analyses.bootstrap.bias import bias_factors
 from eixo.analyses.bootstrap.blocks import blocks_in_time, widening
 from eixo.analyses.bootstrap.resampling import Resamples, WithGaps, by_products, by_solving
 from eixo.analyses.common.noise import LARGEST_THREADED_DRAW
@@ -37,7 +37,7 @@ STABLE_ANGLE = 20.0  # degrees; a congruence of 0.94
 MOST_BY_DEFAULT, OF_MANY, CELLS_BY_DEFAULT = 30, 10, 2**25
 SPARE_AXES = 3  # the last axis asked for may trade places with the next ones
 MOST_PAIRED_VARIABLES, DRAWS_IN_A_BATCH = 64, 250
-# Pairwise products hold an eigenvalue well enough for an interval down to this share of λ₁.
+# Sums of products are accurate enough for an eigenvalue that is at least this share of λ₁.
 WEAKEST_SHARE = 1e-10
 
 
@@ -57,9 +57,9 @@ class Bootstrap:
     cumulative: Interval
     loadings: Interval  # variables × components
     correlations: Interval
-    angles: FloatArray  # in degrees; at the level, how far the axis of the same rank turns
+    angles: FloatArray  # in degrees: the `level` quantile of the angle to the same rank's axis
     swapped: FloatArray  # the share of draws in which an axis was found at another rank
-    n_blocks: int | None  # of neighbours in time, where rows were drawn in blocks
+    n_blocks: int | None  # None unless the rows were drawn in blocks of neighbours in time
     notes: tuple[Note, ...] = ()
 
     @property
@@ -74,26 +74,23 @@ def bootstrap(
     n_components: int | None = None,
     seed: int = SEED,
 ) -> Bootstrap:
-    """Eigenvalues go by rank, as the population's do. Loadings follow their axis to any rank."""
+    """Compute the intervals. Eigenvalues are compared by rank, and loadings by closest axis."""
     fit.require_data(_("the bootstrap"))
     draws = whole_number("draws", draws, FEWEST_DRAWS)
-    _require_sound(fit, level)
-    asked = fit, n_components
+    _require_enough_data(fit, level)
+    given, asked = fit, n_components
     if n_components is None:
         n_components = _usual_count(fit, draws)
     fit = with_components(fit, whole_number("n_components", n_components, 1))
     drawn, blocks = _Draws(fit, draws), blocks_in_time(fit)
     spectrum = _resample(fit, drawn, blocks, seed)
-    spectrum = (
-        whole_spectrum(asked[0] if asked[0].decomposition.complete else fit)
-        if spectrum is None
-        else spectrum
-    )
+    if spectrum is None:
+        spectrum = whole_spectrum(given if given.decomposition.complete else fit)
     n_blocks = None if blocks is None else int(blocks.max()) + 1
     ends_of = partial(_ends, level=level, n_blocks=n_blocks)
 
     ends = ends_of(drawn.eigenvalues).clip(0)
-    factors = extensions(asked[0], drawn.eigenvalues, ends, spectrum)
+    factors = bias_factors(given, drawn.eigenvalues, ends, spectrum)
     cumulative = np.cumsum(ends * factors, axis=1) / np.cumsum(ends, axis=1).clip(1e-300)
     shares = variables.proportions(fit)[: fit.n_components]
     most = fit.total_variance if fit.standardisation.scaled else np.inf
@@ -110,11 +107,14 @@ def bootstrap(
         drawn.swapped.mean(axis=0),
         n_blocks,
     )
-    return replace(found, notes=tuple(_remarks(found, *asked)))
+    return replace(found, notes=tuple(_notes(found, given, asked)))
 
 
 def match_axes(likeness: FloatArray) -> IndexArray:
-    """For draws × our axes × theirs, the axis of theirs for each of ours; closest pairs first."""
+    """Pair each axis of the fit with an axis of each draw, taking the closest pairs first.
+
+    `likeness` holds absolute cosines, as draws × the fit's axes × the draw's axes.
+    """
     matches: IndexArray = likeness.argmax(axis=2)
     contested = np.flatnonzero((np.diff(np.sort(matches), axis=1) == 0).any(axis=1))
     left, each = likeness[contested], np.arange(len(contested))
@@ -126,7 +126,7 @@ def match_axes(likeness: FloatArray) -> IndexArray:
 
 
 class _Draws:
-    """What is kept of each resample. Single precision is ample for the large arrays."""
+    """The statistics kept from each resample. Single precision is enough for the large arrays."""
 
     def __init__(self, fit: Fit, draws: int) -> None:
         way_on = _(
@@ -161,7 +161,7 @@ class _Draws:
 
 
 def _resample(fit: Fit, kept: _Draws, blocks: IndexArray | None, seed: int) -> FloatArray | None:
-    """Fill `kept`. Gives the eigenvalues that the draws lie around, if they are not the fit's."""
+    """Fill `kept`. If cells were imputed, return the eigenvalues of the measured cells alone."""
     problem = problem_with_gaps(fit, _("the bootstrap"))
     problem = replace(problem, wanted=fit.n_components + SPARE_AXES)
     n_rows, p = problem.values.shape
@@ -185,7 +185,7 @@ def _resample(fit: Fit, kept: _Draws, blocks: IndexArray | None, seed: int) -> F
 
 
 def _ends(drawn: AnyArray, level: float, n_blocks: int | None) -> FloatArray:
-    """The lower and the upper percentile of each quantity, along the first axis of `drawn`."""
+    """Compute the lower and upper percentiles of each quantity, along the first axis of `drawn`."""
     cells = drawn.reshape(len(drawn), -1).T
     ends, tails = np.empty((3, len(cells))), [(1 - level) / 2, (1 + level) / 2, 0.5]
     for part in row_blocks(cells.shape):
@@ -200,7 +200,7 @@ def _usual_count(fit: Fit, draws: int) -> int:
     return min(count, max(CELLS_BY_DEFAULT // (draws * len(fit.variables)), 2))
 
 
-def _require_sound(fit: Fit, level: object) -> None:
+def _require_enough_data(fit: Fit, level: object) -> None:
     require_level(level)
     if (fit.n_rows or 0) < FEWEST_ROWS:
         raise InputError(
@@ -225,7 +225,7 @@ def _require_sound(fit: Fit, level: object) -> None:
         )
 
 
-def _remarks(found: Bootstrap, fit: Fit, asked: int | None) -> Iterator[Note]:
+def _notes(found: Bootstrap, fit: Fit, asked: int | None) -> Iterator[Note]:
     names = component_names(len(found.angles))
     if unstable := [name for name, stable in zip(names, found.stable, strict=True) if not stable]:
         yield counted_note(

@@ -1,4 +1,4 @@
-"""The intervals of the report. They are given unasked, where they are quick."""
+"""The bootstrap in the report, which gives intervals by default where they are quick."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -35,6 +35,7 @@ def items(page: Page) -> Iterator[PageItem]:
 
 @remember
 def intervals_of(page: Page) -> BootstrapPart | Aside | None:
+    """Return the intervals asked for, or those that fit the time budget, or why there are none."""
     if (asked := page.part(BootstrapPart)) or page.fit.data is None:
         return asked
     fit, imputed = page.leading, imputed_with(page.fit) is not None
@@ -57,7 +58,7 @@ def intervals_of(page: Page) -> BootstrapPart | Aside | None:
 
 @remember
 def whole_bootstrap(page: Page) -> Bootstrap | None:
-    """The intervals, unless they are a sample's. Such intervals lie around other estimates."""
+    """Return the intervals only if they are of the whole table, and so surround its estimates."""
     found = intervals_of(page)
     whole = isinstance(found, BootstrapPart) and found.fit.n_rows == page.fit.n_rows
     return found.bootstrap if isinstance(found, BootstrapPart) and whole else None

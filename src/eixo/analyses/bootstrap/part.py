@@ -1,4 +1,4 @@
-"""Bootstrap intervals, and the stability of each axis."""
+"""The bootstrap in the summary, the JSON and the exports."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

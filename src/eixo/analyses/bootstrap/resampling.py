@@ -23,13 +23,13 @@ from eixo.solvers.solve import solve
 from eixo.solvers.threads import cut
 
 ROWS_AT_A_TIME = 256  # a power of two, and few enough for the counts to stay in the cache
-# A resampled variance this small beside the variable's own is the rounding of a constant.
+# Below this share of its variance in the table, a variable is constant in a draw, up to rounding.
 CONSTANT = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
 class Resamples:
-    """The first axis of each array is the draw. A component that a draw lacks is all zeros."""
+    """The PCAs of several draws, along the first axis. A component that a draw lacks is zero."""
 
     eigenvalues: FloatArray
     loadings: FloatArray
@@ -44,19 +44,20 @@ def by_products(
     advance: Advance,
     blocks: IndexArray | None = None,
 ) -> Resamples:
-    """Few variables: all draws' sums at once, as counts of rows times the rows' products."""
+    """Decompose many draws at once, from each row's products and how often it is drawn.
+
+    This is the quick way for a table of few variables.
+    """
     n_rows, p = problem.values.shape
-    assert fit.standardisation.center is not None
-    per_std = np.divide(
-        1, fit.standardisation.std, out=np.zeros(p), where=fit.standardisation.std > 0
-    )
+    center, std = fit.require_center(_("the bootstrap")), fit.standardisation.std
+    per_std = np.divide(1, std, out=np.zeros(p), where=std > 0)
     left, right = np.triu_indices(p + 1)
     sums = np.zeros((draws, len(left) + 1))
     for rows, counts in _counts_by_part(random, draws, n_rows, blocks):
         size = counts.shape[1]
         # With a first variable of ones, the products hold the weight and the means as well.
         block = np.ones((p + 1, size))
-        block[1:] = ((problem.values.read(rows) - fit.standardisation.center) * per_std).T
+        block[1:] = ((problem.values.read(rows) - center) * per_std).T
         if problem.weights is not None:
             block *= np.sqrt(problem.weights[rows])
         products = np.empty((len(left) + 1, size))
@@ -82,9 +83,8 @@ class WithGaps:
     def __init__(self, fit: Fit, problem: Problem) -> None:
         center, n_rows = fit.require_center(_("the bootstrap")), problem.values.shape[0]
         self._fit, self._tolerance = fit, 0.01 / np.sqrt(n_rows)
-        self._table = (problem.values.read() - center) / np.where(
-            fit.standardisation.std > 0, fit.standardisation.std, np.inf
-        )
+        std = fit.standardisation.std
+        self._table = (problem.values.read() - center) / np.where(std > 0, std, np.inf)
         self._weights = np.ones(n_rows) if problem.weights is None else problem.weights
         self._unbiasing = self._weights.sum() / problem.divisor
         self._moments = expected_moments(self._table, self._weights, self._tolerance / 10)
@@ -98,7 +98,7 @@ class WithGaps:
 
 
 def _decomposed(fit: Fit, matrices: FloatArray) -> Resamples:
-    """From the draws' covariance matrices of the standardised variables."""
+    """Find the draws' eigenpairs from their covariance matrices of the standardised variables."""
     relative = matrices.diagonal(axis1=1, axis2=2)
     varies = relative > CONSTANT
     factor = varies * np.sqrt(
@@ -113,7 +113,7 @@ def _decomposed(fit: Fit, matrices: FloatArray) -> Resamples:
 def by_solving(
     fit: Fit, problem: Problem, random: np.random.Generator, blocks: IndexArray | None = None
 ) -> Resamples:
-    """One draw of any table: a row drawn twice is a row of twice the weight."""
+    """Decompose one draw of any table. A row that is drawn twice gets twice the weight."""
     n_rows, p = problem.values.shape
     assert isinstance(problem.wanted, int)
     rows, times = drawn_rows(random, n_rows, blocks)
@@ -131,7 +131,7 @@ def by_solving(
 def drawn_rows(
     random: np.random.Generator, n_rows: int, blocks: IndexArray | None
 ) -> tuple[IndexArray, IndexArray]:
-    """The rows of one draw, and how often each comes up."""
+    """Return the distinct rows of one draw, and how often each was drawn."""
     n_units = n_rows if blocks is None else int(blocks.max()) + 1
     counts = np.bincount(random.integers(n_units, size=n_units), minlength=n_units)
     counts = counts if blocks is None else counts[blocks]
@@ -141,7 +141,7 @@ def drawn_rows(
 def _counts_by_part(
     random: np.random.Generator, draws: int, n_rows: int, blocks: IndexArray | None
 ) -> Iterator[tuple[slice, FloatArray]]:
-    """Some rows at a time, and how often each comes up in each draw."""
+    """Yield some rows at a time, with how often each of them is in each draw."""
     parts = cut(n_rows, ROWS_AT_A_TIME)
     if blocks is not None:
         n_blocks = int(blocks.max()) + 1
@@ -153,10 +153,10 @@ def _counts_by_part(
 
 
 def _counts(random: np.random.Generator, drawn: AnyArray, size: int) -> FloatArray:
-    """Draws × rows: how often each of `size` rows comes up, given each draw's total."""
+    """Draw how often each of `size` rows occurs, given each draw's total, as draws × rows."""
     cells = np.repeat(np.arange(len(drawn)) * size, drawn)
     if size == ROWS_AT_A_TIME:
-        # A power of two takes plain random bits, four rows to a word, with none rejected.
+        # With a power of two of rows, each random 64-bit word gives four rows directly.
         bits = random.bit_generator.random_raw(len(cells) // 4 + 1).view(np.uint16)
         cells += bits[: len(cells)] & (size - 1)
     else:

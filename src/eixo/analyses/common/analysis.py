@@ -1,4 +1,4 @@
-"""What the workflow knows of an analysis."""
+"""The interface through which the workflow runs every analysis."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -19,12 +19,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Analysis:
-    """Its fields are its options. A subclass stands in the `__init__.py` of its own folder.
+    """The base class of the analyses. A subclass declares its options as fields.
 
-    Its methods import the rest of the folder only when they run, so the command starts quickly.
+    Each subclass is in the `__init__.py` of its own folder. Its methods import the rest of the
+    folder only when they run, so that the command starts quickly.
     """
 
-    topic: ClassVar[str] = "How many components, and how sure"  # of its options, in the help
+    topic: ClassVar[str] = "How many components, and how sure"  # its options' heading in the help
     precedence: ClassVar[int] = 0  # above 0 if its part changes the fit; the highest runs first
 
     key: ClassVar[str] = ""  # of its entry in `Fit.derived`, if it builds a model on the components
@@ -37,19 +38,19 @@ class Analysis:
         return settings
 
     def part(self, fit: Fit, seed: int) -> Part | None:
-        """Its share of the summary, the JSON and the exports, or None if it was not asked for."""
+        """Return its part of the summary, JSON and exports, or None if it was not asked for."""
         return None
 
     def on_page(self, page: Any) -> "Iterator[PageItem]":
-        """Its share of the report, from the function `items` of the folder's `page.py`."""
+        """Yield its part of the report, from the function `items` of the folder's `page.py`."""
         yield from import_module(f"{type(self).__module__}.page").items(page)
 
     @classmethod
     def columns(cls, model: DerivedModel, coordinates: FloatArray) -> dict[str, AnyArray]:
-        """What its model says of some rows, by column. A row with no value has NaN coordinates."""
+        """Apply its derived model to some rows. A row with no value has NaN coordinates."""
         return {}
 
     @classmethod
     def saved(cls, fit: Fit) -> Mapping[str, object]:
-        """What a saved model must hold for the analysis to work without the rows."""
+        """Return what a saved model must hold for the analysis to work without the rows."""
         return {}

@@ -1,4 +1,4 @@
-"""For each fold of rows, the PCA of all the other rows: centre, scale and axes made afresh."""
+"""Cross-validation folds: for each, the centre, scale and axes are fitted to the other rows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,13 +20,13 @@ from eixo.solvers.problem import Problem, Solution
 from eixo.solvers.routes import PATIENCE, fastest_route
 from eixo.solvers.solve import solve
 
-# The last component tried seldom stands clear of the next ones.
+# The assumed ratio of the last eigenvalue tried to the next, which is seldom much smaller.
 MODEST_GAP = 1.05
 
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """Variances and covariances are those of the training rows, divided by their total weight."""
+    """The PCA of one training set. Variances are divided by the training rows' total weight."""
 
     held_out: IndexArray
     values: Blocks  # all rows
@@ -39,7 +39,7 @@ class Fold:
     target_covariances: FloatArray = field(default_factory=lambda: np.empty((0, 0)))
 
     def blocks(self) -> Iterator[tuple[IndexArray, FloatArray]]:
-        """The held-out rows, centred and scaled as the training rows were, a block at a time."""
+        """Yield the held-out rows in blocks, centred and scaled as the training rows were."""
         for part in row_blocks((len(self.held_out), len(self.center)), fewest=8):
             rows = self.held_out[part]
             block = self.values.read(rows) - self.center
@@ -48,7 +48,7 @@ class Fold:
 
     @property
     def axes(self) -> FloatArray:
-        """What takes a centred row to its scores."""
+        """The matrix that turns a centred row into its scores."""
         return self.factor[:, None] * self.loadings
 
     def scores(self, rows: Selection = ALL) -> FloatArray:
@@ -56,7 +56,7 @@ class Fold:
 
 
 def deal(n_rows: int, count: int, seed: int, classes: IndexArray | None = None) -> list[IndexArray]:
-    """Shuffled rows dealt out like cards; class after class, so that each is spread evenly."""
+    """Assign the rows to `count` folds at random, spreading each class evenly over them."""
     order = generator(seed).permutation(n_rows)
     if classes is not None:
         order = order[np.argsort(classes[order], kind="stable")]
@@ -66,9 +66,10 @@ def deal(n_rows: int, count: int, seed: int, classes: IndexArray | None = None) 
 def train(
     problem: Problem, folds: Sequence[IndexArray], target: Blocks, imputing: int | None = None
 ) -> Iterator[Fold]:
-    """`problem.wanted` is a count. The `target`, which may have no column, shapes no axis.
+    """Fit `problem.wanted` components to the training rows of each fold.
 
-    With `imputing`, so many components of each fold's training rows fill the gaps of all rows.
+    The `target`, which may have no column, does not affect the axes. If `imputing` is given, that
+    many components of each fold's training rows fill the missing cells of all the rows.
     """
     n_rows, n_columns = problem.values.shape
     trained: Iterator[Fold]
@@ -77,7 +78,7 @@ def train(
     elif n_rows - len(folds[0]) <= n_columns or _is_quicker_apart(problem, len(folds)):
         trained = (_from_rows(problem, rows, target) for rows in folds)
     else:
-        trained = _from_records(problem, folds, target)
+        trained = _from_cross_products(problem, folds, target)
     with progress(_("Cross-validation"), len(folds)) as advance:
         for fold in trained:
             yield fold
@@ -85,15 +86,18 @@ def train(
 
 
 def _is_quicker_apart(problem: Problem, folds: int) -> bool:
-    """Whether a few passes for each fold beat dense records that the folds share."""
+    """Whether an iterative solve for each fold is quicker than sharing dense cross-products."""
     n_rows, n_columns = problem.values.shape
     records = folds.bit_length() * costs.dense_cross_product(n_rows, n_columns)
     passes = costs.likely_passes(problem, MODEST_GAP) * costs.krylov_pass(problem)
     return folds * passes < records + folds * costs.SOME_OF_EIGH * costs.eigh(n_columns)
 
 
-def _from_records(problem: Problem, folds: Sequence[IndexArray], target: Blocks) -> Iterator[Fold]:
-    both, p = _Beside(problem.values, target), problem.values.shape[1]
+def _from_cross_products(
+    problem: Problem, folds: Sequence[IndexArray], target: Blocks
+) -> Iterator[Fold]:
+    """Fit every fold from cross-products, each of which is shared by several training sets."""
+    both, p = _ColumnStack(problem.values, target), problem.values.shape[1]
     held = SQUARES_HELD + len(folds).bit_length()
     require_memory(held * both.shape[1] ** 2, _("Analyse fewer variables."))
 
@@ -103,7 +107,11 @@ def _from_records(problem: Problem, folds: Sequence[IndexArray], target: Blocks)
         return moments(subset(both, rows), weights)
 
     def all_but_each(some: Sequence[IndexArray], outside: Moments) -> Iterator[Moments]:
-        """Only by adding: taking a fold with an outlier from the total would leave rounding."""
+        """Yield the moments of all folds but one, for each fold in turn.
+
+        They are only ever added. Subtracting a fold that has an outlier from the total would leave
+        a large rounding error.
+        """
         if len(some) == 1:
             yield outside
             return
@@ -133,7 +141,7 @@ def _from_rows(problem: Problem, held_out: IndexArray, target: Blocks) -> Fold:
 
 
 def _without(problem: Problem, held_out: IndexArray) -> Problem:
-    """The training rows. The divisor changes no prediction, so it is simply their weight."""
+    """Keep the training rows only. The divisor changes no prediction, so it is their weight."""
     rows = np.delete(np.arange(problem.values.shape[0]), held_out)
     weights = None if problem.weights is None else problem.weights[rows]
     divisor = len(rows) if weights is None else float(weights.sum())
@@ -157,7 +165,9 @@ def _fold(
 
 
 @dataclass(frozen=True)
-class _Beside:
+class _ColumnStack:
+    """Two tables with the same rows, read side by side as one."""
+
     left: Blocks
     right: Blocks
 

@@ -1,7 +1,8 @@
-"""The eigenvalues of independent normal variables with the variances, size and weights of a fit.
+"""The null model of parallel analysis: independent normal variables that resemble a fit's.
 
-Drawing only their correlations, and keeping the variances as observed, makes one null model serve
-correlation, covariance and weighted columns. It is the normal counterpart of shuffling columns.
+They have the variances, the number of rows and the row weights of the fit. Only their correlations
+are random, and the variances stay as observed, so one model serves correlation, covariance and
+weighted columns. It is the normal counterpart of shuffling the columns.
 """
 
 from __future__ import annotations
@@ -22,38 +23,39 @@ from eixo.solvers.passes import BLOCK_CELLS
 
 TRACY_WIDOM = {0.95: 0.9793, 0.99: 2.0234}  # quantiles, for real matrices
 VALUES_KEPT_APART = 256
-# Past this size each thread's copy of a draw would weigh on memory, and BLAS has threads enough.
+# Larger draws are made one at a time, to save memory, and BLAS then uses its own threads.
 LARGEST_THREADED_DRAW = 2**21
 
 
 @dataclass(frozen=True, eq=False)
 class Noise:
+    """A null model, from which eigenvalues can be simulated or approximated."""
+
     variances: FloatArray  # none is zero
-    rows: float  # effective
+    rows: float  # the effective number
     weights: FloatArray | None
     scaled: bool
-    # Where a transform takes one direction out of every row: it, and the variables' spreads before.
-    flattened: FloatArray | None
+    # The direction that a transform removes from every row, and the variables' spreads before that.
+    direction: FloatArray | None
     spreads: FloatArray | None
 
     @classmethod
     def like(cls, fit: Fit) -> Noise:
         assert fit.effective_rows is not None
         varies = fit.variances > 0
-        flattened = _flattened(fit, varies)
+        direction = _removed_direction(fit, varies)
+        std = fit.standardisation.std[varies]
         return cls(
             fit.variances[varies],
             fit.effective_rows,
             None if fit.data is None else fit.data.weights,
             fit.standardisation.scaled,
-            flattened,
-            None
-            if flattened is None
-            else _before_flattening(fit.standardisation.std[varies], flattened),
+            direction,
+            None if direction is None else _spreads_before_transform(std, direction),
         )
 
     def in_time(self, power: FloatArray | None) -> Noise:
-        """The same for series with this `power_spectrum`, whose waves act as weighted rows."""
+        """Allow for serial dependence: each frequency of the spectrum acts as a weighted row."""
         if power is None:
             return self
         rows = max(self.rows * effective_rows(power) / len(power), 2)
@@ -62,7 +64,7 @@ class Noise:
 
     @property
     def shape(self) -> tuple[int, int]:
-        """Of one draw: variables × the rows that stand for the table."""
+        """The shape of one simulated table, as variables × rows. It can have fewer rows."""
         p = len(self.variances)
         if self.weights is None:
             return p, min(p, max(round(self.rows) - 1, 1))
@@ -73,7 +75,7 @@ class Noise:
         return effort_of_draw(*self.shape)
 
     def spectra(self, draws: int, seed: int, threaded: bool = True) -> FloatArray:
-        """Draws × falling eigenvalues."""
+        """Simulate the eigenvalues, as an array of draws × eigenvalues in decreasing order."""
         p, width = self.shape
         require_memory(
             4 * p * width, _("Leave out {option}, and a formula is used.", option=Option("draws"))
@@ -90,9 +92,9 @@ class Noise:
             elif self.weights is not None:
                 tables = weighted(tables, heaviest)
             variances = self.variances
-            if self.flattened is not None and self.spreads is not None:
+            if self.direction is not None and self.spreads is not None:
                 tables *= self.spreads[:, None]
-                tables -= self.flattened[:, None] * (self.flattened @ tables)[:, None]
+                tables -= self.direction[:, None] * (self.direction @ tables)[:, None]
             elif self.weights is not None and not self.scaled:
                 # Variables that are large in the same heavy rows get large variances and correlate.
                 squares = np.vecdot(tables, tables)
@@ -105,35 +107,39 @@ class Noise:
         return np.vstack(in_batches(_("Parallel analysis"), draw, draws, batch, seed, threaded))
 
     def ceiling(self, level: float) -> float:
-        """A quantile of the largest eigenvalue, by a formula that is good for large tables."""
+        """Approximate a quantile of the largest eigenvalue by the Tracy-Widom law."""
         p, freedom = len(self.variances), max(self.rows - 1, 1)
         ceiling = _largest_eigenvalue(self.variances, freedom, level)
         if self.spreads is not None:
-            ceiling *= p / (p - 1)  # the same variance crowds into one dimension fewer
+            ceiling *= p / (p - 1)  # the same variance lies in one dimension fewer
         if self.weights is None:
             return ceiling
-        # A heavy row is a component of its own. Transposed, weights play the part of variances.
+        # A heavy row can make a component by itself. In the transpose, weights act as variances.
         unequal = _largest_eigenvalue(self.weights, p, level) * p / (len(self.weights) - 1)
         return ceiling * max(unequal / _largest_eigenvalue(np.ones(p), freedom, level), 1)
 
-    def most_covariation(self, margin: float) -> float:
-        """The mean of Σ sᵢⱼ² over i ≠ j, plus `margin` deviations, in units of the total variance.
+    def critical_covariation(self, margin: float) -> float:
+        """Return a critical value of Σ sᵢⱼ² over i ≠ j, with the total variance taken as 1.
 
-        It is near a multiple of χ², whose cube root is near normal.
+        The value is `margin` standard deviations above the mean. The sum is close to a multiple of
+        χ², whose cube root is close to normal (Wilson and Hilferty, 1931).
         """
         shares, freedom = self.variances / self.variances.sum(), max(self.rows - 1, 1)
         mean = 2 * shares[1:] @ np.cumsum(shares)[:-1] / freedom
         variance = 8 * shares[1:] ** 2 @ np.cumsum(shares**2)[:-1] / freedom**2
-        if self.weights is not None:  # much then hangs on the lengths of a few heavy rows
+        if self.weights is not None:  # the sum then depends much on a few heavy rows
             rows = self.weights / self.weights.sum()
             variance += 8 * np.sum((rows * (rows - 1 / self.rows)) ** 2) * (shares @ shares)
-        if np.sqrt(variance) > 3 * mean:  # too skewed for that, whose formula would turn negative
+        if np.sqrt(variance) > 3 * mean:  # so skewed that the cube root's formula turns negative
             return float(mean + margin * np.sqrt(variance))
         spread = np.sqrt(variance) / mean / 3
         return float(mean * (1 - spread**2 + margin * spread) ** 3)
 
     def _split_rows(self) -> tuple[FloatArray, tuple[float, float] | None]:
-        """The weights of the rows to draw one by one; for the others, a Wishart's df and weight."""
+        """Return the weights of the rows to simulate singly, and a Wishart law for the rest.
+
+        That law is given by its degrees of freedom and its weight, or is None if no row is left.
+        """
         p, width = self.shape
         if self.weights is None:
             return (np.empty(0), (self.rows - 1, 1)) if self.rows > p else (np.ones(width), None)
@@ -145,33 +151,31 @@ class Noise:
 
 
 def rows_are_centred(fit: Fit) -> bool:
-    """Whether the transform makes every row add up to zero, which ties the variables together."""
-    return (
-        fit.preprocessing.transform is not None
-        and TRANSFORMS[fit.preprocessing.transform].row_offset is not None
-    )
+    """Whether the transform makes every row add up to zero, which correlates the variables."""
+    transform = fit.preprocessing.transform
+    return transform is not None and TRANSFORMS[transform].row_offset is not None
 
 
 def rows_have_unit_length(fit: Fit) -> bool:
-    """Which ties the variables together too: where one is large, the others must be small."""
+    """Whether the transform gives every row length 1, which also correlates the variables."""
     return fit.preprocessing.transform == "hellinger"
 
 
 def effort_of_draw(n_variables: int, n_rows: int) -> float:
-    """Nominal microseconds. Budgets are counted in these, as a clock would not be repeatable."""
+    """Estimate the microseconds of one draw. Budgets use this, as a clock is not repeatable."""
     side = min(n_variables, n_rows)
     return 2 + 0.07 * side**2 + 1e-4 * side**3 + n_variables * n_rows * (0.015 + 3e-5 * side)
 
 
 def weighted(tables: FloatArray, weights: FloatArray) -> FloatArray:
-    """Variables × rows, centred and times √weight, in place."""
+    """Centre tables of variables × rows and multiply each row by √weight, in place."""
     tables -= (tables @ (weights / weights.sum()))[..., None]
     tables *= np.sqrt(weights)
     return tables
 
 
 def spectra_of(tables: FloatArray, variances: FloatArray) -> FloatArray:
-    """The eigenvalues of centred tables of variables × rows, each variable given its variance."""
+    """Find the eigenvalues of centred tables of variables × rows, rescaled to these variances."""
     if tables.shape[1] <= tables.shape[2]:
         products = tables @ tables.mT
         factor = np.sqrt(variances / products.diagonal(axis1=1, axis2=2))
@@ -183,8 +187,11 @@ def spectra_of(tables: FloatArray, variances: FloatArray) -> FloatArray:
     return spectra
 
 
-def _flattened(fit: Fit, varies: BoolArray) -> FloatArray | None:
-    """u, where the transform acts much as I - uuᵀ does. For rows of length 1, u is their mean."""
+def _removed_direction(fit: Fit, varies: BoolArray) -> FloatArray | None:
+    """Find the direction u that the transform removes from each row, acting much as I - uuᵀ.
+
+    For rows of length 1, u is their mean. Other transforms remove no direction, and give None.
+    """
     if rows_are_centred(fit):
         return np.full(varies.sum(), varies.sum() ** -0.5)
     if rows_have_unit_length(fit) and fit.standardisation.center is not None and varies.sum() > 1:
@@ -192,8 +199,12 @@ def _flattened(fit: Fit, varies: BoolArray) -> FloatArray | None:
     return None
 
 
-def _before_flattening(std: FloatArray, direction: FloatArray) -> FloatArray:
-    """Taking out u gives independent variables vⱼ = σⱼ² (1 - 2uⱼ²) + uⱼ² Σu²σ². Undo that."""
+def _spreads_before_transform(std: FloatArray, direction: FloatArray) -> FloatArray:
+    """Estimate the relative standard deviations σ before the direction u was removed.
+
+    Removing u gives independent variables the variances σⱼ² (1 - 2uⱼ²) + uⱼ² Σu²σ². This equation
+    is solved for σ by fixed-point iteration.
+    """
     variances, squares = np.maximum(std / std.max(), 1e-100) ** 2, direction**2
     own = variances
     for _step in range(30):
@@ -203,7 +214,7 @@ def _before_flattening(std: FloatArray, direction: FloatArray) -> FloatArray:
 
 
 def _wishart_roots(random: np.random.Generator, count: int, p: int, freedom: float) -> FloatArray:
-    """Bartlett's triangles T: T Tᵀ is the cross-product of a normal table of any length."""
+    """Draw triangular T such that T Tᵀ has a Wishart law, by Bartlett's decomposition."""
     roots, diagonal = np.zeros((count, p, p)), np.arange(p)
     roots[:, np.tri(p, k=-1, dtype=bool)] = random.standard_normal((count, p * (p - 1) // 2))
     roots[:, diagonal, diagonal] = np.sqrt(random.chisquare(freedom - diagonal, (count, p)))
@@ -211,7 +222,7 @@ def _wishart_roots(random: np.random.Generator, count: int, p: int, freedom: flo
 
 
 def _largest_eigenvalue(variances: FloatArray, freedom: float, level: float) -> float:
-    """The Tracy-Widom law for unequal variances, with El Karoui's (2007) centre and scale."""
+    """Return a Tracy-Widom quantile for unequal variances, by El Karoui's (2007) formulas."""
     values, counts = _condensed(variances)
     largest = values[0]
 
@@ -227,7 +238,7 @@ def _largest_eigenvalue(variances: FloatArray, freedom: float, level: float) -> 
 
 
 def _condensed(values: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """The largest values as they are, then the means of runs of the others; and their counts."""
+    """Keep the largest values and replace runs of the others by their means, with counts."""
     falling, apart = np.sort(values)[::-1], min(len(values), VALUES_KEPT_APART)
     step = max(len(values) // VALUES_KEPT_APART, 1)
     starts = np.concatenate([np.arange(apart), np.arange(apart, len(values), step)])

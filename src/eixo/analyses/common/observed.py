@@ -1,7 +1,7 @@
-"""A fit's table without what imputation put into it.
+"""A fit's table with its imputed cells taken out again.
 
-Filled cells are made from the components, so they would vouch for those very components. Tests put
-the gaps at the column means instead, and resampling fills them afresh.
+Imputed cells are computed from the components, so they would exaggerate the evidence for those
+components. Tests put them at the column means instead, and cross-validation imputes them afresh.
 """
 
 from dataclasses import replace
@@ -22,12 +22,12 @@ REFILL_TOLERANCE = 1e-5
 
 
 def as_observed(fit: Fit) -> Fit:
-    """The fit with its gaps at the column means, which relate no variable to another."""
+    """Return the fit with its missing cells at the column means, which add no correlation."""
     return fit if imputed_with(fit) is None else _at_the_means(fit)
 
 
 def lost_gaps(fit: Fit) -> Note | None:
-    """A saved model cannot tell its filled cells from the others, so it cannot be tested."""
+    """Explain, for a saved model with imputed cells, that it cannot be tested without its rows."""
     if fit.preprocessing.gap_filling is None or fit.rows.exist:
         return None
     return note(
@@ -37,7 +37,7 @@ def lost_gaps(fit: Fit) -> Note | None:
 
 
 def caveats(fit: Fit) -> tuple[Note, ...]:
-    """For whatever is computed from `as_observed`."""
+    """Return the note that must go with any result computed from `as_observed`."""
     if imputed_with(fit) is None:
         return ()
     return (note("The missing cells were put at their column means for this."),)
@@ -57,40 +57,38 @@ def resampling_caveats(fit: Fit) -> tuple[Note, ...]:
 
 
 def imputed_with(fit: Fit) -> int | None:
-    """The number of components that filled the gaps, if any were filled."""
+    """Return the number of components that imputed the missing cells, or None if none did."""
     return None if fit.data is None or fit.data.filled is None else fit.data.filled.n_components
 
 
 def known_shares(fit: Fit) -> FloatArray:
-    """For each variable, the share of the fitted rows in which it was measured."""
+    """Return, for each variable, the share of the fitted rows in which it was measured."""
     if fit.preprocessing.gap_filling is None or fit.n_rows is None:
         return np.ones(len(fit.variables))
-    if imputed_with(fit) is None:  # without the rows, only their mean is known
-        return np.full(
-            len(fit.variables),
-            1 - fit.preprocessing.gap_filling.cells / fit.n_rows / len(fit.preprocessing.inputs),
-        )
+    if imputed_with(fit) is None:  # without the rows, only the mean share is known
+        missing = fit.preprocessing.gap_filling.cells / fit.n_rows / len(fit.preprocessing.inputs)
+        return np.full(len(fit.variables), 1 - missing)
     return 1 - np.bincount(_filled_cells(fit)[1], minlength=len(fit.variables)) / fit.n_rows
 
 
 def problem_with_gaps(fit: Fit, purpose: str) -> Problem:
-    """The fitted rows, with NaN where a cell was imputed."""
+    """Return the problem of the fitted rows, with NaN where a cell was imputed."""
     if imputed_with(fit) is None:
         return problem_of(fit, purpose)
     return problem_of(_with_gaps_at(fit, np.full(len(fit.variables), np.nan)), purpose)
 
 
-def refilled(problem: Problem, count: int, bystanders: IndexArray | None = None) -> Problem:
-    """The problem with its gaps imputed. `bystanders` are rows that are filled but have no say."""
+def refilled(problem: Problem, count: int, held_out: IndexArray | None = None) -> Problem:
+    """Impute the missing cells with `count` components, on which `held_out` rows have no effect."""
     n_rows, n_columns = problem.values.shape
     way_on = _("Fit on the complete rows, with {option}.", option=Option("missing", "complete"))
     require_memory(2 * n_rows * n_columns, way_on)
     table = np.array(problem.values.read(), dtype=np.float64)
-    weights, heard = problem.weights, np.ones(n_rows, dtype=bool)
-    if bystanders is not None:
-        heard[bystanders] = False
-        weights = np.where(heard, 1, 1e-30) * (1 if weights is None else weights)
-    table[:, np.isnan(table)[heard].all(axis=0)] = 0  # a column of which nothing is known
+    weights, training = problem.weights, np.ones(n_rows, dtype=bool)
+    if held_out is not None:
+        training[held_out] = False
+        weights = np.where(training, 1, 1e-30) * (1 if weights is None else weights)
+    table[:, np.isnan(table)[training].all(axis=0)] = 0  # a column of which nothing is known
     if len(gappy := np.flatnonzero(np.isnan(table).any(axis=1))):
         posed = replace(problem, values=Dense(table), weights=weights)
         table[gappy] = impute(posed, gappy, count, REFILL_TOLERANCE).completed
@@ -105,10 +103,10 @@ def _at_the_means(fit: Fit) -> Fit:
     weights = np.zeros(fit.data.table.n_rows)
     weights[fit.data.fitted] = 1 if fit.data.weights is None else fit.data.weights
     gappy, lines = np.unique(rows, return_inverse=True)
-    # All cells balance about the centre, so the known ones lean the other way from the filled.
-    leaning = weights[rows] * (fit.data.values().read(gappy)[lines, columns] - center[columns])
+    # Deviations from the centre add up to zero, so the measured cells' sum is minus the imputed's.
+    deviations = weights[rows] * (fit.data.values().read(gappy)[lines, columns] - center[columns])
     known = weights.sum() - np.bincount(columns, weights[rows], len(center))
-    plain = _with_gaps_at(fit, center - np.bincount(columns, leaning, len(center)) / known)
+    plain = _with_gaps_at(fit, center - np.bincount(columns, deviations, len(center)) / known)
     solution = solve(replace(problem_of(plain, _("tests")), wanted=1))
     return plain.with_solution(solution)
 
@@ -126,7 +124,7 @@ def _with_gaps_at(fit: Fit, values: FloatArray) -> Fit:
 
 
 def _filled_cells(fit: Fit) -> tuple[IndexArray, IndexArray]:
-    """Their rows in the table, and their columns among the fit's variables."""
+    """Locate the imputed cells: their rows in the table, and their places among the variables."""
     assert fit.data is not None
     assert fit.data.filled is not None
     filled, columns = fit.data.filled, fit.data.filled.columns_among(fit.variables)

@@ -28,7 +28,7 @@ MOST_FLAGGED = 25_000
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    """Each property is computed when an analysis first asks for it."""
+    """The state of one report. Each property is computed when an analysis first asks for it."""
 
     source: Fit
     parts: Sequence[Part]  # what the user asked for, which is never sampled or left out
@@ -65,7 +65,7 @@ class Page:
 
     @property
     def described(self) -> int:
-        """How many components the tables have: the second too, as the biplots show it."""
+        """How many components the tables show. It includes the second, as the biplots do."""
         return min(max(self.count, 2), MOST_DESCRIBED, self.fit.n_components)
 
     @property
@@ -88,7 +88,7 @@ class Page:
 
     @cached_property
     def drawn(self) -> IndexArray:
-        """The rows to explore: all, or a random sample."""
+        """The rows that the explorer shows: all of them, or a random sample."""
         n_rows = 0 if self.fit.data is None else self.fit.data.table.n_rows
         if self.is_sample:
             return np.setdiff1d(np.arange(n_rows), self.flagged)
@@ -96,7 +96,7 @@ class Page:
 
     @cached_property
     def flagged(self) -> IndexArray:
-        """The rows to explore whether they were drawn or not."""
+        """The outlying rows that the explorer shows even if they are not in the sample."""
         found, most = self.outliers, WORST_KEPT if self.is_sample else MOST_FLAGGED
         return found.worst_first()[:most] if isinstance(found, Outliers) else NOTHING
 

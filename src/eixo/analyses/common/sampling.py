@@ -1,4 +1,4 @@
-"""A fit with only some of its rows, for what would be slow or crowded with them all."""
+"""Fits of a sample of the rows, for figures and intervals that would be slow with them all."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from eixo.tables.array_table import ArrayTable
 
 
 def with_rows(fit: Fit, drawn: IndexArray, extra: IndexArray | None = None) -> Fit:
-    """The same axes. Only the rows `drawn` at random speak for the table, and never the `extra`."""
+    """Keep the axes, and only some rows. The `extra` rows are scored but not counted as fitted."""
     data = fit.require_data(_("scores"))
     rows = drawn if extra is None else np.union1d(drawn, extra)
     weights = np.zeros(data.table.n_rows)
@@ -41,7 +41,7 @@ def with_rows(fit: Fit, drawn: IndexArray, extra: IndexArray | None = None) -> F
 
 
 def refitted(fit: Fit, drawn: IndexArray, count: int) -> Fit:
-    """The analysis of `count` fitted rows among those `drawn`, signed like the table's."""
+    """Fit the PCA again on `count` of the fitted rows in `drawn`, with the whole table's signs."""
     data = fit.require_data(_("scores"))
     fitted = drawn[np.isin(drawn, positions(data.fitted, data.table.n_rows))]
     some = with_rows(fit, fitted[sample(len(fitted), count)])

@@ -29,7 +29,7 @@ def in_batches(
     seed: int,
     threaded: bool = True,
 ) -> list[Answer]:
-    """Each batch of draws has its own stream, so the number of threads changes no result."""
+    """Run `work` on batches of draws. Each has its own random stream, so threads change nothing."""
     batches = cut(whole_number("draws", draws, FEWEST_DRAWS), max(batch, 1))
     # The products are small, so BLAS's own threads would only get in the way.
     limit = SINGLE_THREADED_BLAS.held() if threaded else nullcontext()

@@ -1,4 +1,4 @@
-"""How much rows that are near in time resemble one another. Tables are variables × rows."""
+"""Measures of the serial dependence of rows in order of time. Tables are variables × rows."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ SAMPLED_CELLS, FEWEST_SAMPLED_VARIABLES = 2**18, 4
 
 
 def cosine_coefficients(table: FloatArray) -> FloatArray:
-    """The discrete cosine transform of each variable, without its mean. The slowest wave is first.
+    """Compute each variable's discrete cosine transform, from the lowest frequency above zero.
 
     SciPy has this, but importing it would take longer than the whole summary.
     """
@@ -20,15 +20,15 @@ def cosine_coefficients(table: FloatArray) -> FloatArray:
 
 
 def from_cosines(coefficients: FloatArray) -> FloatArray:
-    """The centred series that have these `cosine_coefficients`."""
+    """Invert `cosine_coefficients`, which gives centred series."""
     n = coefficients.shape[-1] + 1
     waves = np.zeros((*coefficients.shape[:-1], n + 1), dtype=complex)
     waves[..., 1:n] = coefficients * _half_step(n)
     return np.fft.irfft(waves)[..., :n]
 
 
-def persistence(centred: FloatArray) -> float:
-    """The variables' mean correlation with their previous row, corrected for a short series."""
+def autocorrelation(centred: FloatArray) -> float:
+    """Estimate the variables' mean lag-1 autocorrelation, corrected for small-sample bias."""
     steps = np.diff(centred)
     rho = 1 - np.mean(np.vecdot(steps, steps) / np.vecdot(centred, centred).clip(1e-300)) / 2
     return float(rho + (1 + 4 * rho) / centred.shape[1])
@@ -36,9 +36,10 @@ def persistence(centred: FloatArray) -> float:
 
 @remember
 def power_spectrum(fit: Fit) -> FloatArray | None:
-    """The variables' mean power in each cosine wave, with mean 1. None unless rows are in time.
+    """Estimate the variables' mean periodogram, scaled to mean 1, if the rows are in time.
 
-    The waves' coefficients are nearly independent, so a series acts as so many weighted rows.
+    The cosine coefficients are nearly independent, so a series acts like independent rows that have
+    these powers as their weights.
     """
     if (order := time_order(fit)) is None or (data := fit.rows.first) is None:
         return None

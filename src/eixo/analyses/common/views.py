@@ -1,4 +1,4 @@
-"""The bases of the labelled results that users hold."""
+"""The base classes of the labelled results that users hold."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class View:
+    """A set of pandas tables that are computed from a fit when they are asked for."""
+
     _fit: Fit
 
     def __repr__(self) -> str:
@@ -33,7 +35,7 @@ class View:
         return frame(values, variable_index(self._fit), variable_index(self._fit))
 
     def _by_row(self, derive: Callable[[Fit], AnyArray], columns: Any = None) -> pd.DataFrame:
-        """`derive` gives a line for every row of the fit that it gets, which may be a chunk."""
+        """Label what `derive` computes for each row. Of a stream, it gets one chunk at a time."""
         return self._fit.rows.gather(
             self._fit, lambda fit: frame(_active(fit, derive), row_index(fit), columns)
         )
@@ -69,13 +71,13 @@ class SummaryMixin(View):
 
 
 def warn_of(notes: Iterable[Note]) -> None:
-    """One warning for them all, pointing at the line that called eixo."""
+    """Raise one warning for all the notes that warn, pointing at the line that called eixo."""
     if message := " ".join(str(note) for note in notes if note.warns):
         warnings.warn(message, EixoWarning, stacklevel=3)
 
 
 def ragged_frame(columns: dict[str, Any]) -> pd.DataFrame:
-    """Columns that may differ in length, from position 0."""
+    """Make a frame of columns that differ in length, padding the short ones with NaN."""
     import pandas as pd
 
     return pd.DataFrame({name: pd.Series(values) for name, values in columns.items()})

@@ -9,7 +9,7 @@ from eixo.model.fit import Fit
 
 @dataclass(frozen=True)
 class CorrelationsAnalysis(Analysis):
-    """It has figures and chapters, and nothing in the summary."""
+    """The correlations, which are in the report and the figures but not in the summary."""
 
     def part(self, fit: Fit, seed: int) -> Part | None:
         from eixo.analyses.correlations.part import CorrelationsPart

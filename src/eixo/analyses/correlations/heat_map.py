@@ -47,7 +47,9 @@ def correlations(fit: Fit, variables: Any = None) -> Correlations:
         sums = moments(subset(problem.values, columns=chosen), problem.weights)
         dispersion = dispersion_from(sums, fit.standardisation.factor[chosen], problem.divisor)
     names = labels(fit.variables[variable] for variable in chosen)
-    return Correlations(names, correlation_of(dispersion).clip(-1, 1), (*caption, *on_filling(fit)))
+    return Correlations(
+        names, correlation_of(dispersion).clip(-1, 1), (*caption, *imputation_caption(fit))
+    )
 
 
 def correlation_map(found: Correlations) -> Chart:
@@ -57,7 +59,7 @@ def correlation_map(found: Correlations) -> Chart:
     return Chart(heat_map(found.values, scale), x, y, (side, side), found.caption, scale)
 
 
-def on_filling(fit: Fit) -> tuple[str, ...]:
+def imputation_caption(fit: Fit) -> tuple[str, ...]:
     if fit.preprocessing.gap_filling is None:
         return ()
     return (_("Imputed cells are included, and make the correlations look stronger."),)

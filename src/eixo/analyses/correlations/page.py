@@ -10,7 +10,7 @@ from eixo.analyses.correlations.heat_map import (
     Correlations,
     correlation_map,
     correlations,
-    on_filling,
+    imputation_caption,
 )
 from eixo.analyses.correlations.pairs import can_pair, pairs
 from eixo.arrays import FloatArray
@@ -43,7 +43,7 @@ def _correlations(fit: Fit, found: Correlations) -> Chapter:
         figure = Figure.of(_("Correlations between the variables"), correlation_map(found))
     body: list[Block] = [figure]
     if len(found.variables) == len(fit.variables):
-        body += [_strongest_pairs(found), *map(Aside, on_filling(fit))]
+        body += [_strongest_pairs(found), *map(Aside, imputation_caption(fit))]
     guide = _(
         "PCA can summarise only what the variables share. Red pairs rise together, blue pairs "
         "move in opposite directions, and pale pairs have no straight-line relation."
@@ -79,15 +79,12 @@ def _strongest_pairs(found: Correlations) -> Table:
 
 
 def _both_matrices(fit: Fit, correlations: FloatArray) -> Table:
-    weights = np.sqrt(
-        1 if fit.standardisation.column_weights is None else fit.standardisation.column_weights
-    )
+    """Compare the first components of the covariance matrix and of the correlation matrix."""
+    std, column_weights = fit.standardisation.std, fit.standardisation.column_weights
+    weights = np.sqrt(1 if column_weights is None else column_weights)
     columns = [
         _leaders(fit, correlations * np.outer(weights * spreads, weights * spreads))
-        for spreads in (
-            fit.standardisation.std / fit.standardisation.std.max(),
-            np.sign(fit.standardisation.std),
-        )
+        for spreads in (std / std.max(), np.sign(std))
     ]
     names = component_names(COMPONENTS_COMPARED)
     rows = [(name, *one, *other) for name, one, other in zip(names, *columns, strict=False)]
@@ -97,7 +94,7 @@ def _both_matrices(fit: Fit, correlations: FloatArray) -> Table:
 
 
 def _leaders(fit: Fit, matrix: FloatArray) -> list[tuple[str, str]]:
-    """Each component's share of the variance, and the variable that weighs most on it."""
+    """List each component's share of the variance, and the variable with its largest loading."""
     found = solve_matrix(matrix, min(COMPONENTS_COMPARED, len(matrix)))
     leaders = np.abs(found.loadings).round(12).argmax(axis=0).tolist()
     return [

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from eixo.analyses.correlations.heat_map import chosen_variables, correlations, on_filling
+from eixo.analyses.correlations.heat_map import chosen_variables, correlations, imputation_caption
 from eixo.analyses.outliers.distances import sampled
 from eixo.arrays import FloatArray, positions
 from eixo.messages import _
@@ -37,7 +37,7 @@ DENSITY_POINTS = 80
 
 @dataclass(frozen=True, eq=False)
 class Margin:
-    """One variable: its distribution, and the trend of each later variable along it."""
+    """One variable's distribution, and the LOWESS curve of each later variable against it."""
 
     limits: tuple[float, float]
     edges: FloatArray
@@ -60,7 +60,7 @@ def pairs(fit: Fit, variables: Any = None, inches: float = 0) -> Matrix:
     weights = np.ones(len(drawn)) if data.weights is None else data.weights[drawn]
     caption = [
         _("Below the diagonal, the rows and a LOWESS curve; above it, Pearson's r."),
-        *on_filling(fit),
+        *imputation_caption(fit),
     ]
     if len(drawn) < (n_fitted := fit.n_rows or len(fitted)):
         caption.append(

@@ -17,9 +17,9 @@ class CorrelationsPart(Part):
         from eixo.analyses.correlations.pairs import can_pair, pairs
 
         fit = self.fit
-        if len(fit.variables) > 1 and can_pair(fit):
+        if len(fit.variables) < 2:
+            return
+        if can_pair(fit):
             yield "pairs", partial(pairs, fit)
-        elif len(fit.variables) > 1 and (
-            fit.rows.exist or fit.decomposition.dispersion is not None
-        ):
+        elif fit.rows.exist or fit.decomposition.dispersion is not None:
             yield "variable_correlations", lambda: correlation_map(correlations(fit))

@@ -10,7 +10,7 @@ from eixo.options import Takes, option
 
 @dataclass(frozen=True)
 class DescriptionAnalysis(Analysis):
-    """The page always has it, and the summary on request."""
+    """The report always describes the components, and the summary does so on request."""
 
     describe: bool = option(False, Takes.FLAG, "Say what each kept component means.")
 

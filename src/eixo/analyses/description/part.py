@@ -1,4 +1,4 @@
-"""What each component means, in sentences."""
+"""The description of the components, in the summary, the JSON and the exported tables."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class DescriptionPart(Part):
 
     @property
     def described(self) -> Fit:
-        """With the components that get sentences: those chosen, or else those recommended."""
+        """The fit with the components to describe: those chosen, or else those recommended."""
         return working_fit(self.fit, None)
 
     def sections(self) -> Iterator[Section]:
@@ -59,7 +59,7 @@ class DescriptionPart(Part):
         yield Sheet.of("correlation_tests", {**cells, **self.tests()})
 
     def tests(self) -> dict[str, AnyArray]:
-        """Component after component, a line for each of `tested_variables`."""
+        """Test each of `tested_variables` against PC1, then each against PC2, and so on."""
         found = correlation_tests(self.fit)
         outside = np.arange(len(found.values)) >= len(self.fit.variables)
         return {

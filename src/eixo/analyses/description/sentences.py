@@ -16,27 +16,27 @@ from eixo.model.components import with_components
 from eixo.model.fit import Fit
 from eixo.model.projection import scores
 
-NOTABLE = 0.4  # a correlation
+NOTABLE = 0.4  # the smallest correlation that a sentence mentions
 SIGNIFICANT = 0.05
 NAMED_ON_EACH_SIDE, ROWS_AT_EACH_END = 4, 3
 
 
 @dataclass(frozen=True, eq=False)
 class Ends:
-    """Components × positions in the table, the farthest first."""
+    """The positions of each component's most extreme rows, with the farthest first."""
 
     highest: IndexArray
     lowest: IndexArray
 
 
 def readings(fit: Fit, count: int) -> list[Note]:
-    """One sentence for each of the first components. They need no pass over the rows."""
+    """Write one sentence for each of the first components, without reading the rows."""
     correlations = variables.correlations(with_components(fit, count))
     return [_contrast(fit, component, column) for component, column in enumerate(correlations.T)]
 
 
 def sentences(fit: Fit) -> list[list[Note]]:
-    """For each kept component: its contrast, its strength, and the rows at its ends."""
+    """Describe each kept component by its variables, its ties and the rows at its ends."""
     correlations = variables.correlations(fit)
     said = [[reading] for reading in readings(fit, fit.n_components)]
     for component, notes in enumerate(said):
@@ -57,7 +57,7 @@ def sentences(fit: Fit) -> list[list[Note]]:
 
 
 def ends(fit: Fit) -> Ends:
-    """Among the fitted rows, other than those that were mostly filled in."""
+    """Find the highest and lowest fitted rows, ignoring those that were mostly imputed."""
     assert fit.data is not None
     rows = np.setdiff1d(
         positions(fit.data.fitted, fit.data.table.n_rows), fit.data.mostly_missing, True
@@ -71,7 +71,7 @@ def ends(fit: Fit) -> Ends:
 
 
 def _largest(values: FloatArray, count: int) -> IndexArray:
-    """The positions of the largest values, in falling order."""
+    """Return the positions of the largest values, in decreasing order."""
     if len(values) <= count:
         return np.argsort(-values, kind="stable")
     candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])

@@ -17,14 +17,14 @@ from eixo.model.fit import Fit
 
 @dataclass(frozen=True, eq=False)
 class Tested:
-    """Both have a column for each kept component."""
+    """Statistics and their p-values, each with a column for every kept component."""
 
     values: FloatArray
     p_values: FloatArray
 
 
 def correlation_tests(fit: Fit) -> Tested:
-    """The active variables, then the supplementary. An imputed cell is not an observation."""
+    """Test the active and then the supplementary variables, counting only measured cells."""
     others = supplementary.correlated(fit)
     correlations = np.vstack([variables.correlations(fit), *(one.correlations for one in others)])
     rows = np.append((fit.effective_rows or 0) * known_shares(fit), [one.n_rows for one in others])
@@ -32,12 +32,12 @@ def correlation_tests(fit: Fit) -> Tested:
 
 
 def grouping_test(column: Grouped) -> Tested:
-    """η², by a one-way analysis of variance."""
+    """Test the correlation ratio η² by a one-way analysis of variance."""
     return Tested(column.eta2, _p_values(column.separation, len(column.levels) - 1, column.n_rows))
 
 
 def category_tests(column: Grouped) -> Tested:
-    """Each category's mean less the plain mean of the means; tested against all other rows."""
+    """Test each category against all other rows. Its estimate is centred on the mean of means."""
     count = len(column.levels)
     explained = column.v_tests**2 / max(column.n_rows - 1, 1)  # the R² of being a member
     estimates = column.coordinates - column.coordinates.sum(axis=0) / max(count, 1)
@@ -45,7 +45,10 @@ def category_tests(column: Grouped) -> Tested:
 
 
 def _p_values(explained: FloatArray, terms: int, rows: FloatArray | float) -> FloatArray:
-    """Of the F test of an R², which for one term is the two-sided t test. NaN with too few rows."""
+    """Compute the p-value of the F test of an R², or NaN if the rows are too few.
+
+    For one term, this is the two-sided t test.
+    """
     from scipy.special import betainc
 
     freedom = np.asarray(rows - terms - 1.0)

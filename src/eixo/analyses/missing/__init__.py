@@ -1,4 +1,4 @@
-"""Where the table has gaps, and what was put into them."""
+"""Where the table has missing cells, and what imputation put into them."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from eixo.model.fit import Fit
 
 @dataclass(frozen=True)
 class MissingCellsAnalysis(Analysis):
-    """It is given where the table has any."""
+    """The map of missing cells and the imputed values, for a table that has any."""
 
     def part(self, fit: Fit, seed: int) -> Part | None:
         from eixo.analyses.missing.part import MissingCellsPart

@@ -14,22 +14,23 @@ from eixo.solvers.passes import row_blocks
 
 MOST_NAMED = 25
 MOST_POINTS = 11  # of a rating scale
-NEAR_THE_TOP = 0.9  # of 1 or of 100, which values that are shares or percentages then cannot pass
+# A variable whose maximum is between this share of 1 and 1 is taken as a proportion. Likewise, 100.
+NEAR_THE_TOP = 0.9
 
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """Of each variable's measured cells, in the fitted rows."""
+    """Statistics of each variable's measured cells, in the fitted rows."""
 
     mean: FloatArray
     std: FloatArray
-    least: FloatArray  # that a value can be, as far as those cells show; in the original units
+    least: FloatArray  # the bounds that those cells suggest, in the original units
     most: FloatArray
 
 
 @remember
 def measured(fit: Fit) -> Measured:
-    """For a fit whose gaps were filled."""
+    """Summarise the measured cells of a fit whose missing cells were imputed."""
     problem, center = problem_with_gaps(fit, ""), fit.require_center("")
     n_rows, p = problem.values.shape
     weights = np.ones(n_rows) if problem.weights is None else problem.weights
@@ -59,14 +60,14 @@ def measured(fit: Fit) -> Measured:
 
 
 def means_and_spreads(fit: Fit) -> tuple[FloatArray | None, FloatArray]:
-    """Of the measured cells. Filled ones would shrink the spreads, and can move the means."""
+    """Return the measured cells' means and standard deviations, which imputed ones would bias."""
     if imputed_with(fit) is None:
         return fit.standardisation.center, fit.standardisation.std
     return measured(fit).mean, measured(fit).std
 
 
 def impossible_cells(fit: Fit) -> IndexArray:
-    """Those of the filled cells that pass a natural bound, such as zero. The farthest is first."""
+    """Find the imputed cells that pass a natural bound, such as zero, with the farthest first."""
     assert fit.data is not None
     assert fit.data.filled is not None
     filled, found = fit.data.filled, measured(fit)
@@ -77,6 +78,7 @@ def impossible_cells(fit: Fit) -> IndexArray:
 
 
 def cautions(fit: Fit) -> Iterator[Note]:
+    """Warn of rows that were mostly imputed, and of imputed values that are impossible."""
     if (data := fit.data) is None or data.filled is None:
         return
     fitted = positions(data.fitted, data.table.n_rows)

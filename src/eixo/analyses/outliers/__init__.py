@@ -12,7 +12,7 @@ from eixo.options import Takes, option
 
 @dataclass(frozen=True)
 class OutliersAnalysis(Analysis):
-    """They are always exported, and the summary lists them on request."""
+    """The rows' distances are always exported, and the summary lists outliers on request."""
 
     topic = "Outliers and rotation"
 
@@ -28,5 +28,5 @@ class OutliersAnalysis(Analysis):
 
     @classmethod
     def saved(cls, fit: Fit) -> dict[str, object]:
-        outline = None if (spectrum := whole_spectrum(fit)) is fit.spectrum else spectrum
-        return {"outline": outline, "bulk": bulk_laws(fit, usual_counts(fit))}
+        residual_spectrum = None if (spectrum := whole_spectrum(fit)) is fit.spectrum else spectrum
+        return {"outline": residual_spectrum, "bulk": bulk_laws(fit, usual_counts(fit))}

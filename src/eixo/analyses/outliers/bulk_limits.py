@@ -1,8 +1,8 @@
-"""Limits of T² and Q from the bulk of the fitted rows, where the textbook's do not suit them.
+"""Limits of T² and Q from the bulk of the fitted rows, where those of normal theory fail.
 
 The textbook's limits are for normal rows of equal weight. Skewed variables, or very unequal
-weights, put many ordinary rows past them. That shows in the quartiles of the distances, which a
-few true outliers cannot move.
+weights, put many ordinary rows past them. That shows in the quartiles of the distances, which a few
+true outliers cannot move.
 """
 
 from collections.abc import Callable, Sequence
@@ -27,9 +27,11 @@ Textbook = Callable[[int, float], FloatArray]
 
 
 def lognormal_laws(fit: Fit, counts: Sequence[int], textbook: Textbook) -> FloatArray:
-    """Counts × (T², Q) × the mean and deviation of the logarithm; zeros where the textbook stands.
+    """Fit a lognormal distribution to T² and to Q, for each count of components that needs one.
 
-    `textbook(count, level)` gives the limits of T² and Q for fitted rows.
+    `textbook(count, level)` gives the normal-theory limits of T² and Q for fitted rows. The result
+    is counts × (T², Q) × (mean, standard deviation) of the logarithm. It is zero wherever those
+    limits hold.
     """
     levels = [*QUARTILES, CHECKED_LEVEL]
     limits = np.array([[textbook(count, level) for level in levels] for count in counts])
@@ -53,13 +55,14 @@ def lognormal_laws(fit: Fit, counts: Sequence[int], textbook: Textbook) -> Float
 
 
 def _lognormal(quartiles: FloatArray, n_rows: float) -> tuple[float, float]:
-    """The law through the upper quartile of the logarithms. Its spread errs on the wide side."""
+    """Fit a normal law through the upper quartile of the logarithms, with a generous spread."""
     low, median, high = quartiles
     spread = max((high - low) / 2, high - median) / NORMAL_QUARTILE * (1 + 1 / np.sqrt(n_rows))
     return high - NORMAL_QUARTILE * spread, spread
 
 
 def _histograms(counts: Sequence[int], units: FloatArray, fit: Fit) -> FloatArray:
+    """Count the fitted rows in bins of log(distance / unit), as counts × (T², Q) × bins."""
     data = fit.require_data(_("outliers"))
     values = data.values(data.fitted)
     squares = scores_of(fit, values, NOTHING) ** 2

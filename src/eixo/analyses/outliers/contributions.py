@@ -15,17 +15,17 @@ from eixo.solvers.threads import in_parallel
 
 
 def t2_contributions(outliers: Outliers, rows: Selection) -> FloatArray:
-    """Rows × variables, adding up to T². One is negative where the variable pulls the row back."""
+    """Split each row's T² among the variables. A variable's contribution can be negative."""
     return _of_t2(outliers.fit, _whole(_standardised(outliers, rows)))
 
 
 def q_contributions(outliers: Outliers, rows: Selection) -> FloatArray:
-    """Rows × variables: the squared residuals, which add up to Q."""
+    """Split each row's Q among the variables, as their squared residuals."""
     return _of_q(outliers.fit, _whole(_standardised(outliers, rows)))
 
 
-def responsibility(outliers: Outliers, rows: IndexArray) -> FloatArray:
-    """Each variable's percentage of T² or of Q, whichever is the further past its limit."""
+def percent_contributions(outliers: Outliers, rows: IndexArray) -> FloatArray:
+    """Compute each variable's percentage of T² or of Q, whichever is further past its limit."""
     require_memory(
         len(rows) * len(outliers.fit.variables),
         _("Flag fewer rows, with a higher {option}.", option=Option("level")),

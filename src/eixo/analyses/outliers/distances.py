@@ -24,7 +24,7 @@ SMALLEST_POWER = 0.05
 
 @dataclass(frozen=True)
 class Limits:
-    """Each is passed by a share 1 - level of clean, normal rows."""
+    """The limits of T² and Q. A share 1 - level of clean, normal rows exceeds each."""
 
     n_components: int
     level: float
@@ -40,27 +40,27 @@ class Limits:
         return 1 - self.level ** (2 if self.q else 1)
 
     def __call__(self, fit: Fit) -> FloatArray:
-        """Rank the rows of a fit by how far they are past these limits."""
+        """Return each row's larger ratio of distance to limit, by which outliers are ranked."""
         found = judge(fit, self)
         return np.maximum(found.t2_excess, found.q_excess)
 
 
 @dataclass(frozen=True, eq=False)
 class Outliers:
-    """The arrays have a line for every row of a table. One with no value has NaN distances."""
+    """The distances of every row of a table. A row with no value has NaN distances."""
 
     fit: Fit  # with just the components that the distances use
     limits: Limits
     t2: FloatArray
     q: FloatArray
     fitted: BoolArray
-    unfounded: IndexArray  # rows with too few measured cells to be called outliers
+    mostly_missing: IndexArray  # rows with too few measured cells to be called outliers
     labels: RowLabels
     new: NewRows | None  # None where the table is the fit's own
 
     @property
     def whole(self) -> tuple[int, int] | None:
-        """The rows flagged and the rows judged in the whole table, where these are a sample."""
+        """The numbers of rows flagged and judged in the whole table, if these are a sample."""
         data = self.fit.data if self.new is None else None
         return None if data is None or data.part_of is None else (data.n_extreme, data.part_of)
 
@@ -78,7 +78,7 @@ class Outliers:
 
     @property
     def t2_excess(self) -> FloatArray:
-        """T² over the limit that applies to the row."""
+        """Each row's T² divided by the limit that applies to that row."""
         return self._excess(self.t2, self.limits.t2, self.limits.t2_new)
 
     @property
@@ -87,7 +87,7 @@ class Outliers:
 
     def _excess(self, distances: FloatArray, limit: float, limit_new: float) -> FloatArray:
         excess = distances / np.where(self.fitted, limit, limit_new)
-        excess[self.unfounded] = 0
+        excess[self.mostly_missing] = 0
         return excess
 
     @property
@@ -96,15 +96,15 @@ class Outliers:
 
     @property
     def counts(self) -> tuple[int, int]:
-        """Rows flagged, and rows judged."""
+        """The numbers of rows that were flagged and that were judged."""
         return self.whole or (int(self.flagged.sum()), len(self.t2))
 
     def explained(self) -> IndexArray:
-        """The flagged rows whose contributions are given. Of a stream, only the worst are known."""
+        """Return the flagged rows whose contributions are given: of a stream, only the worst."""
         return self.worst_first()[: None if self.whole is None else WORST_KEPT]
 
     def worst_first(self) -> IndexArray:
-        """The flagged rows, by how far they are past a limit."""
+        """Return the flagged rows, starting with the one that is furthest past a limit."""
         rows = np.flatnonzero(self.flagged)
         return rows[np.argsort(-np.maximum(self.t2_excess, self.q_excess)[rows], kind="stable")]
 
@@ -122,7 +122,7 @@ def find_outliers(
 
 @remember
 def sampled(fit: Fit) -> Fit:
-    """The fit with rows in memory for a figure: all, or a sample that has the worst outliers."""
+    """Return the fit with rows in memory for a figure: all, or a sample and the worst outliers."""
     if fit.data is not None or not fit.rows.exist:
         return fit
     limits = fit.rows.remembered.get("ranking") or (limits_of(fit) if has_limits(fit) else None)
@@ -144,10 +144,10 @@ def _judge(fit: Fit, limits: Limits, new: NewRows | None) -> Outliers:
     if new is None:
         data = fit.require_data(_("outliers among the fitted rows"))
         values, incomplete, labels = data.values(), data.incomplete, data.labels
-        unfounded = data.mostly_missing
+        mostly_missing = data.mostly_missing
     else:
         values, incomplete, labels = new.values, new.incomplete, new.labels
-        unfounded = new.mostly_missing
+        mostly_missing = new.mostly_missing
     fitted = np.zeros(values.shape[0], dtype=bool)
     if new is None:
         fitted[data.fitted] = True
@@ -155,11 +155,11 @@ def _judge(fit: Fit, limits: Limits, new: NewRows | None) -> Outliers:
     t2 = scores_of(fit, values, incomplete) ** 2 @ (1 / fit.eigenvalues)
     spans_everything = fit.n_components == len(fit.variables)
     q = 0 * t2 if spans_everything else squared_distances(fit, values, fit.n_components)
-    return Outliers(fit, limits, t2, q, fitted, unfounded, labels, new)
+    return Outliers(fit, limits, t2, q, fitted, mostly_missing, labels, new)
 
 
 def limits_of(fit: Fit, n_components: int | None = None, level: float = LEVEL) -> Limits:
-    """The textbook's limits, each raised to that of the bulk of the rows where it does not hold."""
+    """Compute the normal-theory limits, and raise any that the bulk of the rows contradicts."""
     from scipy.special import ndtri
 
     require_level(level)
@@ -182,7 +182,7 @@ def limits_of(fit: Fit, n_components: int | None = None, level: float = LEVEL) -
 
 
 def bulk_laws(fit: Fit, counts: Sequence[int]) -> FloatArray:
-    """The `lognormal_laws` for each count of components: measured once, or from a saved model."""
+    """Return the `lognormal_laws` for each count, computed once or read from a saved model."""
     if not fit.rows.exist:
         saved = fit.rows.remembered.get("bulk", ())
         return np.array([saved[k - 1] if k <= len(saved) else np.zeros((2, 2)) for k in counts])
@@ -200,17 +200,18 @@ def bulk_laws(fit: Fit, counts: Sequence[int]) -> FloatArray:
 
 
 def usual_counts(fit: Fit) -> list[int]:
-    """The counts of components for which a saved model holds the `bulk_laws`."""
+    """List the counts of components for which a saved model holds the `bulk_laws`."""
     counts = range(1, min(max(working_count(fit), COUNTS_SAVED), fit.n_components) + 1)
     return [count for count in counts if has_limits(fit, count)]
 
 
 def has_limits(fit: Fit, n_components: int | None = None) -> bool:
-    """Whether the rows outnumber the components enough to say what is ordinary."""
+    """Whether there are enough rows for limits, which is two more than the components."""
     return (fit.effective_rows or 0) >= (n_components or working_count(fit)) + 2
 
 
 def _limits(fit: Fit, k: int, level: float) -> Limits:
+    """Compute the normal-theory limits for `k` components."""
     from scipy.special import betaincinv, fdtri
 
     n = fit.effective_rows or 0
@@ -235,7 +236,7 @@ def _limits(fit: Fit, k: int, level: float) -> Limits:
 
 
 def _q_growth(fit: Fit, k: int, n: float) -> float:
-    """How many times as far, in Q, a new row lies as those that drew the axes to themselves.
+    """Estimate the ratio of a new row's Q to that of a fitted row.
 
     Along a fitted axis, new rows have the variance λ / |1 + pull|² (Ledoit and Péché, 2011). What
     they lack there is in their residuals. The imaginary part smooths over nearly tied eigenvalues.
@@ -244,18 +245,13 @@ def _q_growth(fit: Fit, k: int, n: float) -> float:
     pulls = np.array([np.sum(rest / (value * (1 + 1j / np.sqrt(n)) - rest)) for value in kept])
     lacking = np.sum(kept * (1 - np.abs(1 + pulls / (n - k - 1)) ** -2))
     # The centre is an estimate too, and so are the standard deviations that scale a row.
-    estimated = (
-        (n + 1)
-        / n
-        * (n - fit.decomposition.ddof)
-        / (n - 1)
-        * (1 + 2 * fit.standardisation.scaled / n)
-    )
+    ddof, scaled = fit.decomposition.ddof, fit.standardisation.scaled
+    estimated = (n + 1) / n * (n - ddof) / (n - 1) * (1 + 2 * scaled / n)
     return float((1 + max(lacking, 0) / rest.sum()) * estimated)
 
 
 def _q_limit(fit: Fit, k: int, level: float) -> float:
-    """Jackson and Mudholkar's: the power h of Q is close to normal."""
+    """Compute Jackson and Mudholkar's (1979) limit, which takes a power h of Q as normal."""
     from scipy.special import ndtri
 
     rest = whole_spectrum(fit)[k:]
@@ -271,7 +267,10 @@ def _q_limit(fit: Fit, k: int, level: float) -> float:
 
 
 def _saddlepoint_quantile(weights: FloatArray, z: float) -> float:
-    """Of Σ weight · χ²₁. No power makes it normal when a few weights dwarf the many others."""
+    """Approximate the quantile of Σ weight · χ²₁ that matches the normal quantile `z`.
+
+    It is needed when a few weights are far larger than the others, as no power is then normal.
+    """
     from scipy.optimize import brentq
 
     def quantile(tilt: float) -> float:

@@ -44,7 +44,7 @@ def distance_plot(outliers: Outliers) -> Chart:
 
     ends = np.array([line.value * np.eye(2)[line.axis] for line in lines])
     high, limit = View.around(cloud.points, 1.3 * ends).high, ends.max(axis=0)
-    # The far rows are the subject here, so an axis gives way instead of leaving them out.
+    # The far rows are the subject here, so an axis turns logarithmic instead of leaving them out.
     bends = np.where(high > FARTHEST_LINEAR * limit, limit / 2, 0)
     view = View(-np.where(bends, 0.1 * bends, 0.02 * high), high * np.where(bends, 1.6, 1.08))
     rate = _(

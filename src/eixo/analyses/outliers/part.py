@@ -1,4 +1,4 @@
-"""T², Q and the rows that they flag."""
+"""The outliers in the summary, the JSON and the exports."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from eixo.analyses.outliers.contributions import responsibility
+from eixo.analyses.outliers.contributions import percent_contributions
 from eixo.analyses.outliers.distances import (
     LEVEL,
     Limits,
@@ -40,7 +40,7 @@ class OutliersPart(Part):
                 outliers.labels.texts(shown),
                 [number(value, ".4g") for value in outliers.t2[shown]],
                 [number(value, ".4g") for value in outliers.q[shown]],
-                map(self._responsible, responsibility(outliers, shown)),
+                map(self._responsible, percent_contributions(outliers, shown)),
                 strict=True,
             )
             body.append(Grid(("", "T²", "Q", _("Mostly due to")), list(lines), text_columns=(0, 3)))
@@ -72,7 +72,7 @@ class OutliersPart(Part):
     def sheets(self) -> Iterator[Sheet]:
         outliers, variables = self.outliers, self.outliers.fit.variables
         if len(worst := outliers.explained()[: MOST_CELLS_EXPORTED // len(variables)]):
-            shares = responsibility(outliers, worst)
+            shares = percent_contributions(outliers, worst)
             yield labelled("outlier_contributions", outliers.labels, variables, shares.T, worst)
 
     def limit_sentences(self) -> Iterator[str]:
@@ -105,13 +105,13 @@ class OutliersPart(Part):
                 len(limits.from_bulk),
                 names=limits.from_bulk,
             )
-        if len(unfounded := outliers.unfounded):
+        if len(mostly_missing := outliers.mostly_missing):
             yield ngettext(
                 "{count:,} row lacks half of its values or more, so it is not judged: {rows!q}.",
                 "{count:,} rows lack half of their values or more, so they are not judged: "
                 "{rows!q}.",
-                len(unfounded),
-                rows=outliers.labels.texts(unfounded),
+                len(mostly_missing),
+                rows=outliers.labels.texts(mostly_missing),
             )
 
     def count_sentence(self) -> str:
@@ -134,7 +134,7 @@ class OutliersPart(Part):
 
 @dataclass(frozen=True)
 class UsualOutliers(Part):
-    """Exported with any fit that has rows; listed in the summary if asked for, or robust."""
+    """Outliers for any fit with rows. The summary lists them on request, or for a robust fit."""
 
     fit: Fit
     level: float | None = None

@@ -9,7 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from eixo.analyses.common.views import SummaryMixin
 from eixo.analyses.outliers import distances as outliers
-from eixo.analyses.outliers.contributions import q_contributions, responsibility, t2_contributions
+from eixo.analyses.outliers.contributions import (
+    percent_contributions,
+    q_contributions,
+    t2_contributions,
+)
 from eixo.analyses.outliers.part import OutliersPart
 from eixo.arrays import ALL, FloatArray, Selection
 from eixo.model.frames import columns_frame, frame, variable_index
@@ -146,7 +150,7 @@ class Outliers(SummaryMixin):
             Flagged rows × variables, the worst row first: each variable's percentage of T² or of Q,
             whichever is further past its limit. A streamed table has its worst 200 rows.
         """
-        return _labelled(responsibility, self._outliers.explained(), self._outliers)
+        return _labelled(percent_contributions, self._outliers.explained(), self._outliers)
 
     @property
     def t2_contributions(self) -> pd.DataFrame:

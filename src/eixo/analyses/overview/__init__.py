@@ -9,7 +9,7 @@ from eixo.model.fit import Fit
 
 @dataclass(frozen=True)
 class OverviewAnalysis(Analysis):
-    """It is always given."""
+    """The overview, which opens every summary and report."""
 
     def part(self, fit: Fit, seed: int) -> Part | None:
         from eixo.analyses.overview.part import OverviewPart

@@ -12,16 +12,16 @@ from eixo.model.time_order import notes_on_time
 from eixo.solvers.conventions import tied_groups
 
 DOMINANT_SHARE = 0.8
-# PC1 is mere size if it holds this share, of amounts that vary this much beside their means.
+# PC1 only measures size if it holds this share, of amounts with this coefficient of variation.
 SIZE_SHARE, UNLIKE_SIZES, FEWEST_FOR_SIZE = 0.9, 0.7, 5
 NEARLY_TIED = 0.1
 EXACTLY_TIED = 1e-8
-# Past the first few components, and below the mean eigenvalue, near ties are the rule.
+# Past the first few components, and below the mean eigenvalue, near ties are common and ignored.
 COMPONENTS_WATCHED = 5
 
 
 def all_notes(fit: Fit) -> tuple[Note, ...]:
-    """The decisions made on the table, then the cautions that follow from the eigenvalues."""
+    """Collect the decisions made on the table, then the cautions on the rows and eigenvalues."""
     on_rows = (*filled_cells.cautions(fit), *notes_on_time(fit))
     return (*fit.provenance.notes, *on_rows, *_dominance(fit), *_size(fit), *_ties(fit))
 
@@ -41,17 +41,11 @@ def _dominance(fit: Fit) -> Iterator[Note]:
 
 
 def _size(fit: Fit) -> Iterator[Note]:
-    """As in counts by state, where every column is mostly the state's population."""
-    share = float(fit.spectrum[0] / fit.total_variance)
-    if (
-        share < SIZE_SHARE
-        or fit.preprocessing.transform is not None
-        or fit.standardisation.center is None
-    ):
+    """Warn if PC1 only measures size, as in counts by state that all follow the population."""
+    share, center = float(fit.spectrum[0] / fit.total_variance), fit.standardisation.center
+    if share < SIZE_SHARE or fit.preprocessing.transform is not None or center is None:
         return
-    are_amounts = (fit.standardisation.center > 0).all() and np.median(
-        fit.standardisation.std / fit.standardisation.center
-    ) > UNLIKE_SIZES
+    are_amounts = (center > 0).all() and np.median(fit.standardisation.std / center) > UNLIKE_SIZES
     together = fit.loadings[:, 0] * np.sqrt(fit.spectrum[0]) >= SIZE_SHARE * np.sqrt(fit.variances)
     if len(fit.variables) >= FEWEST_FOR_SIZE and are_amounts and together.mean() >= SIZE_SHARE:
         yield note(

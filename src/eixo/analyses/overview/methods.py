@@ -57,18 +57,18 @@ def on_the_treatment(fit: Fit) -> Iterator[str]:
         yield _("Observations were weighted (effective size {n:,.1f}).", n=fit.effective_rows)
     if fit.provenance.robust:
         yield _("Observations that a robust search found outlying were left out of the fit.")
-    if fit.preprocessing.gap_filling is not None:
+    if (filling := fit.preprocessing.gap_filling) is not None:
         yield ngettext(
             "Missing cells ({cells:,}) were imputed by regularised iterative PCA with {count} "
             "component.",
             "Missing cells ({cells:,}) were imputed by regularised iterative PCA with {count} "
             "components.",
-            fit.preprocessing.gap_filling.axes.shape[1],
-            cells=fit.preprocessing.gap_filling.cells,
+            filling.axes.shape[1],
+            cells=filling.cells,
         )
     if (data := fit.data) is None:
         return
-    if fit.rows.have_gaps and fit.preprocessing.gap_filling is None:
+    if fit.rows.have_gaps and filling is None:
         yield _("Observations with missing values were left out of the fit.")
     if len(names := [column.name for column in data.supplements]) > LONGEST_LIST:
         yield _("Another {count:,} variables were treated as supplementary.", count=len(names))

@@ -64,16 +64,15 @@ def _data(fit: Fit) -> Chapter:
 def _cautions(page: Page) -> Iterator[str]:
     fit = page.fit
     yield from (str(note) for note in fit.provenance.notes if note.warns)
-    if fit.preprocessing.gap_filling is not None and fit.n_rows is not None:
+    if (filling := fit.preprocessing.gap_filling) is not None and fit.n_rows is not None:
         yield ngettext(
             "{count:,} cell, {share:.1%} of the table, was missing and was filled in.",
             "{count:,} cells, {share:.1%} of the table, were missing and were filled in.",
-            fit.preprocessing.gap_filling.cells,
-            share=fit.preprocessing.gap_filling.cells / fit.n_rows / len(fit.variables),
+            filling.cells,
+            share=filling.cells / fit.n_rows / len(fit.variables),
         )
-    yield from map(
-        str, all_notes(with_components(page.leading, page.described))[len(fit.provenance.notes) :]
-    )
+    notes = all_notes(with_components(page.leading, page.described))
+    yield from map(str, notes[len(fit.provenance.notes) :])
     if page.is_sample:
         yield _(
             "The table was read a part at a time. The components and the count of outliers come "
@@ -91,8 +90,8 @@ def _variables(fit: Fit) -> Iterator[Block]:
     rows = [
         (
             str(fit.variables[place]),
-            "-" if means is None else _beside(means[place], std[place]),
-            _beside(std[place], std[place]),
+            "-" if means is None else _rounded_to_spread(means[place], std[place]),
+            _rounded_to_spread(std[place], std[place]),
             percent(shares[place], 1),
         )
         for place in shown.tolist()
@@ -109,8 +108,8 @@ def _variables(fit: Fit) -> Iterator[Block]:
         yield Aside(_("Values are after the {name} transform.", name=fit.preprocessing.transform))
 
 
-def _beside(value: float, spread: float) -> str:
-    """To the third digit of the spread, past which a mean says nothing."""
+def _rounded_to_spread(value: float, spread: float) -> str:
+    """Format a value to the third significant digit of its standard deviation."""
     if not 1e-6 <= spread < 1e12:
         return number(value, "z.4g")
     return number(value, f"z,.{max(2 - int(np.floor(np.log10(spread))), 0)}f")

@@ -1,4 +1,4 @@
-"""What was read, and what was decided."""
+"""The size of the table, the method and the notes, in the summary and the JSON."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

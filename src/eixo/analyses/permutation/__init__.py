@@ -1,4 +1,4 @@
-"""Whether the structure is more than unrelated variables would give."""
+"""The permutation test of whether the variables are related."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from eixo.options import Takes, option
 
 @dataclass(frozen=True)
 class PermutationAnalysis(Analysis):
-    """It is given on request."""
+    """The permutation test, which runs only on request."""
 
     permutations: int | None = option(
         None,

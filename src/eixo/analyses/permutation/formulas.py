@@ -38,20 +38,23 @@ from eixo.sparse import Sparse
 
 MOST_ROWS = 50_000
 MOST_CELLS_MADE_DENSE = 2**18
-MOST_ITERATED, VALUES_ALONE = 0.02, Tolerance(angle=1)  # a share of the eigenvalues
+# Up to this share of the eigenvalues are found by iteration, which need not refine their axes.
+MOST_ITERATED, VALUES_ALONE = 0.02, Tolerance(angle=1)
 ROUNDING = 1 - 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Shuffled:
-    eigenvalues: FloatArray  # of the rows that were shuffled, in their own order
+class NullDistribution:
+    """The statistics of a table, and their values in its surrogates."""
+
+    eigenvalues: FloatArray  # of the rows that were used, before any shuffling
     spectra: FloatArray  # kinds of surrogate × draws × falling eigenvalues
     covariation: float  # Σ sᵢⱼ² over i ≠ j, in units of the total variance
     covariations: FloatArray  # kinds × draws
     notes: tuple[Note, ...]
 
     def quantile(self, level: float) -> FloatArray:
-        """Of each eigenvalue, by the kind of surrogate in which it is highest."""
+        """Return each eigenvalue's quantile, from the kind of surrogate where it is highest."""
         return np.asarray(np.quantile(self.spectra, level, axis=1).max(axis=0))
 
 
@@ -66,23 +69,23 @@ class PermutationTest:
 
 
 def permutation_test(fit: Fit, draws: int = 999, seed: int = SEED) -> PermutationTest:
-    """The whole is tested by the sum of its squared covariances; an axis, by its eigenvalue."""
+    """Test the table by the sum of its squared covariances, and each axis by its eigenvalue."""
     fit.require_data(_("a permutation test"))
-    if (reason := obstacle(fit)) is not None:
+    if (reason := why_untestable(fit)) is not None:
         raise InputError(str(reason))
     drawn = shuffled(fit, draws, seed)
     own, spectra = drawn.eigenvalues, drawn.spectra[..., : len(drawn.eigenvalues)]
     as_large = np.sum(drawn.covariations >= drawn.covariation * ROUNDING - 1e-14, axis=1).max()
     p_values = (1 + np.sum(spectra >= own * ROUNDING, axis=1).max(axis=0)) / (1 + draws)
-    # An axis counts only if those before it do, or some late one would pass by luck.
+    # An axis is significant only if those before it are. Otherwise some late one passes by chance.
     p_values = np.maximum.accumulate(p_values)
     whole = float((1 + as_large) / (1 + draws))
     expected = spectra.mean(axis=1).max(axis=0)
     return PermutationTest(draws, whole, own, expected, p_values, drawn.notes)
 
 
-def obstacle(fit: Fit) -> Note | None:
-    """Why it makes no sense to treat the variables one by one."""
+def why_untestable(fit: Fit) -> Note | None:
+    """Explain why shuffling or predicting single variables makes no sense here, if it does not."""
     if np.count_nonzero(fit.variances) < 2:
         return note("There is only one variable that varies, so there is no relation to test.")
     if rows_are_centred(fit):
@@ -94,8 +97,8 @@ def obstacle(fit: Fit) -> Note | None:
     return None
 
 
-def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
-    """The eigenvalues of the table, and those of `draws` surrogates of each kind that suits it."""
+def shuffled(fit: Fit, draws: int, seed: int) -> NullDistribution:
+    """Compute the eigenvalues of the table, and of `draws` surrogates of each suitable kind."""
     order, notes, fit = time_order(fit), caveats(fit), as_observed(fit)
     problem = problem_of(fit, _("a permutation test"))
     n_rows = problem.values.shape[0]
@@ -121,12 +124,13 @@ def shuffled(fit: Fit, draws: int, seed: int) -> Shuffled:
             problem = _with_rows(_untransformed(fit), rows, fit.decomposition.ddof)
         kinds = _surrogates(fit, problem, np.flatnonzero(variances), order is not None)
         lines = np.array([_of_dense(fit, problem, variances, kind, draws, seed) for kind in kinds])
-    return Shuffled(own[:-1], lines[..., :-1], float(own[-1]), lines[..., -1], notes)
+    return NullDistribution(own[:-1], lines[..., :-1], float(own[-1]), lines[..., -1], notes)
 
 
 def _surrogates(
     fit: Fit, problem: Problem, columns: IndexArray, in_time: bool
 ) -> list[surrogates.Surrogates]:
+    """Choose the kinds of surrogate that suit the table."""
     way_on = _("Use parallel analysis, which needs no copy of the table.")
     require_memory(8 * problem.values.shape[0] * len(columns), way_on)
     table = np.array(subset(problem.values, columns=columns).read().T, np.float64, order="C")
@@ -146,7 +150,7 @@ def _surrogates(
 
 
 def _untransformed(fit: Fit) -> Problem:
-    """What is shuffled where the transform itself relates the variables."""
+    """Return the values before Hellinger's transform, which by itself correlates the variables."""
     purpose = _("a permutation test")
     data, problem = fit.require_data(purpose), problem_of(fit, purpose)
     counts = data.table.numbers(data.table.locate(fit.variables, "columns"))
@@ -162,7 +166,7 @@ def _stays_sparse(values: Blocks) -> bool:
 def _of_sparse(
     problem: Problem, count: int, draws: int, seed: int
 ) -> tuple[FloatArray, FloatArray]:
-    """The first eigenvalues and then the covariation: of the table, and of each draw."""
+    """Compute the first eigenvalues and then the covariation, for the table and for each draw."""
     table, problem = problem.values, replace(problem, wanted=count)
     assert isinstance(table, Sparse)
     require_room_to_form(problem)
@@ -200,7 +204,7 @@ def _of_dense(
     draws: int,
     seed: int,
 ) -> FloatArray:
-    """A line for each draw: its eigenvalues, then its covariation."""
+    """Compute a line for each draw, with its eigenvalues and then its covariation."""
     varies, total = np.flatnonzero(variances), float(variances.sum())
     cells = problem.values.shape[0] * len(varies)
 
@@ -212,14 +216,10 @@ def _of_dense(
                 _to_unit_rows(tables, random)
             if kind.weights is not None:
                 weighted(tables, kind.weights)
-                if (
-                    not fit.standardisation.scaled
-                ):  # a variance then depends on which values get the heavy rows
-                    spread = (
-                        np.vecdot(tables, tables)
-                        * fit.standardisation.factor[varies] ** 2
-                        / problem.divisor
-                    )
+                if not fit.standardisation.scaled:
+                    # A variance then depends on which values fall in the heavy rows.
+                    factor = fit.standardisation.factor[varies]
+                    spread = np.vecdot(tables, tables) * factor**2 / problem.divisor
             spectra = spectra_of(tables, spread)
             lines.append(np.column_stack([spectra, _covariation(spectra, spread, total)]))
             advance(len(tables))
@@ -230,7 +230,7 @@ def _of_dense(
 
 
 def _to_unit_rows(tables: FloatArray, random: np.random.Generator) -> None:
-    """The rest of Hellinger's transform, and the centring."""
+    """Finish Hellinger's transform of square-rooted tables, and centre them, in place."""
     for table in tables:
         _fill_empty_rows(table, random)
     tables /= np.linalg.norm(tables, axis=1, keepdims=True).clip(1e-300)
@@ -239,7 +239,10 @@ def _to_unit_rows(tables: FloatArray, random: np.random.Generator) -> None:
 
 
 def _fill_empty_rows(table: FloatArray, random: np.random.Generator) -> None:
-    """The table had none, so each takes a value from a row with another. Variables × rows."""
+    """Give each row that shuffling left empty a value from a row that has several.
+
+    The table is variables × rows. Hellinger's transform is not defined for a row of zeros.
+    """
     if len(empty := np.flatnonzero(~table.any(axis=0))) == 0:
         return
     variables, rows = random.permutation(np.argwhere(table)).T
@@ -250,6 +253,7 @@ def _fill_empty_rows(table: FloatArray, random: np.random.Generator) -> None:
 
 
 def _covariation(spectra: FloatArray, variances: FloatArray, unit: float) -> FloatArray:
+    """Compute the sum of the squared covariances, Σ sᵢⱼ² over i ≠ j, as Σ λ² - Σ sⱼⱼ²."""
     spectra, variances = spectra / unit, variances / unit
     return np.asarray(np.vecdot(spectra, spectra) - np.vecdot(variances, variances))
 

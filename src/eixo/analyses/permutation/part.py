@@ -1,4 +1,4 @@
-"""The permutation test."""
+"""The permutation test in the summary, the JSON and the exported tables."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,7 @@
-"""Tables like the user's in every way but one: their variables are unrelated.
+"""Surrogate tables, which resemble the user's except that their variables are unrelated.
 
 Each function takes a table of variables × rows, and returns a `Surrogates` that draws such tables.
-No single way suits every table, so a test uses all that apply and believes the most cautious.
+No single kind suits every table, so a test uses all that apply and reports the largest p-value.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,13 +11,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from eixo.analyses.common.serial import cosine_coefficients, from_cosines, persistence
+from eixo.analyses.common.serial import autocorrelation, cosine_coefficients, from_cosines
 from eixo.arrays import FloatArray
 
-# Shuffling is the slow step. Sliding shuffled columns along one another gives further orders, as
-# good as new while they are few beside the rows.
+# Shuffling is the slow step. Circular shifts of the shuffled columns give more permutations, which
+# are nearly independent as long as there are many more rows than shifts.
 ROWS_FOR_EACH_SLIDE, MOST_SLIDES = 50, 50
-# Samples of like depth are a stratum: at least this many, or all within this ratio.
+# A stratum has at least this many rows, and every row within this ratio of its smallest depth.
 FEWEST_IN_STRATUM, LIKE_DEPTHS = 4, 1.2
 LONGEST_SHORT_SERIES = 300
 
@@ -28,7 +28,7 @@ class Surrogates:
 
     draw: Callable[[int, np.random.Generator], Iterator[FloatArray]]
     weights: FloatArray | None  # of the rows of each table
-    batch: int = 1  # how many tables cost little more than one
+    batch: int = 1  # this many tables cost little more to draw than one
 
 
 def shuffled(table: FloatArray, weights: FloatArray | None) -> Surrogates:
@@ -40,7 +40,7 @@ def shuffled(table: FloatArray, weights: FloatArray | None) -> Surrogates:
         shuffles = -(-count // slides)
         orders = random.permuted(np.broadcast_to(table, (shuffles, *table.shape)), axis=2)
         times = -(-count // shuffles)
-        return iter([orders]) if times == 1 else _slid(orders, times, random)
+        return iter([orders]) if times == 1 else _circular_shifts(orders, times, random)
 
     return Surrogates(draw, None if weights is None else np.sort(weights), slides)
 
@@ -48,7 +48,7 @@ def shuffled(table: FloatArray, weights: FloatArray | None) -> Surrogates:
 def shuffled_within_depths(
     table: FloatArray, weights: FloatArray | None, depths: FloatArray
 ) -> Surrogates:
-    """Shuffle among samples of like depth. A shallow sample is noisier, and lacks rare species."""
+    """Shuffle among rows of similar total (depth), as a shallow sample lacks rare species."""
     order = np.lexsort([depths] if weights is None else [weights, depths])
     table, strata = table[:, order], _strata(depths[order])
     for rows in strata:
@@ -64,7 +64,7 @@ def shuffled_within_depths(
 
 
 def multinomial(counts: FloatArray, weights: FloatArray | None) -> Surrogates:
-    """The square roots of counts drawn from the pooled composition, each at its sample's depth."""
+    """Draw counts from the pooled composition at each row's total, and take their square roots."""
     depths, shares = counts.sum(axis=0).astype(np.int64), counts.sum(axis=1) / counts.sum()
     order = np.lexsort([depths] if weights is None else [weights, depths])
 
@@ -75,16 +75,16 @@ def multinomial(counts: FloatArray, weights: FloatArray | None) -> Surrogates:
 
 
 def in_time(table: FloatArray, weights: FloatArray | None) -> list[Surrogates]:
-    """For rows in order of time: draws that keep each variable's dependence on its own past.
+    """Return surrogates for rows in order of time, which keep each variable's autocorrelation.
 
     A circular shift keeps the distribution and the seasons, but puts a jump into a series that
-    wanders far. Random signs on a series' slow and fast waves make no jump. The waves are cosines
-    for a random walk; a short series that returns to its mean has others.
+    drifts far. Random signs on the coefficients of a series in an orthogonal basis make no jump.
+    The cosine basis suits a random walk. A short series also gets the basis of an AR(1) process.
     """
     mean = table.mean(axis=1, keepdims=True)
 
     def shifted(count: int, random: np.random.Generator) -> Iterator[FloatArray]:
-        return _slid(np.broadcast_to(table, (count, *table.shape)), 1, random)
+        return _circular_shifts(np.broadcast_to(table, (count, *table.shape)), 1, random)
 
     def flipping(waves: FloatArray, restore: Callable[[FloatArray], FloatArray]) -> Surrogates:
         waves = _without_shared_trend(waves)
@@ -98,13 +98,15 @@ def in_time(table: FloatArray, weights: FloatArray | None) -> list[Surrogates]:
     centred = table - mean
     found = [Surrogates(shifted, weights), flipping(cosine_coefficients(centred), from_cosines)]
     if table.shape[1] <= LONGEST_SHORT_SERIES:
-        basis = _autoregressive_waves(table.shape[1], persistence(centred))
+        basis = _autoregressive_basis(table.shape[1], autocorrelation(centred))
         found.append(flipping(centred @ basis, lambda waves: waves @ basis.T))
     return found
 
 
-def _slid(tables: FloatArray, times: int, random: np.random.Generator) -> Iterator[FloatArray]:
-    """Shift each variable of each table circularly by a random step, so many times."""
+def _circular_shifts(
+    tables: FloatArray, times: int, random: np.random.Generator
+) -> Iterator[FloatArray]:
+    """Shift each variable of each table circularly by a random step, and repeat that `times`."""
     count, p, n = tables.shape
     windows = sliding_window_view(np.concatenate([tables, tables], axis=2), n, axis=2)
     for _slide in range(times):
@@ -112,7 +114,7 @@ def _slid(tables: FloatArray, times: int, random: np.random.Generator) -> Iterat
 
 
 def _strata(depths: FloatArray) -> list[slice]:
-    """Cut rising depths into runs. Equal depths stay together."""
+    """Cut sorted depths into strata. Equal depths stay together."""
     starts = [0]
     while True:
         fewest = depths[min(starts[-1] + FEWEST_IN_STRATUM, len(depths)) - 1]
@@ -122,8 +124,8 @@ def _strata(depths: FloatArray) -> list[slice]:
         starts.append(end)
 
 
-def _autoregressive_waves(n: int, rho: float) -> FloatArray:
-    """The principal axes of a centred AR(1) series, whose coefficients on them are independent."""
+def _autoregressive_basis(n: int, rho: float) -> FloatArray:
+    """Find the principal axes of a centred AR(1) series, on which it has independent scores."""
     covariance = np.clip(rho, 0.3, 0.99) ** np.abs(np.subtract.outer(np.arange(n), np.arange(n)))
     covariance -= covariance.mean(axis=0)
     covariance -= covariance.mean(axis=1, keepdims=True)
@@ -132,9 +134,9 @@ def _autoregressive_waves(n: int, rho: float) -> FloatArray:
 
 
 def _without_shared_trend(waves: FloatArray) -> FloatArray:
-    """Cut the slowest wave down to what random walks could drift by. The rest is structure.
+    """Limit the lowest frequency to what random walks would have. Any more is a shared trend.
 
-    In a random walk, the power of wave k falls as 1/k². Noise adds the same power to every wave.
+    In a random walk, the power at frequency k falls as 1/k². Noise adds the same power to all.
     """
     power = np.sum(waves**2 / np.vecdot(waves, waves)[:, None].clip(1e-300), axis=0)
     if len(later := power[1:6]) == 0:

@@ -1,8 +1,8 @@
-"""What each eigenvalue must exceed to be recommended, quickly enough for every summary.
+"""The threshold that each eigenvalue must exceed to be recommended, computed quickly.
 
-Normal variables are the cheapest reference, and serve most tables. Where values are far from
-normal, samples differ in depth or rows follow one another in time, chance gives larger
-eigenvalues, and surrogates of the table itself show how much larger.
+Normal variables are the cheapest null model, and suit most tables. Where values are far from
+normal, row totals differ or rows follow one another in time, chance gives larger eigenvalues, and
+surrogates of the table itself show how much larger.
 """
 
 import numpy as np
@@ -11,16 +11,16 @@ from eixo.analyses.common.noise import Noise, effort_of_draw, rows_have_unit_len
 from eixo.analyses.common.serial import power_spectrum
 from eixo.analyses.permutation import formulas as permutation
 from eixo.analyses.retention.eigenvalue_rules import largest_rank
-from eixo.analyses.retention.verdict import ROUNDING, fitted_to, leading_above
+from eixo.analyses.retention.verdict import ROUNDING, extended_curve, leading_above
 from eixo.arrays import FloatArray, subset
 from eixo.model.fit import Fit
 from eixo.model.settings import SEED
 from eixo.model.time_order import time_order
 
-# Budgets are in nominal microseconds.
+# Budgets are in the microseconds that `effort_of_draw` estimates.
 NORMAL_BUDGET, FEWEST_NORMAL_DRAWS, MOST_NORMAL_DRAWS = 8e3, 30, 400
 SURROGATE_BUDGET, MOST_SURROGATES = 5e4, 200
-# Whether there is any structure is worth more draws, and more time, than where it ends.
+# The test for any structure gets more draws, and more time, than the later thresholds.
 FEWEST_FOR_FIRST, LONGEST_FOR_FIRST = 100, 2e6
 FEWEST_FOR_LATER, LONGEST_FOR_LATER = 20, 1e5
 # In standard deviations of the draws: about 1% for there being any structure, then 5%.
@@ -30,7 +30,7 @@ HEAVY_TAILS = 0.05
 
 
 def chance_curve(fit: Fit) -> FloatArray | None:
-    """A threshold for each eigenvalue, or None if the table shows no structure at all."""
+    """Return a threshold for each eigenvalue, or None if the table shows no structure at all."""
     in_time = time_order(fit) is not None
     is_plain = not in_time and not rows_have_unit_length(fit)
     is_evident = is_plain and _related_whatever_the_values(fit)
@@ -39,38 +39,41 @@ def chance_curve(fit: Fit) -> FloatArray | None:
         draws = 0
 
     noise = Noise.like(fit) if draws else Noise.like(fit).in_time(power_spectrum(fit))
-    curve = fitted_to(fit.spectrum, _normal_curve(noise))
-    if leading_above(fit.spectrum, curve) == 0 and not _covary(fit, noise):
+    curve = extended_curve(fit.spectrum, _normal_curve(noise))
+    if leading_above(fit.spectrum, curve) == 0 and not _covariation_is_significant(fit, noise):
         return None
     if not draws:
         return curve
 
     drawn = permutation.shuffled(fit, draws, SEED)
-    if not is_evident and not _stands_out(drawn):
+    if not is_evident and not _is_significant(drawn):
         return None
-    spectra = drawn.spectra / fit.total_variance  # in shares of it, no square overflows
+    spectra = drawn.spectra / fit.total_variance  # so that no square overflows
     later = np.max(spectra.mean(axis=1) + LATER_MARGIN * spectra.std(axis=1), axis=0)
-    return np.maximum(curve, fitted_to(fit.spectrum, later * fit.total_variance))
+    return np.maximum(curve, extended_curve(fit.spectrum, later * fit.total_variance))
 
 
 def _surrogate_draws(fit: Fit, is_evident: bool, in_time: bool) -> int:
-    """0 where the rows are not at hand, or too many."""
+    """Choose how many surrogates to draw: 0 if the rows are not in memory, or are too many."""
     n_rows = fit.n_rows or 0
     if not fit.rows.are_all_at_hand or n_rows > permutation.MOST_ROWS:
         return 0
-    if permutation.obstacle(fit) is not None:
+    if permutation.why_untestable(fit) is not None:
         return 0
     effort = effort_of_draw(len(fit.variables), n_rows)
     if is_evident:
         return FEWEST_FOR_LATER if FEWEST_FOR_LATER * effort <= LONGEST_FOR_LATER else 0
-    # A large table in time has a good formula, and a skewed one has none.
+    # A formula serves a large table in time, but a skewed table needs surrogates even if slow.
     if FEWEST_FOR_FIRST * effort > (2 * LONGEST_FOR_LATER if in_time else LONGEST_FOR_FIRST):
         return 0
     return int(np.clip(SURROGATE_BUDGET / effort, FEWEST_FOR_FIRST, MOST_SURROGATES))
 
 
 def _has_heavy_tails(fit: Fit) -> bool:
-    """Shuffled variables of excess kurtosis κ have a correlation of excess kurtosis κ²/n."""
+    """Whether the tails are too heavy for normal theory to describe chance correlations.
+
+    Shuffled variables of excess kurtosis κ have a correlation of excess kurtosis κ²/n.
+    """
     assert fit.data is not None
     varies = np.flatnonzero(fit.variances)
     table = subset(fit.data.values(fit.data.fitted), columns=varies).read().astype(np.float64)
@@ -82,7 +85,7 @@ def _has_heavy_tails(fit: Fit) -> bool:
     return bool(typical**2 > HEAVY_TAILS * (fit.effective_rows or 0))
 
 
-def _stands_out(drawn: permutation.Shuffled) -> bool:
+def _is_significant(drawn: permutation.NullDistribution) -> bool:
     """Whether the first eigenvalue, or the covariation, is beyond nearly all the surrogates'."""
 
     def beyond(own: float, others: FloatArray) -> bool:
@@ -94,6 +97,7 @@ def _stands_out(drawn: permutation.Shuffled) -> bool:
 
 
 def _normal_curve(noise: Noise) -> FloatArray:
+    """Compute the thresholds for normal variables, by simulation or by the Tracy-Widom law."""
     if FEWEST_NORMAL_DRAWS * noise.effort > SURROGATE_BUDGET:
         return np.array([noise.ceiling(FIRST_LEVEL), noise.ceiling(0.95)])
     draws = int(np.clip(NORMAL_BUDGET / noise.effort, FEWEST_NORMAL_DRAWS, MOST_NORMAL_DRAWS))
@@ -107,9 +111,12 @@ def _normal_curve(noise: Noise) -> FloatArray:
     return curve * total
 
 
-def _covary(fit: Fit, noise: Noise) -> bool:
-    """Structure spread over several components, or hidden by one large variance, shows in Σλ²."""
-    return noise.spreads is None and _covariation(fit) > noise.most_covariation(FIRST_MARGIN)
+def _covariation_is_significant(fit: Fit, noise: Noise) -> bool:
+    """Test the sum of the squared covariances, which finds structure that λ₁ alone can miss.
+
+    Such structure is spread over several components, or hidden by one large variance.
+    """
+    return noise.spreads is None and _covariation(fit) > noise.critical_covariation(FIRST_MARGIN)
 
 
 def _related_whatever_the_values(fit: Fit) -> bool:
@@ -126,7 +133,7 @@ def _related_whatever_the_values(fit: Fit) -> bool:
 
 
 def _covariation(fit: Fit) -> float:
-    """Σ sᵢⱼ² over i ≠ j, in units of the total variance. Of a partial spectrum, the least it is."""
+    """Compute Σ sᵢⱼ² over i ≠ j, for a total variance of 1. A partial spectrum gives a bound."""
     shares, own = fit.spectrum / fit.total_variance, fit.variances / fit.total_variance
     uncomputed = (1 - shares.sum()) ** 2 / max(largest_rank(fit) - len(shares), 1)
     return float(shares @ shares + uncomputed - own @ own - 1e-13)

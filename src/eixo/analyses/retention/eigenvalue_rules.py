@@ -4,10 +4,10 @@ import numpy as np
 
 from eixo.analyses.retention.verdict import (
     Verdict,
-    against,
-    declined,
+    keep_above,
     leading_above,
     needs_more_eigenvalues,
+    not_applicable,
 )
 from eixo.messages import Note, note
 from eixo.model.fit import Fit
@@ -17,41 +17,41 @@ NEAR_MISS = 0.95
 
 
 def share_of_variance(fit: Fit, share: float) -> Verdict:
-    """The fewest components that hold this share."""
+    """Keep the fewest components that hold this share of the variance."""
     count = count_wanted(share, fit.spectrum, fit.total_variance)
     if count > len(fit.spectrum) and not fit.decomposition.complete:
-        return declined(needs_more_eigenvalues(fit))
+        return not_applicable(needs_more_eigenvalues(fit))
     return Verdict(min(count, len(fit.spectrum)))
 
 
 def kaiser(fit: Fit) -> Verdict:
-    """Those above the mean eigenvalue, which is 1 for correlations."""
+    """Keep the components above the mean eigenvalue, which is 1 for correlations."""
     mean = fit.total_variance / np.count_nonzero(fit.variances)
     count = leading_above(fit.spectrum, mean)
     missed = fit.spectrum[count : count + 1]
     notes = [_near_miss(count + 1, value, mean) for value in missed[missed >= NEAR_MISS * mean]]
-    return against(fit, np.array([mean]), *notes)
+    return keep_above(fit, np.array([mean]), *notes)
 
 
 def elbow(fit: Fit) -> Verdict:
-    """Those before the point of the scree that lies farthest below the chord between its ends."""
+    """Keep the components before the point of the scree that is farthest below its chord."""
     if not fit.decomposition.complete:
-        return declined(needs_more_eigenvalues(fit))
+        return not_applicable(needs_more_eigenvalues(fit))
     if len(fit.spectrum) < 3:
-        return declined(note("A scree of fewer than three eigenvalues has no elbow."))
+        return not_applicable(note("A scree of fewer than three eigenvalues has no elbow."))
     sag = np.linspace(fit.spectrum[0], fit.spectrum[-1], len(fit.spectrum)) - fit.spectrum
     return Verdict(int(sag.argmax()) if sag.max() > 1e-9 * fit.spectrum[0] else 0)
 
 
 def broken_stick(fit: Fit) -> Verdict:
-    """Those longer than the pieces of the total variance broken at random, as in vegan."""
+    """Keep the components above the expected pieces of a randomly broken stick, as vegan does."""
     pieces = len(fit.spectrum) if fit.decomposition.complete else largest_rank(fit)
     shares = np.cumsum(1 / np.arange(pieces, 0, -1))[::-1] / pieces
-    return against(fit, shares * fit.total_variance)
+    return keep_above(fit, shares * fit.total_variance)
 
 
 def largest_rank(fit: Fit) -> int:
-    """How many components a table of this shape can have."""
+    """Return how many components a table of this shape can have."""
     varying = int(np.count_nonzero(fit.variances))
     return max(min(varying, (fit.n_rows or varying + 1) - 1), len(fit.spectrum))
 

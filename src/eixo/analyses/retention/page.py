@@ -1,4 +1,4 @@
-"""What the page says of the number of components."""
+"""What the report says about the number of components."""
 
 from collections.abc import Iterator
 
@@ -98,7 +98,7 @@ def _methods(page: Page) -> Iterator[str]:
 
 
 def _recommended_by(page: Page) -> Iterator[str]:
-    """A rule is named only if the table of rules gives it the same count."""
+    """Say how the count was chosen, naming a rule only if its own count is the same."""
     basis, verdicts = recommend(page.source).basis, _rules(page).verdicts()
     agreeing = [rule for rule, verdict in verdicts.items() if verdict.count == page.count]
     if basis == "kaiser":

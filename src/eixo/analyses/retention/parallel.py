@@ -8,10 +8,10 @@ from eixo.analyses.common.serial import power_spectrum
 from eixo.analyses.permutation import formulas as permutation
 from eixo.analyses.retention.verdict import (
     Verdict,
-    against,
-    declined,
+    keep_above,
     needs_row_count,
     needs_rows,
+    not_applicable,
     too_slow,
 )
 from eixo.messages import Option, note
@@ -23,11 +23,11 @@ BUDGET = 1e6  # nominal microseconds
 
 
 def by_normal_draws(fit: Fit, draws: int | None, seed: int) -> Verdict:
-    """Unless `draws` is given, a large table gets fewer, and a very large one a formula."""
+    """Compare with normal variables. By default a large table gets fewer draws, or a formula."""
     if fit.effective_rows is None:
-        return declined(needs_row_count())
+        return not_applicable(needs_row_count())
     if (reason := lost_gaps(fit)) is not None:
-        return declined(reason)
+        return not_applicable(reason)
     notes, fit = caveats(fit), as_observed(fit)
     noise = Noise.like(fit).in_time(power_spectrum(fit))
     affordable = min(int(BUDGET / noise.effort), NORMAL_DRAWS)
@@ -37,22 +37,23 @@ def by_normal_draws(fit: Fit, draws: int | None, seed: int) -> Verdict:
             "them all the same.",
             option=Option("draws"),
         )
-        return against(fit, np.array([noise.ceiling(LEVEL)]), formula, *notes)
+        return keep_above(fit, np.array([noise.ceiling(LEVEL)]), formula, *notes)
     spectra = noise.spectra(draws or affordable, seed)
-    return against(fit, np.quantile(spectra, LEVEL, axis=0), *notes)
+    return keep_above(fit, np.quantile(spectra, LEVEL, axis=0), *notes)
 
 
 def by_permutation(fit: Fit, draws: int | None, seed: int, at_any_cost: bool) -> Verdict:
+    """Compare with surrogates of the table itself. `at_any_cost` does so even if it is slow."""
     if fit.data is None or fit.n_rows is None:
-        return declined(needs_rows())
-    if (reason := permutation.obstacle(fit)) is not None:
-        return declined(reason)
+        return not_applicable(needs_rows())
+    if (reason := permutation.why_untestable(fit)) is not None:
+        return not_applicable(reason)
     if draws is None:
         effort = effort_of_draw(len(fit.variables), min(fit.n_rows, permutation.MOST_ROWS))
         if BUDGET / effort < FEWEST_USEFUL and not at_any_cost:
-            return declined(too_slow("permutation"))
+            return not_applicable(too_slow("permutation"))
         draws = min(max(int(BUDGET / effort), FEWEST_USEFUL), PERMUTATIONS)
     drawn = permutation.shuffled(fit, draws, seed)
-    return against(
+    return keep_above(
         fit.with_decomposition(spectrum=drawn.eigenvalues), drawn.quantile(LEVEL), *drawn.notes
     )

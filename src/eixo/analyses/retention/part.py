@@ -1,4 +1,4 @@
-"""How many components to keep, and what those say."""
+"""The number of components, in the summary, the JSON and the exported tables."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from eixo.analyses.description.sentences import readings
 from eixo.analyses.permutation.formulas import MOST_ROWS
 from eixo.analyses.retention.recommendation import advice
 from eixo.analyses.retention.rules import Retention, share_of
-from eixo.analyses.retention.verdict import Verdict, declined, too_slow
+from eixo.analyses.retention.verdict import Verdict, not_applicable, too_slow
 from eixo.document.part import Part
 from eixo.document.sections import Bullets, Grid, Section
 from eixo.document.sheet import Sheet
@@ -27,9 +27,8 @@ class Recommended(Part):
     def sections(self) -> Iterator[Section]:
         fit, recommendation = self.retention.fit, self.retention.recommendation
         body: list[str | Bullets] = [str(advice(fit))]
-        if count := min(
-            fit.decomposition.chosen_count or recommendation.count, fit.n_components, MOST_READINGS
-        ):
+        used = fit.decomposition.chosen_count or recommendation.count
+        if count := min(used, fit.n_components, MOST_READINGS):
             body.append(Bullets([str(reading) for reading in readings(fit, count)]))
             body.append(_("In brackets are the variables' correlations with the component."))
         yield Section(_("How many components"), body)
@@ -48,16 +47,16 @@ class Recommended(Part):
         yield Sheet.of("retention", columns)
 
     def verdicts(self) -> dict[str, Verdict]:
-        """Unasked, the two rules that go over the cells many times spare a large table."""
+        """Apply the rules, but skip the two slowest on a large or a streamed table."""
         retention, fit = self.retention, self.retention.fit
         effort = effort_of_draw(len(fit.variables), min(fit.n_rows or 0, MOST_ROWS))
-        spared = {}
+        skipped = {}
         if fit.rows.exist and not fit.rows.are_all_at_hand:
             reason = note("It needs all the rows at once, and they were read a part at a time.")
-            spared = dict.fromkeys(COSTLY_RULES, declined(reason))
+            skipped = dict.fromkeys(COSTLY_RULES, not_applicable(reason))
         elif fit.data is not None and effort > MOST_UNASKED_EFFORT:
-            spared = {rule: declined(too_slow(rule)) for rule in COSTLY_RULES}
-        return {rule: spared.get(rule) or retention.verdict(rule) for rule in retention.rules}
+            skipped = {rule: not_applicable(too_slow(rule)) for rule in COSTLY_RULES}
+        return {rule: skipped.get(rule) or retention.verdict(rule) for rule in retention.rules}
 
     def rules_section(self) -> Section:
         rows = [
@@ -80,6 +79,8 @@ class Recommended(Part):
 
 @dataclass(frozen=True)
 class AllRules(Recommended):
+    """The recommendation together with the table of every rule, which is given on request."""
+
     def sections(self) -> Iterator[Section]:
         yield from super().sections()
         yield self.rules_section()

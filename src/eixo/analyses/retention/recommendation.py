@@ -1,8 +1,8 @@
-"""One count, cheap enough for every summary.
+"""The recommended number of components, which is quick enough for every summary.
 
-Parallel analysis errs one way: a strong first component leaves so little variance that true later
-ones fall below the noise of the whole table. With many rows, those still show as a cliff in the
-scree. With few, cross-validation finds them, and costs little.
+Parallel analysis tends to keep too few: a strong first component leaves so little variance that
+true later ones fall below the noise of the whole table. With many rows, those still show as a sharp
+drop (a cliff) in the scree. With few, cross-validation finds them, and costs little.
 
 benchmarks/retention_rates.py is the simulation behind the constants.
 """
@@ -24,8 +24,8 @@ from eixo.model.fit import Fit
 from eixo.model.settings import SEED
 from eixo.model.time_order import time_order
 
-# A cliff is a fall, in logarithms, beyond the sum of a multiple of the mean of the next steps,
-# a multiple of the Tracy-Widom spread of the noise that is left, and a least height.
+# A cliff is a drop in log λ that exceeds the sum of three terms: a multiple of the mean of the next
+# drops, a multiple of the Tracy-Widom spread of the remaining noise, and a constant.
 STEEPNESS, STEPS_COMPARED, CHANCE_MARGIN, LEAST_FALL = 4.0, 8, 2.0, 0.1
 MOST_VALIDATED_CELLS, LONGEST_VALIDATED_SIDE = 10_000, 60
 
@@ -38,7 +38,7 @@ class Recommendation:
 
     @property
     def method(self) -> str:
-        """How it was reached, in a phrase."""
+        """A phrase that says how the count was reached."""
         return {
             "parallel": _("A cautious parallel analysis, suited to this table."),
             "cliff": _("The last clear drop of the scree."),
@@ -49,7 +49,7 @@ class Recommendation:
 
 
 def recommend(fit: Fit) -> Recommendation:
-    """It depends on the rows and the spectrum, so fits that keep other counts share it."""
+    """Recommend a count. It is cached with the rows, so fits that keep other counts share it."""
     key = "recommendation", len(fit.spectrum)
     if key not in fit.rows.remembered:
         fit.rows.remembered[key] = _recommend(fit, fit.rows.remembered.get("recommended"))
@@ -93,7 +93,7 @@ def _from_eigenvalues(fit: Fit) -> Recommendation:
 
 
 def advice(fit: Fit) -> Note:
-    """The recommendation or, where another count is in use, what it was, without giving orders."""
+    """Give the recommendation or, if another count is in use, just mention both counts."""
     found = recommend(fit)
     if fit.decomposition.chosen_count in (None, found.count) or found.count == 0:
         return found.reason
@@ -106,7 +106,7 @@ def advice(fit: Fit) -> Note:
 
 
 def last_cliff(fit: Fit) -> int:
-    """The last component in the first half of the scree that stands clear of all the later ones."""
+    """Find the last component in the first half of the scree that a sharp drop follows."""
     rows = Noise.like(fit).in_time(power_spectrum(fit)).rows
     rank, heights = largest_rank(fit), np.log(fit.spectrum)
     if fit.decomposition.complete:
@@ -123,7 +123,7 @@ def last_cliff(fit: Fit) -> int:
 
 
 def _validated_count(fit: Fit) -> int:
-    """0 where it would not be quick."""
+    """Return the count that cross-validation of the cells chooses, or 0 if that would be slow."""
     cells, rank = (fit.n_rows or 0) * len(fit.variables), largest_rank(fit)
     if (
         cells > MOST_VALIDATED_CELLS
@@ -134,7 +134,7 @@ def _validated_count(fit: Fit) -> int:
     if not fit.rows.are_all_at_hand:
         return 0
     count = by_reconstruction(fit, SEED, at_any_cost=True).count or 0
-    # Nearly all the components predict best where a total is among its parts, which is no summary.
+    # If one variable is the sum of others, nearly all components predict best. That is ignored.
     return count if count <= min(rank // 2, len(fit.spectrum)) else 0
 
 

@@ -1,7 +1,7 @@
 """Cross-validated reconstruction: predict each cell of a held-out row from the row's other cells.
 
-A whole row projected on more axes always comes nearer to itself. A cell that takes no part in its
-own prediction does not (Bro, Kjeldahl, Smilde and Kiers, 2008).
+The error of projecting a whole row always falls as axes are added. The error of a cell that takes
+no part in its own prediction does not (Bro, Kjeldahl, Smilde and Kiers, 2008).
 """
 
 from dataclasses import replace
@@ -11,9 +11,9 @@ import numpy as np
 from eixo.analyses.common.folds import Fold, deal, train
 from eixo.analyses.common.noise import effort_of_draw
 from eixo.analyses.common.observed import as_observed, caveats
-from eixo.analyses.permutation.formulas import obstacle
+from eixo.analyses.permutation.formulas import why_untestable
 from eixo.analyses.retention.eigenvalue_rules import largest_rank
-from eixo.analyses.retention.verdict import Verdict, declined, needs_rows, too_slow
+from eixo.analyses.retention.verdict import Verdict, needs_rows, not_applicable, too_slow
 from eixo.arrays import Dense, FloatArray, IndexArray, positions
 from eixo.messages import _, note
 from eixo.model.components import problem_of
@@ -27,13 +27,13 @@ BUDGET = 4e6  # nominal microseconds
 
 def by_reconstruction(fit: Fit, seed: int, at_any_cost: bool) -> Verdict:
     if fit.data is None or fit.n_rows is None:
-        return declined(needs_rows())
-    if (reason := obstacle(fit)) is not None:
-        return declined(reason)
+        return not_applicable(needs_rows())
+    if (reason := why_untestable(fit)) is not None:
+        return not_applicable(reason)
     if fit.n_rows < FEWEST_ROWS:
-        return declined(note("It needs at least {n} rows.", n=FEWEST_ROWS))
+        return not_applicable(note("It needs at least {n} rows.", n=FEWEST_ROWS))
     if FOLDS * effort_of_draw(len(fit.variables), fit.n_rows) > BUDGET and not at_any_cost:
-        return declined(too_slow("reconstruction"))
+        return not_applicable(too_slow("reconstruction"))
     folds = _folds(fit, min(FOLDS, fit.n_rows), seed)
     most = min(largest_rank(fit) - 1, fit.n_rows - len(folds[0]) - 1, MOST_COMPONENTS)
     problem = replace(problem_of(as_observed(fit), _("cross-validation")), wanted=most)
@@ -48,7 +48,7 @@ def by_reconstruction(fit: Fit, seed: int, at_any_cost: bool) -> Verdict:
 
 
 def _folds(fit: Fit, count: int, seed: int) -> list[IndexArray]:
-    """Stretches of time, since neighbours would give one another away, or else random rows."""
+    """Make random folds or, for rows in time, stretches, since neighbours predict each other."""
     data, n_rows = fit.require_data(_("cross-validation")), fit.n_rows or 0
     if (order := time_order(fit)) is not None:
         return [np.sort(rows) for rows in np.array_split(positions(order, n_rows), count)]
@@ -58,7 +58,10 @@ def _folds(fit: Fit, count: int, seed: int) -> list[IndexArray]:
 
 
 def _squared_errors(fold: Fold, weights: FloatArray | None, most: int) -> FloatArray:
-    """For 0 to `most` components. As in regression, leaving a cell out turns r into r / (1 - h)."""
+    """Sum a fold's squared prediction errors, for 0 to `most` components.
+
+    As in regression, leaving a cell out turns its residual r into r / (1 - h), for a leverage h.
+    """
     axes = fold.loadings
     squares, cross = np.zeros(len(axes)), np.zeros_like(axes)
     for rows, block in fold.blocks():

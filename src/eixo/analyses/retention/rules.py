@@ -1,4 +1,4 @@
-"""The rules by name, side by side or one at a time."""
+"""The retention rules by name, to compare them or to apply one."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _SHARE_RULE = re.compile(r"variance_(100|[1-9]\d?(?:\.\d+)?)")
 
 @dataclass(frozen=True, eq=False)
 class Retention:
-    """Each rule runs when it is first asked for, as some cost far more than others."""
+    """The rules for one fit. Each runs when it is first asked for, as some are slow."""
 
     fit: Fit
     shares: Sequence[float] = SHARES
@@ -49,11 +49,11 @@ class Retention:
     def curves(
         self, rules: Sequence[str] = ("kaiser", "broken_stick", "parallel")
     ) -> dict[str, FloatArray]:
-        """What each eigenvalue must exceed under those of the rules that apply."""
+        """Return the eigenvalues' thresholds under each of these rules that applies."""
         return {rule: curve for rule in rules if (curve := self.verdict(rule).curve) is not None}
 
     def verdict(self, rule: str) -> Verdict:
-        """Remembered on the fit, as its scree plot and its table both ask."""
+        """Apply a rule. The answer is cached on the fit, as the plot and the table both ask."""
         key = f"retention {rule} {self.draws} {self.seed} {self.at_any_cost}"
         if key not in self.fit.remembered:
             self.fit.remembered[key] = self._apply(rule)
@@ -95,7 +95,7 @@ def retention(
 
 
 def share_of(rule: str) -> float:
-    """0.9 for "variance_90"."""
+    """Return the share in a rule's name, such as 0.9 for "variance_90"."""
     return float(rule.removeprefix("variance_")) / 100
 
 
@@ -113,7 +113,7 @@ def require_rule(name: str) -> None:
 
 
 def keep_by_rule(fit: Fit, rule: str, seed: int = SEED) -> Fit:
-    """The fit with the components that a rule keeps; with one, if it keeps none."""
+    """Return the fit with the components that a rule keeps, or with one if it keeps none."""
     option = Option("n_components", rule)
     verdict = Retention(fit, seed=seed, at_any_cost=True).verdict(rule)
     if verdict.count is None:

@@ -1,4 +1,4 @@
-"""What a retention rule answers."""
+"""The answer of a retention rule, and the reasons why a rule may not apply."""
 
 from dataclasses import dataclass
 
@@ -20,25 +20,26 @@ class Verdict:
     criterion: FloatArray | None = None  # for 0, 1, 2, ... components; the least wins
 
 
-def declined(reason: Note) -> Verdict:
+def not_applicable(reason: Note) -> Verdict:
     return Verdict(None, (reason,))
 
 
 def leading_above(eigenvalues: FloatArray, curve: FloatArray | float) -> int:
-    """How many eigenvalues exceed the curve, up to the first that does not."""
+    """Count the eigenvalues that exceed the curve, up to the first that does not."""
     return int(np.logical_and.accumulate(eigenvalues > curve * ROUNDING).sum())
 
 
-def against(fit: Fit, curve: FloatArray, *notes: Note) -> Verdict:
-    curve = fitted_to(fit.spectrum, curve)
+def keep_above(fit: Fit, curve: FloatArray, *notes: Note) -> Verdict:
+    """Keep the leading components whose eigenvalues exceed the curve."""
+    curve = extended_curve(fit.spectrum, curve)
     count = leading_above(fit.spectrum, curve)
     if count == len(fit.spectrum) and not fit.decomposition.complete:
         return Verdict(None, (needs_more_eigenvalues(fit),), curve)
     return Verdict(count, notes, curve)
 
 
-def fitted_to(spectrum: FloatArray, curve: FloatArray) -> FloatArray:
-    """The curve with a point for each eigenvalue; a short one goes on at its last height."""
+def extended_curve(spectrum: FloatArray, curve: FloatArray) -> FloatArray:
+    """Give the curve one point for each eigenvalue, repeating its last value if it is short."""
     return curve[np.minimum(np.arange(len(spectrum)), len(curve) - 1)]
 
 

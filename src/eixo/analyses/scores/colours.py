@@ -18,13 +18,13 @@ MOST_CATEGORY_COLUMNS = 8
 
 @remember
 def plane(page: Page) -> Components:
-    """The first two components, or the only one."""
+    """Return the first two components, or the only one."""
     return principal(page.leading, None, 2, (1, 2))
 
 
 @remember
 def colours(page: Page) -> list[Any]:
-    """What rows can be coloured by: the colour asked for, the supplements, any categories."""
+    """List what rows can be coloured by: the colour asked for, supplements and any categories."""
     if (data := page.fit.data) is None:
         return []
     table, names = data.table, [column.name for column in data.supplements]
@@ -40,7 +40,7 @@ def colours(page: Page) -> list[Any]:
 
 @remember
 def groups(page: Page) -> tuple[Any, Grouping] | None:
-    """The first of `colours` that has categories and was not analysed, and those."""
+    """Return the first of `colours` that is categorical and not analysed, with its grouping."""
     for color in colours(page):
         assert page.fit.data is not None
         column = colouring.read(page.fit.data, color)
@@ -51,7 +51,7 @@ def groups(page: Page) -> tuple[Any, Grouping] | None:
 
 @remember
 def with_groups(page: Page) -> Fit:
-    """`leading`, with the groups as the first of its supplementary columns."""
+    """Return `page.leading`, with the groups as the first of its supplementary columns."""
     fit, data = page.leading, page.leading.data
     if data is None or (found := groups(page)) is None:
         return fit

@@ -1,4 +1,4 @@
-"""The explorer's data. Every biplot it can show is laid out here, and its script only draws."""
+"""The data of the interactive biplot. Each view is laid out here, and the script only draws it."""
 
 from base64 import b64encode
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ def explorer(page: Page) -> Explorer:
     caption = [*describe_marks(cloud), *describe_blank(len(rows) - len(cloud.rows))]
     rows, (area, opacity) = rows[cloud.rows], dot_style(len(cloud.rows))
     colourings = list(_colourings(page, data, rows))
-    # Unasked, the flagged rows of a sample would pass for a ring in the data.
+    # The outliers added to a sample would look like a ring in the data, unless they are coloured.
     coloured = len(colourings) - 1 if sampled and len(page.flagged) else 0
     if colouring(data, page.options(ScoresAnalysis).color, rows[:1]) is not None:
         coloured = 1
@@ -120,7 +120,7 @@ def _paint(name: str, found: Colouring, count: int) -> dict[str, object]:
 
 
 def _values(fit: Fit, data: Data, rows: IndexArray) -> dict[str, object]:
-    """As the table has them; of many variables, the best represented."""
+    """Pack the rows' original values. Of many variables, only the best represented are kept."""
     count = len(fit.variables) if len(fit.variables) <= MOST_VALUES else VALUES_OF_MORE
     count = min(count, max(MOST_CELLS // len(rows) - fit.n_components, 3))
     names = [fit.variables[place] for place in np.sort(largest(communalities(fit), count)).tolist()]
@@ -163,7 +163,7 @@ def _sample(page: Page) -> str:
 
 
 def _words() -> dict[str, str]:
-    """The script fills in the fields that are handed back as they are."""
+    """Translate the texts of the controls. The script fills in each `{count}` later."""
     return {
         "across": _("Across"),
         "up": _("Up"),

@@ -26,7 +26,7 @@ def contributions(fit: Fit) -> FloatArray:
 
 @remember
 def distances(fit: Fit) -> FloatArray:
-    """From the centre, over all the variables and not just the kept components."""
+    """Each row's distance from the centre, over all variables and not just the kept components."""
     return np.sqrt(squared_distances(fit, fit.require_data(_("the rows' distances")).values()))
 
 

@@ -10,12 +10,7 @@ from eixo.analyses.scores.explorer import explorer
 from eixo.analyses.scores.figures import biplot
 from eixo.analyses.scores.figures.cloud import RowOptions
 from eixo.analyses.scores.figures.scores import scores
-from eixo.document.blocks import (
-    Chapter,
-    Figure,
-    PageItem,
-    SideBySide,
-)
+from eixo.document.blocks import Chapter, Figure, PageItem, SideBySide
 from eixo.messages import _
 from eixo.plots.chart import at_one_height
 
@@ -27,11 +22,8 @@ def items(page: Page) -> Iterator[PageItem]:
 
 
 def _biplots(page: Page) -> Chapter | None:
-    components, has_rows, rows = (
-        plane(page),
-        page.fit.data is not None,
-        RowOptions(page.options(ScoresAnalysis).color),
-    )
+    components, has_rows = plane(page), page.fit.data is not None
+    rows = RowOptions(page.options(ScoresAnalysis).color)
     if len(components.names) == 1:
         if not has_rows:
             return None

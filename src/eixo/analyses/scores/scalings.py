@@ -25,28 +25,28 @@ def as_scaling(scaling: int | str) -> Scaling:
 
 
 def row_coordinates(fit: Fit, scores: FloatArray, scaling: Scaling) -> FloatArray:
-    """F, or F Λ^-½."""
-    return scores / _carried_by_variables(fit, scaling)
+    """Return the scores F in scaling 1, and F Λ^-½ in scaling 2."""
+    return scores / _variable_scale(fit, scaling)
 
 
 def variable_coordinates(fit: Fit, scaling: Scaling) -> FloatArray:
-    """U, or U Λ^½."""
-    return fit.loadings * _carried_by_variables(fit, scaling)
+    """Return the loadings U in scaling 1, and U Λ^½ in scaling 2."""
+    return fit.loadings * _variable_scale(fit, scaling)
 
 
 def arrow_angles(fit: Fit, scaling: Scaling) -> FloatArray:
-    """Between the variables' arrows in the space of the kept components."""
+    """Compute the angles between the variables' arrows, in the space of the kept components."""
     require_square(len(fit.variables))
     arrows = variable_coordinates(fit, scaling)
     return angles(arrows @ arrows.T)
 
 
 def angles(inner_products: FloatArray) -> FloatArray:
-    """In degrees. A vector of no length is at 90° to the others."""
+    """Turn inner products into angles in degrees. A zero vector is at 90° to the others."""
     cosines = correlation_of(inner_products).clip(-1, 1)
     np.fill_diagonal(cosines, 1)
     return np.asarray(np.degrees(np.arccos(cosines)))
 
 
-def _carried_by_variables(fit: Fit, scaling: Scaling) -> FloatArray:
+def _variable_scale(fit: Fit, scaling: Scaling) -> FloatArray:
     return np.ones(fit.n_components) if scaling is Scaling.DISTANCE else np.sqrt(fit.eigenvalues)

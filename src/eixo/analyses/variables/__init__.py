@@ -9,7 +9,7 @@ from eixo.model.fit import Fit
 
 @dataclass(frozen=True)
 class VariablesAnalysis(Analysis):
-    """It is always given."""
+    """The loadings and the other tables of the variables, which every fit gets."""
 
     def part(self, fit: Fit, seed: int) -> Part | None:
         from eixo.analyses.variables.part import VariablesPart

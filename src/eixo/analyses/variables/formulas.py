@@ -26,7 +26,7 @@ def variance_table(fit: Fit) -> dict[str, FloatArray]:
 
 
 def correlations(fit: Fit) -> FloatArray:
-    """Correlation of each variable (row) with each component (column); 0 for a constant."""
+    """The correlation of each variable (row) with each component (column); 0 for a constant."""
     std = np.sqrt(np.where(fit.variances > 0, fit.variances, np.inf))
     correlation: FloatArray = fit.loadings * np.sqrt(fit.eigenvalues) / std[:, None]
     return correlation.clip(-1, 1, out=correlation)
@@ -50,7 +50,7 @@ def communalities(fit: Fit) -> FloatArray:
 
 @remember
 def dispersion(fit: Fit) -> FloatArray:
-    """S or R. The route for wide tables has no need of it, so there it is formed on request."""
+    """The covariance or correlation matrix. For a wide table it is formed only on request."""
     if fit.decomposition.dispersion is not None:
         return fit.decomposition.dispersion
     require_square(len(fit.variables))
@@ -61,6 +61,6 @@ def dispersion(fit: Fit) -> FloatArray:
 
 
 def require_square(n_variables: int) -> None:
-    """Room for a table of every variable against every other."""
+    """Refuse to make a table of variables × variables that would not fit in memory."""
     way_on = _("Analyse fewer variables, with {option}.", option=Option("columns"))
     require_memory(4 * n_variables**2, way_on)

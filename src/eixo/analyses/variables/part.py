@@ -60,7 +60,6 @@ class VariablesPart(Part):
             "center": fit.standardisation.center,
             "scale": fit.standardisation.std,
             **self._by_component(),
-        } | {
             "communalities": variables.communalities(working_fit(fit, None)),
             "n_components_used": working_count(fit),
         }
@@ -72,13 +71,10 @@ class VariablesPart(Part):
         yield by_variable(
             "variable_coordinates", fit, variable_coordinates(fit, Scaling.CORRELATION)
         )
-        center = (
-            np.full_like(fit.standardisation.std, np.nan)
-            if fit.standardisation.center is None
-            else fit.standardisation.center
-        )
+        center, std = fit.standardisation.center, fit.standardisation.std
+        center = np.full_like(std, np.nan) if center is None else center
         communalities = variables.communalities(working_fit(fit, None))
-        columns = {"center": center, "scale": fit.standardisation.std, "communality": communalities}
+        columns = {"center": center, "scale": std, "communality": communalities}
         if imputed_with(fit) is not None:
             columns |= {"measured_mean": measured(fit).mean, "measured_std": measured(fit).std}
         yield by_variable("variables", fit, np.column_stack([*columns.values()]), list(columns))
@@ -104,7 +100,7 @@ class VariablesPart(Part):
 
 
 def strongest(loadings: FloatArray) -> IndexArray:
-    """The variables to print: all, or those that weigh most on each component in turn."""
+    """Choose the variables to print: all, or those with each component's largest loadings."""
     if len(loadings) <= LONGEST_WHOLE_TABLE:
         return np.arange(len(loadings))
     ranked = np.argsort(-np.abs(loadings).round(12), axis=0, kind="stable")[:STRONGEST_OF_EACH]

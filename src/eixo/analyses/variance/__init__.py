@@ -9,7 +9,7 @@ from eixo.model.fit import Fit
 
 @dataclass(frozen=True)
 class VarianceAnalysis(Analysis):
-    """It is always given."""
+    """The table of eigenvalues and the scree plot, which every fit gets."""
 
     def part(self, fit: Fit, seed: int) -> Part | None:
         from eixo.analyses.variance.part import VariancePart

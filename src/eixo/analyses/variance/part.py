@@ -1,4 +1,4 @@
-"""The eigenvalues, and the variance that they explain."""
+"""The table of eigenvalues in the summary, the JSON and the exports."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -39,7 +39,7 @@ _FLAG = rf"(?<=[ (])--[a-z][a-z-]*(?: (?:{_VALUE})(?![\w/]))?"
 
 
 def write_page(outcome: Outcome, source_code: str, path: Path) -> None:
-    """`source_code` is what a user runs to get this page again."""
+    """Write the report. `source_code` is what a user runs to get the same report again."""
     with SINGLE_THREADED_BLAS.held():  # many small products, on which threads only wait
         items = list(outcome.page_items())
     source = outcome.fit.provenance.source
@@ -56,7 +56,7 @@ def write_page(outcome: Outcome, source_code: str, path: Path) -> None:
 
 
 def _chapters(items: Sequence[PageItem]) -> Iterator[Chapter]:
-    """Each chapter, with what later analyses add to it."""
+    """Yield each chapter, with what later analyses add to it."""
     additions = [item for item in items if isinstance(item, Addition)]
     if cautions := [item.text for item in items if isinstance(item, Caution)]:
         heading = Heading(_("What to be careful about"))
@@ -106,7 +106,7 @@ def _templates() -> Environment:
 
 
 def _flags(text: str) -> Markup:
-    """With options such as --no-scale set as code, so that no line breaks within one."""
+    """Escape a text, and set options such as --no-scale as code so that no line breaks in one."""
     return Markup(re.sub(_FLAG, r"<code>\g<0></code>", str(escape(text))))
 
 
