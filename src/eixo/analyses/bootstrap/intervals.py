@@ -92,6 +92,8 @@ def bootstrap(
     ends = ends_of(drawn.eigenvalues).clip(0)
     factors = bias_factors(given, drawn.eigenvalues, ends, spectrum)
     cumulative = np.cumsum(ends * factors, axis=1) / np.cumsum(ends, axis=1).clip(1e-300)
+    # As many components as variables hold all the variance, so that sum has no bias.
+    cumulative[:, np.count_nonzero(fit.variances) - 1 :] = 1
     shares = variables.proportions(fit)[: fit.n_components]
     most = fit.total_variance if fit.standardisation.scaled else np.inf
     cosines = np.quantile(drawn.cosines, 1 - level, axis=0)
