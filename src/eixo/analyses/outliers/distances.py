@@ -20,6 +20,9 @@ from eixo.options import require_level
 LEVEL = 0.99
 COUNTS_SAVED = 10
 SMALLEST_POWER = 0.05
+# If the fitted rows obey an exact relation, such as a total of its parts, they have no residual.
+# A new row is then flagged when its Q passes this share of the total variance, far above rounding.
+EXACT_RELATION_TOLERANCE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -232,6 +235,8 @@ def _limits(fit: Fit, k: int, level: float) -> Limits:
     divisor = n - fit.decomposition.ddof
     q = _q_limit(fit, k, level)
     q_new = q and q * _q_growth(fit, k, n)
+    if q == 0 and k < len(fit.variables):
+        q_new = EXACT_RELATION_TOLERANCE * fit.total_variance
     return Limits(k, level, float(divisor * fitted), float(divisor * new), q, q_new)
 
 
