@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import eixo
-from tests.inference.tables import factors
+from tests.inference.tables import factors, with_gaps
 
 pytestmark = pytest.mark.filterwarnings("ignore::eixo.EixoWarning")
 
@@ -33,3 +33,11 @@ def test_a_new_row_that_breaks_an_exact_relation_is_flagged(scale, dtype):
     assert found.rows["flagged"].tolist() == [True] + 9 * [False]
     assert found.contributions.sum(axis=1).tolist() == pytest.approx([100])
     assert not result.outliers(level=0.9999).rows["flagged"].any()
+
+
+def test_the_curves_of_an_imputed_table_have_only_its_own_components():
+    table = with_gaps(factors(40, 1, 1).assign(twice=lambda t: 2 * t.x0, less=lambda t: -t.x0), 0.1)
+    result = eixo.pca(table, missing="impute")
+    curves = result.retention(draws=20).curves
+    assert curves.index.equals(result.variance.index)
+    assert curves.notna().all(axis=None)

@@ -111,7 +111,9 @@ class Retention(SummaryMixin):
             `broken_stick`, `parallel` and `permutation`. A rule that does not apply has no column.
         """
         curves = self._found.curves(("kaiser", "broken_stick", "parallel", "permutation"))
-        table = ragged_frame({"eigenvalue": self._fit.spectrum, **curves})
+        # With its imputed cells at the means, a table can have more components than the fit has.
+        spectrum = self._fit.spectrum
+        table = ragged_frame({"eigenvalue": spectrum, **curves}).head(len(spectrum))
         return table.set_axis(component_index(len(table)))
 
     @property
