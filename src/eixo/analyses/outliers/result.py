@@ -131,7 +131,8 @@ class Outliers(SummaryMixin):
         -------
         float
             The limit for fitted rows, multiplied by the expected ratio of a new row's Q to a fitted
-            row's.
+            row's. If the fitted rows obey an exact relation and so have no residual, it is a
+            ten-thousandth of the total variance.
 
         References
         ----------

@@ -46,9 +46,7 @@ class Retention:
     def verdicts(self) -> dict[str, Verdict]:
         return {rule: self.verdict(rule) for rule in self.rules}
 
-    def curves(
-        self, rules: Sequence[str] = ("kaiser", "broken_stick", "parallel")
-    ) -> dict[str, FloatArray]:
+    def curves(self, rules: Sequence[str]) -> dict[str, FloatArray]:
         """Return the eigenvalues' thresholds under each of these rules that applies."""
         return {rule: curve for rule in rules if (curve := self.verdict(rule).curve) is not None}
 
