@@ -66,6 +66,9 @@ DATES = {
     "years": range(1900, 2020),
     "years beside months": MONTHS.year,
     "newest first": DAYS[::-1],
+    "old years": range(1700, 1820),
+    "projected years": range(2015, 2135),
+    "first dates missing": DAYS.where(np.arange(120) > 3),
 }
 SERIES = pd.DataFrame(autoregressive(np.random.default_rng(0), 120, 10, 0.85)).add_prefix("x")
 
@@ -89,6 +92,16 @@ def test_a_shuffled_series_is_put_back_in_order(spelling):
     table = SERIES.set_axis(pd.Index(DATES[spelling]))
     tests = [eixo.pca(one).permutation_test(39) for one in (table, table.sample(frac=1))]
     pd.testing.assert_frame_equal(tests[0].axes, tests[1].axes)
+
+
+@pytest.mark.parametrize("start", [pd.Timestamp("2020-01-01"), pd.Timedelta(0)])
+def test_times_and_durations_of_any_unit_do_too(start):
+    assert is_in_time(eixo.pca(SERIES.set_axis(start + pd.to_timedelta(range(120), "ms"))))
+
+
+def test_a_shuffled_series_can_lack_a_date():
+    table = SERIES.set_axis(MONTHS.where(np.arange(120) != 7)).sample(frac=1, random_state=0)
+    assert is_in_time(eixo.pca(table))
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 """Whether the rows follow one another in time, as in a yearly or a monthly table."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
+from operator import mul
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from eixo.arrays import ALL, FloatArray, Selection
 from eixo.messages import Note, Option, note
 from eixo.model.data import Data
 from eixo.model.fit import Fit, remember
-from eixo.model.row_labels import RowLabels
+from eixo.model.row_labels import RowLabels, as_text
 from eixo.tables.table import Kind
 
 ROWS_READ, MOST_SORTED_ROWS, COLUMNS_TRIED = 1000, 20_000, 16
@@ -20,7 +21,7 @@ MOST_WORDS = 14  # the months, and a word or two that every date has
 # number is the month can be wrong, so not all of them need go one way.
 ONE_WAY = 0.75
 
-_YEAR = "(18[0-9]{2}|19[0-9]{2}|20[0-9]{2})"
+_YEAR = "(1[5-9][0-9]{2}|2[01][0-9]{2})"
 _COMPACT = re.compile(rf"{_YEAR}(0[1-9]|1[0-2])([0-3][0-9])?")
 _SHORT_YEAR = re.compile(r"(?:\d\d?[/.-](?:\d\d?|[^\W\d]{3})|[^\W\d]{3}\.?)[/.-]\d\d(?: .*:.*)?")
 _DAYS_IN = (372, 31, 1, 1 / 24, 1 / 1440, 1 / 86_400)  # a year, a month, a day, an hour, ...
@@ -66,18 +67,15 @@ def _candidates(fit: Fit, data: Data) -> Iterator[RowLabels]:
 
 
 def _order_of(labels: RowLabels, fitted: Selection, may_sort: bool) -> Selection | None:
-    if not any(map(_fields, labels.texts(slice(3)))):
+    days = _days(labels, slice(ROWS_READ), day_first=True)
+    if days is None:
         return None
-    texts = [text for text in labels.texts(slice(ROWS_READ)) if text]
-    words = {word for text in texts for word in re.findall(r"[^\W\d_]+", text.lower())}
-    if len(words) > MOST_WORDS or (days := _days(texts, day_first=True)) is None:
-        return None
-    steps = np.sign(np.diff(days))
+    steps = np.sign(np.diff(days[~np.isnan(days)]))
     if (changes := np.count_nonzero(steps)) < 2:
         return None
     one_way = max(np.sum(steps > 0), np.sum(steps < 0)) / changes
     if one_way < 1 and may_sort and labels.table.n_rows <= MOST_SORTED_ROWS:
-        reading = partial(_days, labels.texts(fitted))
+        reading = partial(_days, labels, fitted)
         if (rows := _sorted_series(reading)) is not None:
             return rows
     return ALL if one_way == 1 or (one_way >= ONE_WAY and changes >= 2 * FEWEST_ROWS) else None
@@ -87,19 +85,28 @@ def _sorted_series(reading: Callable[[bool], FloatArray | None]) -> Selection | 
     """Dates that are out of order are a series only at regular steps, unlike dates of birth."""
     for day_first in (True, False):
         if (days := reading(day_first)) is not None:
-            steps = np.diff(np.sort(days))
+            steps = np.diff(np.sort(days[~np.isnan(days)]))
+            if len(steps) < 2:
+                return None
             short, long = np.quantile(steps, [0.25, 0.75])
             if steps.min() > 0 and long <= 1.5 * short:
                 return np.argsort(days)
     return None
 
 
-def _days(texts: Sequence[str], day_first: bool) -> FloatArray | None:
-    """A number that rises with the date, or None unless every text is one."""
-    dates = [_fields(text, day_first) for text in texts]
-    if not all(dates):
+def _days(labels: RowLabels, rows: Selection, day_first: bool) -> FloatArray | None:
+    """A number that rises with the date, and NaN for a gap. It is None if any text is no date."""
+    cells = labels.cells(rows)
+    if cells.dtype.kind in "Mm":
+        return np.where(np.isnat(cells), np.nan, cells.astype(np.int64))
+    if not _fields(next(filter(None, map(as_text, cells)), "")):
         return None
-    return np.array([sum(map(float.__mul__, map(float, date), _DAYS_IN)) for date in dates])
+    texts = labels.texts(rows)
+    words = {word for text in texts for word in re.findall(r"[^\W\d_]+", text.lower())}
+    dates = [_fields(text, day_first) for text in texts]
+    if len(words) > MOST_WORDS or sum(map(bool, dates)) < sum(map(bool, texts)):
+        return None
+    return np.array([sum(map(mul, date, _DAYS_IN)) or np.nan for date in dates])
 
 
 def _fields(text: str, day_first: bool = True) -> list[int]:

@@ -7,8 +7,7 @@ row. Each interval is extended towards an estimate that errs in the opposite dir
 
 import numpy as np
 
-from eixo.analyses.common.noise import Noise
-from eixo.analyses.common.serial import power_spectrum
+from eixo.analyses.common.serial import effective_length
 from eixo.analyses.retention.recommendation import recommend
 from eixo.arrays import FloatArray
 from eixo.model.fit import Fit
@@ -24,7 +23,7 @@ def bias_factors(fit: Fit, drawn: FloatArray, ends: FloatArray, spectrum: FloatA
 
     `drawn` is draws × components, and `spectrum` is that of the table from which they were drawn.
     """
-    n_rows = min(Noise.like(fit).in_time(power_spectrum(fit)).rows, fit.n_rows or 0)
+    n_rows = min(effective_length(fit), fit.n_rows or 0)
     n_variables, count = np.count_nonzero(fit.variances), drawn.shape[1]
     unit, tiny = spectrum[0], 1e-300
     drawn, ends, spectrum = drawn / unit, ends / unit, spectrum / unit

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eixo.analyses.common.seeds import in_batches
+from eixo.analyses.common.serial import effective_length, power_spectrum
 from eixo.arrays import BoolArray, FloatArray
 from eixo.memory import require_memory
 from eixo.messages import Option, _
@@ -54,11 +55,11 @@ class Noise:
             None if direction is None else _spreads_before_transform(std, direction),
         )
 
-    def in_time(self, power: FloatArray | None) -> Noise:
+    def in_time(self, fit: Fit) -> Noise:
         """Allow for serial dependence: each frequency of the spectrum acts as a weighted row."""
-        if power is None:
+        if (power := power_spectrum(fit)) is None:
             return self
-        rows = max(self.rows * effective_rows(power) / len(power), 2)
+        rows = effective_length(fit)
         is_whole = self.weights is None and len(power) == self.rows - 1
         return replace(self, rows=rows, weights=power if is_whole else self.weights)
 

@@ -10,7 +10,7 @@ from eixo.analyses.overview.diagnostics import NEARLY_TIED
 from eixo.analyses.supplementary import formulas as supplementary
 from eixo.analyses.variables import formulas as variables
 from eixo.arrays import FloatArray, IndexArray, positions
-from eixo.messages import Note, note
+from eixo.messages import Note, note, printable
 from eixo.messages.wording import Abridged
 from eixo.model.components import with_components
 from eixo.model.fit import Fit
@@ -86,10 +86,13 @@ def _contrast(fit: Fit, component: int, correlations: FloatArray) -> Note:
 
     rising = naming(correlations, int(np.sum(correlations >= NOTABLE)))
     falling = naming(-correlations, int(np.sum(correlations <= -NOTABLE)))
-    values = {"number": component + 1, "share": fit.spectrum[component] / fit.total_variance}
+    name = f"PC{component + 1}"
+    if given := fit.decomposition.names.get(name):
+        name += f" '{printable(given)}'"
+    values = {"component": name, "share": fit.spectrum[component] / fit.total_variance}
     if rising.total and falling.total:
         return note(
-            "PC{number} ({share:.1%} of the variance) is a contrast: it rises with {rising}, and "
+            "{component} ({share:.1%} of the variance) is a contrast: it rises with {rising}, and "
             "falls with {falling}.",
             rising=rising,
             falling=falling,
@@ -97,16 +100,18 @@ def _contrast(fit: Fit, component: int, correlations: FloatArray) -> Note:
         )
     if rising.total:
         return note(
-            "PC{number} ({share:.1%} of the variance) rises with {rising}.", rising=rising, **values
+            "{component} ({share:.1%} of the variance) rises with {rising}.",
+            rising=rising,
+            **values,
         )
     if falling.total:
         return note(
-            "PC{number} ({share:.1%} of the variance) falls with {falling}.",
+            "{component} ({share:.1%} of the variance) falls with {falling}.",
             falling=falling,
             **values,
         )
     return note(
-        "PC{number} ({share:.1%} of the variance) follows no variable closely, the closest being "
+        "{component} ({share:.1%} of the variance) follows no variable closely, the closest being "
         "{closest}.",
         closest=naming(np.abs(correlations), min(len(correlations), 2)),
         **values,

@@ -221,9 +221,8 @@ def _limits(fit: Fit, k: int, level: float) -> Limits:
     if not has_limits(fit, k):
         raise InputError(
             _(
-                "Limits for {k} components need at least {fewest} rows, and the fit has the weight "
-                "of {n:.3g}. Use fewer, with {option}.",
-                k=k,
+                "The limits need at least {fewest} rows, and the fit has the weight of {n:.3g}. "
+                "Use more rows, more even weights, or fewer components with {option}.",
                 fewest=k + 2,
                 n=n,
                 option=Option("n_components"),

@@ -8,7 +8,6 @@ surrogates of the table itself show how much larger.
 import numpy as np
 
 from eixo.analyses.common.noise import Noise, effort_of_draw, rows_have_unit_length
-from eixo.analyses.common.serial import power_spectrum
 from eixo.analyses.permutation import formulas as permutation
 from eixo.analyses.retention.eigenvalue_rules import largest_rank
 from eixo.analyses.retention.verdict import ROUNDING, extended_curve, leading_above
@@ -38,7 +37,7 @@ def chance_curve(fit: Fit) -> FloatArray | None:
     if draws and is_plain and not _has_heavy_tails(fit):
         draws = 0
 
-    noise = Noise.like(fit) if draws else Noise.like(fit).in_time(power_spectrum(fit))
+    noise = Noise.like(fit) if draws else Noise.like(fit).in_time(fit)
     curve = extended_curve(fit.spectrum, _normal_curve(noise))
     if leading_above(fit.spectrum, curve) == 0 and not _covariation_is_significant(fit, noise):
         return None

@@ -4,7 +4,6 @@ import numpy as np
 
 from eixo.analyses.common.noise import Noise, effort_of_draw
 from eixo.analyses.common.observed import as_observed, caveats, lost_gaps
-from eixo.analyses.common.serial import power_spectrum
 from eixo.analyses.permutation import formulas as permutation
 from eixo.analyses.retention.verdict import (
     Verdict,
@@ -29,7 +28,7 @@ def by_normal_draws(fit: Fit, draws: int | None, seed: int) -> Verdict:
     if (reason := lost_gaps(fit)) is not None:
         return not_applicable(reason)
     notes, fit = caveats(fit), as_observed(fit)
-    noise = Noise.like(fit).in_time(power_spectrum(fit))
+    noise = Noise.like(fit).in_time(fit)
     affordable = min(int(BUDGET / noise.effort), NORMAL_DRAWS)
     if draws is None and affordable < FEWEST_USEFUL:
         formula = note(

@@ -12,9 +12,8 @@ from typing import Literal
 
 import numpy as np
 
-from eixo.analyses.common.noise import Noise
 from eixo.analyses.common.observed import as_observed, lost_gaps
-from eixo.analyses.common.serial import power_spectrum
+from eixo.analyses.common.serial import effective_length
 from eixo.analyses.retention.chance_curve import chance_curve
 from eixo.analyses.retention.eigenvalue_rules import kaiser, largest_rank
 from eixo.analyses.retention.reconstruction import by_reconstruction
@@ -107,7 +106,7 @@ def advice(fit: Fit) -> Note:
 
 def last_cliff(fit: Fit) -> int:
     """Find the last component in the first half of the scree that a sharp drop follows."""
-    rows = Noise.like(fit).in_time(power_spectrum(fit)).rows
+    rows = effective_length(fit)
     rank, heights = largest_rank(fit), np.log(fit.spectrum)
     if fit.decomposition.complete:
         heights = np.pad(heights, (0, rank - len(heights)), constant_values=heights[-1] - 40)
