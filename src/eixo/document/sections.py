@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eixo.arrays import FloatArray
 from eixo.messages import Note, number
 
 MOST_COMPONENTS_SHOWN = 15
@@ -33,6 +34,13 @@ class Section:
 def fixed(value: float, decimals: int = 3) -> str:
     """Format a number with fixed decimals. Zero has no minus sign, and NaN is a dash."""
     return "-" if np.isnan(value) else number(value, f"z.{decimals}f")
+
+
+def alike(values: FloatArray, digits: int = 4) -> list[str]:
+    """Format numbers of one unit with the same decimals, as many as the largest one needs."""
+    largest = np.fmax.reduce(np.abs(values), initial=0) or 1
+    decimals = min(max(digits - 1 - int(np.floor(np.log10(largest))), 0), 12)
+    return ["-" if np.isnan(value) else number(value, f"z,.{decimals}f") for value in values]
 
 
 def percent(share: float, decimals: int = 2) -> str:

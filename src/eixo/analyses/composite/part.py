@@ -11,7 +11,7 @@ from eixo.analyses.composite.ranks import Ranks
 from eixo.analyses.variables.part import strongest
 from eixo.arrays import AnyArray, FloatArray
 from eixo.document.part import Drawing, Part, RowSheet
-from eixo.document.sections import Bullets, Grid, Section, bullets, fixed, percent
+from eixo.document.sections import Bullets, Grid, Section, alike, bullets, fixed, percent
 from eixo.document.sheet import Sheet, by_variable, labelled
 from eixo.messages import _, ngettext, number
 from eixo.model.derived import DerivedModel
@@ -121,12 +121,12 @@ class CompositePart(Part):
         found, per_std = self.found, self._per_std()
         count = len(found.means)
         groups = list(range(count)) if count <= MOST_GROUPS_SHOWN else [0, count - 1]
-        shown = strongest(per_std[:, None]).tolist()
+        shown = strongest(per_std[:, None], each=12).tolist()
         lines = [
             (
                 str(found.fit.variables[line]),
                 fixed(per_std[line]),
-                *("-" if np.isnan(x) else number(x, ",.4g") for x in found.means[groups, line]),
+                *alike(found.means[groups, line]),
             )
             for line in sorted(shown, key=lambda line: -per_std[line])
         ]

@@ -67,7 +67,7 @@ class PredictionPart(CrossValidationPart):
             return
         intercepts, slopes = equation(self.fit)
         per_std = slopes[:, 0] * self.fit.standardisation.std
-        shown = strongest(per_std[:, None]).tolist()
+        shown = strongest(per_std[:, None], each=12).tolist()
         lines = [
             (str(self.fit.variables[j]), number(slopes[j, 0], ".5g"), number(per_std[j], ".4g"))
             for j in shown

@@ -99,11 +99,11 @@ class VariablesPart(Part):
         }
 
 
-def strongest(loadings: FloatArray) -> IndexArray:
+def strongest(loadings: FloatArray, each: int = STRONGEST_OF_EACH) -> IndexArray:
     """Choose the variables to print: all, or those with each component's largest loadings."""
     if len(loadings) <= LONGEST_WHOLE_TABLE:
         return np.arange(len(loadings))
-    ranked = np.argsort(-np.abs(loadings).round(12), axis=0, kind="stable")[:STRONGEST_OF_EACH]
+    ranked = np.argsort(-np.abs(loadings).round(12), axis=0, kind="stable")[:each]
     return np.array(list(dict.fromkeys(ranked.T.ravel())))
 
 
