@@ -7,8 +7,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.harness import alternate, duration, factor_table
-from eixo.tables.files.reader import read_file
-from eixo.tables.files.records import ReadOptions
+from eixo.tables.sources import as_table
 
 BRAZILIAN = {"separator": ";", "decimal_comma": True}
 
@@ -37,8 +36,8 @@ def _compare(workload, frame, rounds):
         megabytes = clean.stat().st_size / 1e6
         parser, plain, local = alternate(
             lambda: pl.read_csv(clean),
-            lambda: read_file(clean, ReadOptions()).frame,
-            lambda: read_file(brazilian, ReadOptions()).frame,
+            lambda: as_table(clean).frame,
+            lambda: as_table(brazilian).frame,
             rounds=rounds,
         )
     for timing in (plain, local):

@@ -33,7 +33,7 @@ def refused(message):
         (changed("income", "c", -np.inf).iloc[:3], "'income' is infinite in row 'c'"),
         (TABLE.set_axis(["age", "age", "x"], axis=1), "More than one column is named 'age'"),
         (TABLE * 0 + 0.1, "every column is constant"),
-        (TABLE * np.nan, "Only 0 of the 8 rows"),
+        (TABLE * np.nan, "'age', 'income' and 'height' have no values"),
         (TABLE * [1, 1e200, 1], "'income' are too large or too small"),
         (TABLE * [1, 1, 1e-200], "'height' are too large or too small"),
         (np.arange(5.0), r"shape \(5,\)"),

@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import eixo
-from eixo.tables.code_names import is_identifier_name
+from eixo.tables.words import is_identifier_name
 from tests.oracles import by_svd, correlated
 from tests.references import quiet_pca
 

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 import eixo
 from eixo.cli.reading import reading_options
-from eixo.tables.files.records import ReadOptions
+from eixo.tables.options import ReadOptions
 
 HARVESTS = "Harvests\nyear;crop;a;b\n2019;rice;1,5;4\n2020;NA;3;1\n2021;corn;2;2,5\n2022;rice;7;3\n"
 
@@ -67,7 +67,7 @@ def test_the_flags_are_the_options():
     assert received == {name: getattr(ReadOptions(), name) for name in ReadOptions.names()}
     CliRunner().invoke(command, ["--header", "3-5", "--na", "x", "--na", "-9", "--no-matrix"])
     options = ReadOptions(**received)
-    assert (options.header_lines, options.missing_texts, options.matrix) == (
+    assert (options.header_lines, options.texts("na"), options.matrix) == (
         range(3, 6),
         ["x", "-9"],
         False,

@@ -34,7 +34,8 @@ def in_bulk_only(monkeypatch):
 
 @pytest.mark.usefixtures("in_bulk_only")
 def test_titles_totals_and_footnotes(saved):
-    reading = read(saved(brazilian() + "Total;1;2;3\n\nSource: the field\n"))
+    total = "Total;" + ";".join(f"{one:.2f}".replace(".", ",") for one in VALUES.sum(axis=0))
+    reading = read(saved(brazilian() + total + "\n\nSource: the field\n"))
     np.testing.assert_array_equal(numbers(reading), VALUES)
     assert "Line 12,005 ('Source: the field')" in said(reading)
 
@@ -91,8 +92,8 @@ def test_a_wide_table(saved, separator, mark):
 def test_text_needs_no_slow_import(saved):
     script = (
         "import sys\n"
-        "from eixo.tables.files.reader import ReadOptions, read_file\n"
-        "read_file(sys.argv[1], ReadOptions())\n"
+        "from eixo.tables.sources import as_table\n"
+        "as_table(sys.argv[1])\n"
         "print(*sys.modules)"
     )
     command = [sys.executable, "-c", script, saved(PLOTS_CSV)]

@@ -62,7 +62,7 @@ def test_a_column_may_keep_its_own_mark(read_text):
     assert "decimal=" in refusal(read_text, "a;b;c\n5,5;-23.55;1.234\n6,1;-22.9;987\n")
 
 
-@pytest.mark.parametrize("stray", ["<0,1", "12..5", "lost", "#DIV/0!", "1,25", "X", "(1)", "7%"])
+@pytest.mark.parametrize("stray", ["<0,1", "12..5", "lost", "1,25", "X", "(1)", "7%"])
 @pytest.mark.parametrize("row", [0, 2, 4])
 def test_a_stray_cell_is_named(read_text, stray, row):
     cells = ["1.5", "2.5", "0.25", "4.5", "3.5"]

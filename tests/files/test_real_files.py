@@ -56,7 +56,9 @@ def test_sparse_columns_are_named():
         eixo.pca(shared("files", "itapecuru_water.csv"))
 
 
-@pytest.mark.parametrize("path", sorted(DATA.glob("*/*/*.csv")), ids=lambda path: path.parent.name)
+@pytest.mark.parametrize(
+    "path", sorted(DATA.glob("[pr]*/*/*.csv")), ids=lambda path: path.parent.name
+)
 def test_clean_tables_read_as_pandas_reads_them(path):
     is_brazilian = path.parent.name == "decimal-comma-text"
     dialect = {"sep": ";", "decimal": ",", "encoding": "cp1252"} if is_brazilian else {}

@@ -30,10 +30,10 @@ def streamed(path, *arguments, **options):
 
 
 def brazilian(table):
+    sums = table.sum(numeric_only=True).reindex(table.columns[1:])
+    total = ";".join("" if np.isnan(one) else f"{one:.0f}" for one in sums)
     body = table.to_csv(index=False, sep=";", decimal=",", lineterminator="\r\n")
-    return f"Nascidos vivos\r\n\r\n{body}Total;1;2;3;4;5;;6\r\n\r\nFonte: o autor\r\n".encode(
-        "cp1252"
-    )
+    return f"Nascidos vivos\r\n\r\n{body}Total;{total}\r\n\r\nFonte: o autor\r\n".encode("cp1252")
 
 
 def in_parts(table, folder, suffix, cuts):
@@ -158,8 +158,7 @@ def test_an_unnamed_total_is_found_by_reading_the_whole(tmp_path):
     whole = pd.concat([pd.DataFrame([{"town": "Brasil", **table[VARIABLES].sum()}]), table])
     result = eixo.pca(path := WRITERS["csv"](whole, tmp_path))
     assert_same(result, eixo.pca(table))
-    with pytest.raises(eixo.EixoError, match=r'may sum up the others.*totals="keep"'):
-        result.project(path)
+    assert len(result.project(path)) == 900
     assert len(result.project(path, totals="keep")) == 901
 
 

@@ -30,9 +30,7 @@ def read(
     value_labels: whether the labelled codes of SPSS and Stata are categories.
     transpose: the variables are in the rows.
     """
-    from eixo.tables.files.as_pandas import as_pandas
-    from eixo.tables.files.records import ReadOptions
-    from eixo.tables.streams.paths import read_path
+    from eixo.model.frames_of_tables import as_pandas
+    from eixo.tables.sources import as_table
 
-    reading = read_path(path, ReadOptions.of(options))
-    return as_pandas(reading, [exclude] if isinstance(exclude, str) else exclude)
+    return as_pandas(as_table(path, exclude=exclude, **options))

@@ -23,6 +23,12 @@ reading_options = topic(
     _option("--first-line", "The first line of data.", **_LINE),
     _option("--last-line", "The last line of data.", **_LINE),
     _option("--na", "Text that means missing. Repeatable.", multiple=True, metavar="TEXT"),
+    _option(
+        "--not-na",
+        "A code such as -999 that is a real number. Repeatable.",
+        multiple=True,
+        metavar="CODE",
+    ),
     _option("--text", "A column to keep as text. Repeatable.", multiple=True, metavar="NAME"),
     _option("--dash", "What a lone '-' means.", type=click.Choice(["zero", "missing"])),
     _option("--totals", "Total rows and columns.", type=click.Choice(["keep", "drop"])),
@@ -38,4 +44,5 @@ reading_options = topic(
         default=None,
     ),
     _option("--transpose", "The variables are in the rows.", is_flag=True),
+    _option("--pivot", "Spread a long table, by these two columns.", metavar="NAMES=VALUES"),
 )

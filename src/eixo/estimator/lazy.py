@@ -8,7 +8,7 @@ import numpy as np
 from eixo.arrays import AnyArray
 from eixo.estimator.fitting import Fitted, Request, fitted, settings_of
 from eixo.model.streaming.fitting import solve_head
-from eixo.tables.sources import as_table
+from eixo.tables.sources import plain_table
 
 
 def example_row(collection: Any) -> Any:
@@ -19,7 +19,7 @@ def example_row(collection: Any) -> Any:
 
 
 def fit_lazy(collection: Any, request: Request) -> Fitted:
-    head = as_table(collection, True)
+    head = plain_table(collection)
     settings = settings_of(head, request, None)
     solved, rows = solve_head(head, settings)
     request.check(n_rows := solved.n_rows, len(head.names))

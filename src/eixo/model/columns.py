@@ -1,23 +1,22 @@
-"""Give each column its role."""
+"""Give each column its role, from the user's options and then from the reading plan."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from eixo.arrays import NOTHING, Blocks, BoolArray, IndexArray, subset
+from eixo.arrays import NOTHING, Blocks, BoolArray, Dense, IndexArray
 from eixo.messages import InputError, Note, Option, _, ngettext
 from eixo.model.column_notes import (
     SAMPLED_ROWS,
-    labelled_by,
-    notes_on_left_out,
+    notes_on_columns,
     nothing_to_analyse,
+    one_number_among_categories,
     sampled_cells,
 )
-from eixo.model.identifiers import find_identifiers
 from eixo.model.settings import Settings
-from eixo.tables.code_names import is_identifier_name, is_saved_index
 from eixo.tables.table import Kind, Table
+from eixo.tables.words import is_identifier_name
 
 
 @dataclass(frozen=True)
@@ -33,85 +32,123 @@ class Roles:
 
 
 def assign_roles(table: Table, settings: Settings) -> Roles:
-    label = _named_column(table, settings.labels, "labels")
+    roles = propose_roles(table, settings)
+    for error in obstacles(table, roles, settings):
+        raise error
+    return roles
+
+
+def propose_roles(table: Table, settings: Settings) -> Roles:
+    """The roles, even if the analysis cannot go on with them."""
+    plan = table.plan
+    label = _named_column(table, settings.labels if plan.label is None else plan.label, "labels")
     weight = _named_column(table, settings.weights, "weights")
     supplementary = table.locate(settings.supplementary, "supplementary")
-    excluded = table.locate(settings.exclude, "exclude")
     free = np.ones(len(table.names), dtype=bool)
     free[[column for column in (label, weight) if column is not None]] = False
-    free[supplementary] = free[excluded] = False
-    require_readable(table, supplementary)
+    free[supplementary] = free[excluded_columns(table, settings)] = False
 
-    notes: list[Note] = []
     if settings.columns is None:
-        row_names = None if table.row_names is None else table.find(table.row_names)
-        active, values, identifiers = _measurements(table, free, row_names)
+        active = _measurements(table, free)
     else:
-        asked = table.locate(settings.columns, "columns")
-        active, identifiers = asked[free[asked]], NOTHING
-        require_numeric(table, active)
-        if len(active) == 0:
-            raise InputError(_("{option} leaves no column to analyse.", option=Option("columns")))
-        values = table.numbers(active)
+        active = table.locate(settings.columns, "columns")
+        active = active[free[active]]
     free[active] = False
-
+    chosen = None
     if settings.labels is None and table.index is None:
-        label = choose_label(table, np.flatnonzero(free), identifiers)
-        if label is not None and label not in identifiers:
-            notes.append(labelled_by(table.names[label]))
-    if settings.columns is None:
-        free[identifiers] = False
-        others = [column for column in np.flatnonzero(free).tolist() if column != label]
-        notes.extend(notes_on_left_out(table, identifiers, others, label))
-    return Roles(active, values, label, weight, supplementary, tuple(notes))
+        label = chosen = choose_label(table, np.flatnonzero(free))
+    others = np.flatnonzero(free).tolist() if settings.columns is None else None
+    notes = tuple(notes_on_columns(table, active, chosen, others))
+    is_usable = len(active) > 0 and len(_not_numeric(table, active)) == 0
+    values = table.numbers(active) if is_usable else Dense(np.empty((table.n_rows, 0)))
+    return Roles(active, values, label, weight, supplementary, notes)
 
 
-def require_readable(table: Table, columns: IndexArray) -> None:
-    if table.unreadable:
-        for name in table.names_at(columns):
-            if name in table.unreadable:
-                raise table.unreadable[name]
+def excluded_columns(table: Table, settings: Settings) -> IndexArray:
+    """Those that were excluded before the table was transposed are no longer in it."""
+    return table.locate(
+        (name for name in settings.exclude if name not in table.plan.excluded), "exclude"
+    )
+
+
+def obstacles(table: Table, roles: Roles, settings: Settings) -> Iterator[InputError]:
+    """All that stops an analysis with these roles."""
+    used = table.names_at(np.r_[roles.supplementary, roles.active]) if table.unreadable else ()
+    yield from (unreadable := [table.unreadable[name] for name in used if name in table.unreadable])
+    if settings.columns is not None:
+        if len(roles.active) == 0:
+            yield InputError(_("{option} leaves no column to analyse.", option=Option("columns")))
+        if not unreadable and len(wrong := _not_numeric(table, roles.active)):
+            yield _no_numbers(table, wrong)
+        if joined := [
+            name for name in table.plan.left_out("joined") if table.find(name) in roles.active
+        ]:
+            yield InputError(
+                _(
+                    "The annotations {names!q} cannot be analysed. {option} relates them to the "
+                    "components.",
+                    names=joined,
+                    option=Option("supplementary"),
+                )
+            )
+        return
+    stops = [one for one in table.plan.findings if one.action == "stop" and one.column is None]
+    yield from (InputError(str(one.evidence)) for one in stops)
+    if len(roles.active) < 2 and not stops:
+        taken = [*roles.active, *roles.supplementary, *excluded_columns(table, settings)]
+        others = np.setdiff1d(np.arange(len(table.names)), taken).tolist()
+        if len(roles.active) == 0:
+            yield nothing_to_analyse(table, others)
+        else:
+            yield from one_number_among_categories(
+                table, int(roles.active[0]), [at for at in others if at != roles.label]
+            )
 
 
 def require_numeric(table: Table, columns: IndexArray) -> None:
-    require_readable(table, columns)
+    for name in table.names_at(columns) if table.unreadable else ():
+        if name in table.unreadable:
+            raise table.unreadable[name]
+    if len(wrong := _not_numeric(table, columns)):
+        raise _no_numbers(table, wrong)
+
+
+def _not_numeric(table: Table, columns: IndexArray) -> IndexArray:
+    if table.kinds.count(Kind.NUMBER) == len(table.kinds):
+        return NOTHING
     wrong = columns[~np.isin(columns, table.of_kind(Kind.NUMBER, Kind.BOOLEAN))]
-    wrong = np.array(
-        [column for column in wrong.tolist() if not table.holds_digits(column)], np.intp
+    return np.array([at for at in wrong.tolist() if not table.holds_digits(at)], np.intp)
+
+
+def _no_numbers(table: Table, wrong: IndexArray) -> InputError:
+    message = ngettext(
+        "The column {names!q} does not hold numbers. Convert it, or leave it out.",
+        "The columns {names!q} do not hold numbers. Convert them, or leave them out.",
+        len(wrong),
+        names=table.names_at(wrong),
     )
-    if len(wrong):
-        message = ngettext(
-            "The column {names!q} does not hold numbers. Convert it, or leave it out.",
-            "The columns {names!q} do not hold numbers. Convert them, or leave them out.",
-            len(wrong),
-            names=table.names_at(wrong),
+    if table.source is not None and len(cells := set(sampled_cells(table, int(wrong[0])))) == 1:
+        [cell] = cells
+        message += " " + _(
+            "If {cell!q} means missing, give {option}.", cell=cell, option=Option("na", cell)
         )
-        cells = set(sampled_cells(table, int(wrong[0])))
-        if table.source is not None and len(cells) == 1:
-            [cell] = cells
-            hint = _(
-                "If {cell!q} means missing, give {option}.", cell=cell, option=Option("na", cell)
-            )
-            message = f"{message} {hint}"
-        raise InputError(message)
+    return InputError(message)
 
 
-def choose_label(
-    table: Table, candidates: IndexArray, identifiers: IndexArray = NOTHING
-) -> int | None:
+def choose_label(table: Table, candidates: IndexArray) -> int | None:
     """The column that best tells rows apart: words before codes, and codes before groups."""
     if table.row_names is not None and (marked := table.find(table.row_names)) in candidates:
         return marked
-    usable = [
-        column
-        for column in candidates.tolist()
-        if table.kinds[column] in (Kind.TEXT, Kind.CATEGORY, Kind.DATE)
-        or column in identifiers
-        or (table.kinds[column] is Kind.NUMBER and is_identifier_name(table.names[column]))
-        or (table.kinds[column] is Kind.NUMBER and is_saved_index(table.names[column]))
-    ]
-    strays = {name for name in table.unreadable if not is_identifier_name(name)}
-    usable = [column for column in usable if table.names[column] not in strays]
+    codes, joined = table.plan.left_out("identifier", "bookkeeping"), table.plan.left_out("joined")
+
+    def may_label(column: int) -> bool:
+        name, kind = table.names[column], table.kinds[column]
+        if name in joined or (name in table.unreadable and not is_identifier_name(name)):
+            return False
+        is_code = name in codes and (codes[name].kind == "identifier" or is_identifier_name(name))
+        return is_code or kind in (Kind.TEXT, Kind.CATEGORY, Kind.DATE)
+
+    usable = list(filter(may_label, candidates.tolist()))
 
     def merit(column: int) -> tuple[bool, bool, bool, float]:
         cells, n_sampled = sampled_cells(table, column), max(min(table.n_rows, SAMPLED_ROWS), 1)
@@ -134,32 +171,17 @@ def _named_column(table: Table, given: object, option: str) -> int | None:
     return int(table.locate([given], option)[0])
 
 
-def _measurements(
-    table: Table, free: BoolArray, row_names: int | None
-) -> tuple[IndexArray, Blocks, IndexArray]:
-    """The numeric columns that are free and are not identifiers; their values; the identifiers."""
+def _measurements(table: Table, free: BoolArray) -> IndexArray:
+    """The free columns that are meant as numbers, and that the plan does not leave out."""
     free = free.copy()
-    if row_names is not None:
-        free[row_names] = False
-    if table.unreadable:
-        coded = [table.find(name) for name in table.unreadable if is_identifier_name(name)]
-        require_readable(table, np.setdiff1d(np.flatnonzero(free), np.array(coded, dtype=np.intp)))
+    for name in (*table.plan.left_out(), table.row_names):
+        if name is not None and (column := table.find(name)) is not None:
+            free[column] = False
     numeric = table.of_kind(Kind.NUMBER)
-    numeric = numeric[free[numeric]]
-    identifiers = NOTHING
-    if len(numeric):
-        values = table.numbers(numeric)
-        found = NOTHING
-        if table.has_names:
-            found = find_identifiers(values, table.names_at(numeric), numeric[0] == 0)
-        if len(found) == 0:
-            return numeric, values, NOTHING
-        identifiers, kept = numeric[found], np.delete(np.arange(len(numeric)), found)
-        if len(kept):
-            return numeric[kept], subset(values, columns=kept), identifiers
+    if strays := [
+        table.find(name) or 0 for name in table.unreadable if not is_identifier_name(name)
+    ]:
+        numeric = np.union1d(numeric, strays)
     # With no other numbers, the table is one of presence and absence.
-    boolean = table.of_kind(Kind.BOOLEAN)
-    boolean = boolean[free[boolean]]
-    if len(boolean) == 0:
-        raise nothing_to_analyse(table, np.flatnonzero(free), identifiers)
-    return boolean, table.numbers(boolean), identifiers
+    chosen = numeric if free[numeric].any() else table.of_kind(Kind.BOOLEAN)
+    return chosen[free[chosen]]

@@ -8,6 +8,7 @@ from eixo.arrays import ALL, EPSILON, AnyArray, Blocks, Dense, IndexArray, Selec
 from eixo.devices import Device, DeviceArray, OnDevice
 from eixo.messages import InputError, _
 from eixo.sparse import Sparse
+from eixo.tables.options import ReadOptions
 from eixo.tables.table import Kind, Table
 
 
@@ -27,6 +28,11 @@ class ArrayTable(Table):
 
     def precision(self, columns: IndexArray) -> float:
         return self._precision
+
+    def without_codes(self, options: ReadOptions) -> Table:
+        values = np.asarray(self._values.read())
+        values = np.where(np.isin(values, options.numbers("na")), np.nan, values)
+        return ArrayTable(Dense(values), values.dtype)
 
 
 def sparse_table(matrix: Any) -> Table:

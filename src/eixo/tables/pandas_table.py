@@ -23,6 +23,7 @@ from eixo.arrays import (
 )
 from eixo.sparse import Sparse
 from eixo.tables.array_table import precision_of
+from eixo.tables.options import ReadOptions
 from eixo.tables.table import Kind, Table
 
 KIND_OF_DTYPE = {
@@ -45,7 +46,7 @@ CELLS_PER_FETCH = 10_000
 class PandasTable(Table):
     def __init__(self, frame: pd.DataFrame) -> None:
         # pandas copies on write, so the caller's later edits do not reach a shallow copy.
-        self._frame = frame.copy(deep=False)
+        self.frame = frame.copy(deep=False)
         self._dtypes = frame.dtypes.tolist()
         self._sparse = {place for place, dtype in enumerate(self._dtypes) if _omits_zeros(dtype)}
         self.n_rows = len(frame)
@@ -56,27 +57,56 @@ class PandasTable(Table):
             for column, dtype in enumerate(self._dtypes)
         ]
         self.is_matrix = bool(frame.attrs.get("is_matrix")) and frame.index.equals(frame.columns)
-        self.own_index = self._frame.index
+        self.own_index = self.frame.index
         if not (isinstance(frame.index, pd.RangeIndex) and _counts_from_zero(frame.index)):
-            self.index = self._frame.index
+            self.index = self.frame.index
 
     def numbers(self, columns: IndexArray) -> Blocks:
         if self._sparse and self._sparse.intersection(columns.tolist()):
             return self._sparse_matrix(columns)
         if not self._sparse and self.kinds.count(Kind.NUMBER) == len(self.kinds):
             with suppress(ValueError):  # raised unless the frame is one array already
-                whole = np.asarray(self._frame, copy=False)
+                whole = np.asarray(self.frame, copy=False)
                 if whole.dtype.kind in "fiu":
                     return subset(Dense(whole), columns=columns)
         if self.n_rows > CELLS_PER_FETCH:
             return _ColumnStack([self._array(column) for column in columns.tolist()])
-        return Dense(_floats(self._frame.iloc[:, compact(columns)]))
+        return Dense(_floats(self.frame.iloc[:, compact(columns)]))
 
     def cells(self, column: int, rows: Selection = ALL) -> AnyArray:
         return np.asarray(self.series(column).array[rows])
 
     def series(self, column: int) -> "pd.Series[Any]":
-        return self._frame[self.names[column]]
+        return self.frame[self.names[column]]
+
+    def holds_digits(self, column: int) -> bool:
+        return bool(self._dtypes[column].kind in "fiu")
+
+    def search(self, column: int, pattern: str) -> IndexArray:
+        cells = self.series(column).astype("string")
+        return np.flatnonzero(cells.str.contains(pattern, na=False).to_numpy(bool))
+
+    def take(self, rows: Selection) -> Table:
+        return self._of(self.frame.iloc[rows])
+
+    def without_codes(self, options: ReadOptions) -> Table:
+        texts, frame = options.texts("na"), self.frame.copy(deep=False)
+        for column, kind in enumerate(self.kinds):
+            cells = self.series(column)
+            if (
+                found := cells.isin([*texts, *options.numbers("na")])
+            ).any() and kind is not Kind.BOOLEAN:
+                cells = cells.mask(found)
+                with suppress(TypeError, ValueError):  # the code may have been its only word
+                    cells = pd.to_numeric(cells) if kind is Kind.TEXT else cells
+                frame.isetitem(column, cells.array)
+        return self._of(frame)
+
+    def _of(self, frame: pd.DataFrame) -> Table:
+        table = PandasTable(frame).like(self)
+        table.index = None if self.index is None else table.own_index
+        table.own_index = None if self.own_index is None else table.own_index
+        return table
 
     def precision(self, columns: IndexArray) -> FloatArray | float:
         of_dtype = {
@@ -116,7 +146,7 @@ class PandasTable(Table):
             return Kind.CATEGORY
         if isinstance(dtype, pd.StringDtype):
             return Kind.TEXT
-        return KIND_OF_OBJECTS.get(pd.api.types.infer_dtype(self._frame.iloc[:, column]), Kind.TEXT)
+        return KIND_OF_OBJECTS.get(pd.api.types.infer_dtype(self.frame.iloc[:, column]), Kind.TEXT)
 
 
 def _omits_zeros(dtype: Any) -> bool:

@@ -10,8 +10,10 @@ import numpy as np
 
 from eixo.arrays import Dense
 from eixo.devices import Device, is_device_array
-from eixo.messages import InputError, Option, _
+from eixo.messages import InputError, _
 from eixo.tables.array_table import ArrayTable, device_table, require_real, sparse_table
+from eixo.tables.options import ReadOptions
+from eixo.tables.planning import planned, with_options
 from eixo.tables.table import Table
 
 _TO_FRAME = ("to_pandas", "to_df", "toPandas")  # of xarray, AnnData and Spark
@@ -21,44 +23,79 @@ def as_table(
     data: object, streamed: bool = False, labels: object = None, /, **read_options: Any
 ) -> Table:
     """With `streamed`, a table too large to hold comes as its head, with the rest as `.stream`."""
-    if isinstance(data, str | os.PathLike):
-        from eixo.tables.files.records import ReadOptions
-        from eixo.tables.streams.paths import open_path
-
-        table = open_path(data, ReadOptions.of(read_options, labels))
-    elif read_options:
-        raise InputError(
-            _(
-                "{options}: there is no such option for data that is already in memory.",
-                options=[Option(name) for name in read_options],
-            )
-        )
-    else:
-        table = data if isinstance(data, Table) else _in_memory(data)
-    table.require_distinct_names()
-    return table if streamed or table.stream is None else table.stream.whole()
+    return open_table(data, ReadOptions.of(read_options, labels), streamed)
 
 
-def as_new_table(
-    data: Any, streamed: bool = False, labels: object = None, /, **read_options: Any
-) -> Table:
-    """Rows to score. A series, a mapping of single values or a vector is one row."""
+def as_rows(data: Any) -> Any:
+    """Among rows to score, a series, a mapping of single values or a vector is one row."""
     if _is(data, "pandas", "Series"):
         data = data.to_frame().T.infer_objects()
     elif isinstance(data, Mapping):
         data = [data] if all(map(np.isscalar, data.values())) else data
     elif isinstance(data, np.ndarray | list | tuple) and len(data) and isinstance(data[0], Real):
         data = [data]
-    return as_table(data, streamed, labels, **read_options)
+    return data
+
+
+def as_new_table(
+    data: Any, streamed: bool = False, labels: object = None, /, **read_options: Any
+) -> Table:
+    return open_table(as_rows(data), ReadOptions.of(read_options, labels), streamed, is_new=True)
+
+
+def open_table(
+    data: object,
+    options: ReadOptions,
+    streamed: bool = False,
+    *,
+    on_cluster: bool = False,
+    is_new: bool = False,
+) -> Table:
+    """Parse any source, make its plan, and join its labels and annotations."""
+    if isinstance(data, str | os.PathLike):
+        from eixo.tables.streams.paths import open_path
+
+        table = open_path(data, options, on_cluster)
+    elif isinstance(data, Table):
+        table = data
+    else:
+        options.require_applicable(source := type(data).__name__)
+        table = plain_table(data, options)
+        if table.stream is None:
+            table = planned(with_options(table, options, source), is_new)
+    labels = options.labels
+    is_split = isinstance(labels, str) and "," in labels and table.find(labels) is None
+    is_joined = is_split or isinstance(labels, list | tuple) or options.annotations is not None
+    if table.stream is not None and (
+        not streamed or is_joined or options.transpose or options.pivot
+    ):
+        table = table.stream.whole()
+    if not is_joined or table.is_matrix:
+        return table
+    from eixo.tables.shapes.joining import annotated, with_joined_labels
+
+    table = with_joined_labels(table)
+    if options.annotations is None:
+        return table
+    return annotated(
+        table, open_table(options.annotations, ReadOptions(matrix=False, totals="keep"))
+    )
+
+
+def plain_table(data: Any, options: ReadOptions | None = None) -> Table:
+    """Data in memory or on Dask, with every cell taken as it is unless there are `options`."""
+    if is_dask(data):
+        from eixo.tables.streams.cluster import DaskStream
+
+        return DaskStream(data, options).as_head()
+    table = _in_memory(data)
+    table.require_distinct_names()
+    return table
 
 
 def _in_memory(data: Any) -> Table:
     if type(data) is np.ndarray:
         return _of_array(data)
-    if is_dask(data):
-        from eixo.tables.streams.cluster import DaskStream
-
-        return DaskStream(data).as_head()
     if hasattr(type(data), "dims"):  # xarray's grids can pass for a mapping or a long Arrow table
         raise _unknown_type(data)
     if _is(data, "pandas", "DataFrame", "Series") or isinstance(data, Mapping):
@@ -129,7 +166,14 @@ def _of_arrow(data: Any) -> Table:
     from eixo.tables.polars_table import PolarsTable
 
     try:
-        return PolarsTable(data if isinstance(data, pl.DataFrame) else pl.DataFrame(data))
+        frame = data if isinstance(data, pl.DataFrame) else pl.DataFrame(data)
+        if declared := (getattr(getattr(data, "schema", None), "metadata", None) or {}).get(
+            b"pandas"
+        ):
+            from eixo.tables.files.columnar import with_metadata
+
+            return with_metadata(frame, declared).changed(borrowed=True)
+        return PolarsTable(frame)
     except pl.exceptions.PolarsError as error:
         raise InputError(_("The data is not a table: {reason}", reason=error)) from error
 

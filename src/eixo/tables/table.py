@@ -4,15 +4,18 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from enum import Enum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
 from eixo.arrays import ALL, EPSILON, AnyArray, Blocks, FloatArray, IndexArray, Selection
 from eixo.messages import InputError, Note, Option, _
+from eixo.tables.options import ReadOptions
+from eixo.tables.plan import Plan
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,13 +50,16 @@ class Table(ABC):
 
     stream: "Stream | None" = None  # where the table is only the head of a longer one
 
-    # What only a file tells.
     source: str | None = None  # the path or pattern given
     files: Sequence[str] = ()
+    plan = Plan()
+    parsed: "Table | None" = None  # the same columns, before the plan left out any row
+    kept_rows: Selection = ALL  # of `parsed`
     notes: tuple[Note, ...] = ()
-    row_names: Hashable | None = None
+    row_names: Hashable | None = None  # the column that the source itself gives as labels
+    name_parts: Mapping[str, Sequence[str]] = {}  # of the names that join several rows of header
     is_matrix = False
-    unreadable: Mapping[Any, InputError] = {}
+    unreadable: Mapping[Any, InputError] = {}  # what to raise if one of these columns is used
 
     @abstractmethod
     def numbers(self, columns: IndexArray) -> Blocks:
@@ -67,13 +73,57 @@ class Table(ABC):
         """The relative spacing of the numbers that each column's type can hold."""
         return EPSILON
 
+    def ranges(self, columns: IndexArray, rows: slice) -> tuple[AnyArray, AnyArray]:
+        """The least and the greatest number that each column has in some rows, or NaN."""
+        block = np.asfortranarray(self.numbers(columns).read(rows))
+        return np.fmin.reduce(block), np.fmax.reduce(block)
+
     def holds_digits(self, column: int) -> bool:
-        """Whether a column of text is one of codes, such as 007, that `numbers` can read too."""
+        """Whether `numbers` can read a column of codes or periods, such as 007 or 2024."""
         return False
 
-    def with_empty_columns(self) -> "Table":
-        """With those that a file's reader left out. To a model, their cells are missing ones."""
-        return self
+    def search(self, column: int, pattern: str) -> IndexArray:
+        """The rows in which a column of text matches a regular expression."""
+        return np.flatnonzero([bool(re.search(pattern, text)) for text in self.texts(column)])
+
+    def take(self, rows: Selection) -> "Table":
+        """Some of the rows, in order."""
+        raise NotImplementedError
+
+    def without_codes(self, options: ReadOptions) -> "Table":
+        """The same table, in which the cells that `na` names are missing."""
+        raise NotImplementedError
+
+    def changed(self, **attributes: Any) -> Self:
+        table = copy(self)
+        vars(table).update(attributes)
+        return table
+
+    def like(self, other: "Table") -> Self:
+        """This table, with what another knows about where their cells came from."""
+        known = (
+            "source",
+            "files",
+            "plan",
+            "notes",
+            "row_names",
+            "name_parts",
+            "unreadable",
+            "first_row",
+        )
+        return self.changed(**{name: getattr(other, name) for name in known})
+
+    def with_categories(self, names: Collection[Hashable]) -> Self:
+        """The same table, in which some columns of numbers, such as years, are categories."""
+        pairs = zip(self.names, self.kinds, strict=True)
+        kinds = (Kind.CATEGORY if name in names else kind for name, kind in pairs)
+        return self.changed(kinds=list(kinds)) if names else self
+
+    def noting(self, *notes: Note) -> Self:
+        return self.changed(notes=(*self.notes, *notes))
+
+    def texts(self, column: int, rows: Selection = ALL) -> list[str]:
+        return as_texts(self.cells(column, rows))
 
     def series(self, column: int) -> "pd.Series[Any]":
         import pandas as pd
@@ -119,13 +169,7 @@ class Table(ABC):
 
     def require_distinct_names(self) -> None:
         if self.has_names and len(self._by_name) < len(self.names):
-            repeated = [name for name, count in Counter(self.names).items() if count > 1]
-            raise InputError(
-                _(
-                    "More than one column is named {names!q}. Give each column a name of its own.",
-                    names=repeated,
-                )
-            )
+            require_distinct(self.names)
 
     @cached_property
     def _by_name(self) -> dict[Hashable, int]:
@@ -152,12 +196,34 @@ class Table(ABC):
         return InputError(f"{message} {hint}")
 
 
+def require_distinct(names: Names) -> None:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(
+            _(
+                "More than one column is named {names!q}. Give each column a name of its own.",
+                names=repeated,
+            )
+        )
+
+
+def as_texts(cells: AnyArray) -> list[str]:
+    """Cells as they were typed: whole numbers without `.0`, and nothing for a missing one."""
+    if cells.dtype.kind == "M":
+        return [text.removesuffix("NaT") for text in np.datetime_as_string(cells, unit="auto")]
+    return [cell if isinstance(cell, str) else _as_text(cell) for cell in cells.tolist()]
+
+
+def _as_text(cell: object) -> str:
+    text = str(cell).removesuffix(".0").removesuffix(" 00:00:00")
+    return "" if text in ("None", "nan", "<NA>", "NaT") else text
+
+
 def _is_boolean(name: object) -> bool:
     return isinstance(name, bool | np.bool_)
 
 
 def loosely(name: Hashable) -> str:
-    """Whatever the case and spaces, and however a number such as a wavelength is written."""
+    """A name in a form that ignores its case, its spaces and how a wavelength is written."""
     text = " ".join(unicodedata.normalize("NFC", str(name)).casefold().split())
     number = _DECIMAL.fullmatch(text)
     return f"{number[1]}.{number[2]}".removesuffix(".") if number else text

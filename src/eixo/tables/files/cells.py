@@ -1,14 +1,32 @@
 """What each cell of text could be, for a whole block of cells at once."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
-from eixo.arrays import BoolArray, FloatArray
+from eixo.arrays import BoolArray, FloatArray, IndexArray, Selection
 from eixo.tables.files.spelling import NUMBER, SYMBOL, digits_pattern
 
 OTHER_MARK = {".": ",", ",": "."}
+
+
+@dataclass(frozen=True)
+class Body:
+    """The rows of data as columns, before their text is read as numbers."""
+
+    columns: list[pl.Series]  # text, or Float64 where the parser has read the numbers already
+    lines: IndexArray  # where each row starts in the file
+    stored: FloatArray | None = None  # a workbook's numeric cells; NaN elsewhere
+    # What the columns that are already numbers showed: cells by decimal mark, and missing ones.
+    votes: Mapping[str, int] = field(default_factory=dict)
+    missing: frozenset[str] = frozenset()
+
+    def take(self, rows: Selection) -> "Body":
+        stored = None if self.stored is None else self.stored[rows]
+        columns = [column[rows] for column in self.columns]
+        return Body(columns, self.lines[rows], stored, self.votes, self.missing)
 
 
 @dataclass(frozen=True)
@@ -18,20 +36,23 @@ class Cells:
     text: pl.Series
     values: dict[str, FloatArray]  # under each decimal mark; NaN where that reading fails
     blank: BoolArray
-    gap: BoolArray
+    missing: BoolArray
 
     @classmethod
-    def of(cls, text: pl.Series, shape: tuple[int, int], gaps: frozenset[str]) -> "Cells":
+    def of(cls, text: pl.Series, shape: tuple[int, int], spellings: frozenset[str]) -> "Cells":
+        if len(text) == 0:  # as in each chunk of a file of plain numbers
+            nothing = np.zeros(shape, dtype=bool)
+            return cls(text, {mark: np.zeros(shape) for mark in OTHER_MARK}, nothing, nothing)
         text = text.fill_null("").str.strip_chars()
-        gap = text.is_in(list(gaps)).to_numpy()
-        is_number = text.str.contains(NUMBER).to_numpy() & ~gap
+        missing = text.is_in(list(spellings)).to_numpy()
+        is_number = text.str.contains(NUMBER).to_numpy() & ~missing
         values = {}
         signs, digits = _undecorated(text.filter(is_number))
         for mark in OTHER_MARK:
             flat = np.full(len(text), np.nan)
             flat[is_number] = signs * _parse(digits, mark)
             values[mark] = flat.reshape(shape)
-        return cls(text, values, (text == "").to_numpy().reshape(shape), gap.reshape(shape))
+        return cls(text, values, (text == "").to_numpy().reshape(shape), missing.reshape(shape))
 
     def is_number(self) -> BoolArray:
         return ~np.isnan(self.values["."]) | ~np.isnan(self.values[","])
@@ -48,11 +69,12 @@ class Cells:
     def matching(self, pattern: str, among: BoolArray) -> BoolArray:
         """Only the cells `among` are searched, so that columns of labels cost nothing."""
         found = np.zeros_like(among)
-        found[among] = self.texts(among).str.contains(pattern).to_numpy()
+        if among.any():  # polars would compile the pattern even for no cell
+            found[among] = self.texts(among).str.contains(pattern).to_numpy()
         return found
 
     def is_word(self) -> BoolArray:
-        return ~self.is_number() & ~self.blank & ~self.gap
+        return ~self.is_number() & ~self.blank & ~self.missing
 
     def texts(self, where: BoolArray) -> pl.Series:
         return self.text.filter(where.ravel())

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import polars as pl
 
-from eixo.tables.code_names import is_identifier_name, is_only_a_code_name, is_saved_index
-from eixo.tables.files.records import ReadOptions
 from eixo.tables.files.rows import probed
+from eixo.tables.options import ReadOptions, listed
 from eixo.tables.table import loosely
+from eixo.tables.words import is_identifier_name, is_named, is_saved_index
 
 FEWEST_TO_TELL, MOST_LOOKED_AT = 8, 5000
 
@@ -21,21 +21,22 @@ _SUBDIVISION = re.compile(r"([0-9]+)[.,]([1-9][0-9]{0,8})")
 def columns_of_codes(
     columns: Sequence[pl.Series], names: Sequence[str], options: ReadOptions
 ) -> list[str]:
-    """Those that name the rows, and are spelled as no number is."""
-    label = loosely(options.label_column) if options.label_column else None
+    """The columns that name the rows, and are spelled as no number is."""
+    given = listed(options.labels)[:10] if isinstance(options.labels, str | list | tuple) else []
+    labels = {loosely(part) for name in given for part in (name, *str(name).split(","))}
     likely = set(probed(len(names)))
 
-    def is_named(at: int, name: str) -> bool:
-        if label and loosely(name) == label:
+    def names_rows(at: int, name: str) -> bool:
+        if labels and loosely(name) in labels:
             return True
         if at == 0:
-            return is_identifier_name(name) or is_saved_index(name)
-        return at in likely and is_only_a_code_name(name)
+            return is_identifier_name(name) or is_saved_index(name) or is_named(name, "thing")
+        return at in likely and is_named(name, "code", "unit")
 
     codes = [
         name
         for at, (name, column) in enumerate(zip(names, columns, strict=True))
-        if is_named(at, name) and column.dtype == pl.String and _is_spelled_as_code(column)
+        if column.dtype == pl.String and names_rows(at, name) and _is_spelled_as_code(column)
     ]
     return [names[0], *codes] if _starts_with_padded_tags(columns) else codes
 
@@ -45,7 +46,7 @@ def _is_spelled_as_code(column: pl.Series) -> bool:
 
 
 def _are_subdivisions(cells: list[str]) -> bool:
-    """Plots such as 1.1, 1.2, ... 1.10, 2.1: they count up, or 1.1 and 1.10 are two of them."""
+    """Whether cells count up as the plots 1.1, 1.2, ... 2.1 do, or hold both 1.1 and 1.10."""
     parts = [(found[1], found[2]) for cell in cells if (found := _SUBDIVISION.fullmatch(cell))]
     if len(parts) < max(0.9 * len(cells), 4):
         return False

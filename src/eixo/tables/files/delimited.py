@@ -86,15 +86,21 @@ def choose_separator(text: bytes) -> str:
     return max(_SEPARATORS, key=lambda separator: _merit(text, separator))
 
 
-def _merit(text: bytes, separator: str) -> tuple[float, float, bool]:
+def _merit(text: bytes, separator: str) -> tuple[bool, float, float, bool]:
     rows = sample(islice(_readable_rows(text, separator), _ROWS_COMPARED))
     width = usual_width(rows) if rows else 1
     table = [row.cells for row in rows if len(row.cells) == width > 1]
     positions = probed(width)
     in_numbers = sum(len(cells[at]) for cells in table for at in positions if is_number(cells[at]))
+    # A column of text may hold many numbers, but the header is not split where they are.
+    numeric = (at for at, row in enumerate(rows) if any(map(is_number, row.cells[:50])))
+    first = next((at for at in numeric if len(rows[at].cells) == width), 0)
+    is_named = first > 0 and len(rows[first - 1].cells) in (width, max(width - 1, 2))
+    is_table = is_named and len(table) >= 0.8 * (len(rows) - first)
     # Scaled to the whole row: a wrong split of a wide row makes as many probed numbers.
     weight = _SEPARATORS[separator]
-    return weight * in_numbers * width / len(positions), weight * len(table), separator == ","
+    digits = weight * in_numbers * width / len(positions)
+    return is_table and separator != " ", digits, weight * len(table), separator == ","
 
 
 def _readable_rows(text: bytes, separator: str) -> Iterator[Row]:

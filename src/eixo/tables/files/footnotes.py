@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from eixo.messages import Note, Option, counted_note
 from eixo.tables.files.rows import Row, Shape
+from eixo.tables.options import as_number
 
 _SOURCE = re.compile(r"(fontes?|sources?|fuentes?) ?:", re.IGNORECASE)
 _REMARK = re.compile(
@@ -20,11 +23,25 @@ def find_footnotes(rows: Sequence[Row], shape: Shape) -> Sequence[Row]:
     A row that is merely broken stays, so that it is reported and not lost.
     """
     upwards = reversed(range(len(rows)))
-    full = (at for at in upwards if shape.is_full(rows[at]) and not _is_source(rows[at]))
+    full = (at for at in upwards if shape.is_full(rows[at]) and not _only_cites(rows, at, shape))
     for at in range(next(full, len(rows)) + 1, len(rows)):
         if _opens_footnotes(rows[at], rows[at - 1], shape, is_last=at == len(rows) - 1):
             return rows[at:]
     return []
+
+
+def _only_cites(rows: Sequence[Row], at: int, shape: Shape) -> bool:
+    """Whether a full row is a source line, as "Source: notes, 2024, 12" is, and not a label."""
+    if not _is_source(rows[at]):
+        return False
+    above = [row for row in rows[:at] if shape.is_full(row)][-50:]
+    if len(rows[at].cells) != shape.width or shape.words(rows[at]) or not above:
+        return True
+    values = np.array(
+        [[as_number(row.cell(c)) for c in shape.numeric] for row in [*above, rows[at]]]
+    )
+    low, high = np.fmin.reduce(values[:-1]), np.fmax.reduce(values[:-1])
+    return bool(np.mean(np.abs(values[-1] - (low + high) / 2) > 3 * (high - low)) >= 0.5)
 
 
 def _is_source(row: Row) -> bool:

@@ -1,75 +1,115 @@
 """The steps that text files and sheets share, once their rows are found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import polars as pl
 
 from eixo.arrays import BoolArray
-from eixo.messages import NoRowsError, Note, _, counted_note
-from eixo.tables.files.body import Body
+from eixo.messages import InputError, Note, Option, _, counted_note
+from eixo.tables.files.cells import Body
 from eixo.tables.files.codes import columns_of_codes
-from eixo.tables.files.conventions import Conventions
 from eixo.tables.files.layout import Layout
-from eixo.tables.files.names import check_distinct, check_known, numbered_names
+from eixo.tables.files.names import numbered_names, ragged_row
 from eixo.tables.files.numbers import read_numbers
-from eixo.tables.files.periods import set_periods_apart
 from eixo.tables.files.printed_matrix import as_plain_matrix
-from eixo.tables.files.records import Reading
-from eixo.tables.files.total_columns import without_total_columns
-from eixo.tables.files.total_rows import find_total_rows, note_on_total_rows
+from eixo.tables.files.rows import Row
+from eixo.tables.files.sources import no_rows
+from eixo.tables.files.spelling import Conventions
+from eixo.tables.polars_table import PolarsTable, without_nan
+from eixo.tables.table import Kind, require_distinct
+
+_CELLS_AT_ONCE = 2_000_000
 
 
 def read_grid(
-    body: Body, layout: Layout, conventions: Conventions, notes: Sequence[Note] = ()
-) -> Reading:
+    body: Body, layout: Layout, conventions: Conventions, notes: Sequence[Note], **facts: object
+) -> PolarsTable:
+    """`facts` are what the caller knows of the dialect, for the plan."""
     options, notes = conventions.options, [*layout.notes, *notes]
     body = without_empty_rows(body, notes)
-    names, parts, used = layout.header.names, layout.header.parts, used_columns(body, layout)
-    if len(used) < len(names):
+    header, used = layout.header, used_columns(body, layout)
+    if len(used) < len(header.parts):
         stored = None if body.stored is None else body.stored[:, used]
         body = replace(body, columns=[body.columns[at] for at in used], stored=stored)
-    names = completed([names[at] for at in used])
-    tiers = {name: parts[at] for name, at in zip(names, used, strict=True)}
+    names = names_of(layout, used)
+    parts = {
+        names[place]: header.parts[at] for place, at in enumerate(used) if header.parts[at][1:]
+    }
     if options.matrix is not False:
         body, names, on_matrix = as_plain_matrix(body, names)
         notes += on_matrix
-    check_distinct(names)
-    check_known(options.text_columns, names, "text")
+    require_distinct(names)
+    if unknown := sorted(set(options.texts("text")).difference(names)):
+        raise InputError(
+            _(
+                "{option} names {unknown!q}, but the columns are {names!q}.",
+                option=Option("text"),
+                unknown=unknown,
+                names=names,
+            )
+        )
     conventions = conventions.keeping_as_text(columns_of_codes(body.columns, names, options))
+    body = replace(body, columns=list(map(without_nan, body.columns)))
+    table = read_body(body, names, conventions)
+    is_labelled = header.has_row_names or (names[0] == "" and table.kinds[0] is Kind.TEXT)
+    lines = {
+        "header": list(header.lines),
+        "first_line": int(body.lines[0]),
+        "last_line": int(body.lines[-1]),
+    }
+    plan = replace(
+        table.plan, profile=conventions.profile, layout={**facts, **table.plan.layout, **lines}
+    )
+    row_names = names[0] if is_labelled else None
+    return table.changed(
+        notes=(*notes, *table.notes), plan=plan, row_names=row_names, name_parts=parts
+    )
 
-    reading = read_numbers(body, names, conventions)
-    totals = find_total_rows(reading, conventions.export, options)
-    if totals.any():
-        notes.append(note_on_total_rows(reading, totals))
-        # Read again, as "Total" may have been the one word in a column of years or codes.
-        reading = read_numbers(body.where(~totals), names, conventions)
 
-    first = reading.frame.to_series()
-    if layout.header.has_row_names or (first.name == "" and first.dtype == pl.String):
-        reading = reading.labelled_by(first.name)
-    reading = set_periods_apart(replace(reading, notes=(*notes, *reading.notes)), options)
-    tiers = {name: tiers.get(name) or (name,) for name in names}
-    is_cross_table = conventions.export is not None or bool(totals.any())
-    return without_total_columns(reading, tiers, is_cross_table, conventions.export, options)
+def read_body(body: Body, names: list[str], conventions: Conventions) -> PolarsTable:
+    table = read_numbers(body, names, conventions)
+    if table.unreadable:
+        table.reparse = lambda rows: read_body(body.take(rows), names, conventions)
+    return table
+
+
+def body_from_rows(rows: Iterable[Row], width: int) -> Body:
+    """Blank lines are passed over; a row of another length is an error."""
+    fitted = _fitted(rows, width)
+    lines: list[int] = []
+    columns = [pl.Series(dtype=pl.String) for _position in range(width)]
+    while batch := list(islice(fitted, max(1, _CELLS_AT_ONCE // width))):
+        lines += [row.line for row in batch]
+        by_column = zip(*(row.cells for row in batch), strict=True)
+        for column, cells in zip(columns, by_column, strict=True):
+            column.append(pl.Series(cells, dtype=pl.String))
+    return Body(columns, np.array(lines, dtype=np.intp))
+
+
+def _fitted(rows: Iterable[Row], width: int) -> Iterator[Row]:
+    for row in rows:
+        if len(row.cells) == width:
+            yield row
+        elif len(row.cells) > width and not any(row.cells[width:]):
+            yield Row(row.line, row.cells[:width])
+        elif any(row.cells):
+            raise ragged_row(row, width)
 
 
 def used_columns(body: Body, layout: Layout) -> list[int]:
-    """Those with a name or a cell."""
+    """The positions of the columns that have a name or a cell."""
     names = layout.header.names
     return [at for at, name in enumerate(names) if name or not _blank(body.columns[at]).all()]
 
 
-def completed(names: list[str]) -> list[str]:
-    """A first column may go unnamed, as row names do; the others are numbered."""
-    if all(names[1:]):
-        return names
-    numbered = numbered_names(len(names))
-    return [
-        names[0],
-        *(name or number for name, number in zip(names[1:], numbered[1:], strict=True)),
-    ]
+def names_of(layout: Layout, used: list[int]) -> list[str]:
+    """A first column may go unnamed, as row names do. The others are numbered."""
+    written = layout.header.names
+    pairs = enumerate(zip(used, numbered_names(len(used)), strict=True))
+    return [written[at] or (number if place else "") for place, (at, number) in pairs]
 
 
 def _blank(column: pl.Series) -> BoolArray:
@@ -86,7 +126,7 @@ def without_empty_rows(body: Body, notes: list[Note]) -> Body:
         if not empty.any():
             return body
     if empty.all():
-        raise NoRowsError(_("The file has no rows of data. Check that it was saved whole."))
+        raise no_rows()
     last = np.flatnonzero(~empty)[-1]
     if inner := body.lines[:last][empty[:last]].tolist():
         notes.append(
@@ -97,4 +137,4 @@ def without_empty_rows(body: Body, notes: list[Note]) -> Body:
                 lines=inner,
             )
         )
-    return body.where(~empty)
+    return body.take(np.flatnonzero(~empty))

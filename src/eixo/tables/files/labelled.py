@@ -1,31 +1,33 @@
 """Read SPSS and Stata files, whose numbers may be codes with labels."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import polars as pl
 import pyreadstat
 
 from eixo.messages import Note, Option, note
-from eixo.tables.files.records import Reading, ReadOptions, as_names, frame_of
+from eixo.tables.options import ReadOptions
+from eixo.tables.plan import Plan
+from eixo.tables.polars_table import PolarsTable, as_integers
 
 _SHORTEST_RATING_SCALE = 4
 _PERIODS_IN_A_YEAR = {"w": 52, "m": 12, "q": 4, "h": 2}
 
 
-def read_spss(data: bytes, options: ReadOptions) -> Reading:
+def read_spss(data: bytes, options: ReadOptions) -> PolarsTable:
     def read(**settings: Any) -> Any:
         return pyreadstat.read_sav(
             io.BytesIO(data), encoding=options.encoding, output_format="polars", **settings
         )
 
     frame, metadata = read()
-    reading = _with_value_labels(frame, metadata, options)
+    table = _with_value_labels(frame, metadata, options)
     _frame, declared = read(user_missing=True, metadataonly=True)
     if not declared.missing_ranges:
-        return reading
-    return reading.noting(
+        return table
+    return table.noting(
         note(
             "In {names!q}, the codes that the file declares missing were read as missing.",
             names=list(declared.missing_ranges),
@@ -33,13 +35,13 @@ def read_spss(data: bytes, options: ReadOptions) -> Reading:
     )
 
 
-def read_stata(data: bytes, options: ReadOptions) -> Reading:
+def read_stata(data: bytes, options: ReadOptions) -> PolarsTable:
     frame, metadata = pyreadstat.read_dta(
         io.BytesIO(data), encoding=options.encoding, output_format="polars"
     )
     formats = metadata.original_variable_types
-    frame = frame_of(_as_period(column, formats.get(column.name) or "") for column in frame)
-    return _with_value_labels(frame, metadata, options)
+    columns = [_as_period(column, formats.get(column.name) or "") for column in frame]
+    return _with_value_labels(columns, metadata, options)
 
 
 def _as_period(column: pl.Series, display: str) -> pl.Series:
@@ -52,14 +54,16 @@ def _as_period(column: pl.Series, display: str) -> pl.Series:
     return years.cast(pl.String) + letter + periods.cast(pl.String)
 
 
-def _with_value_labels(frame: pl.DataFrame, metadata: Any, options: ReadOptions) -> Reading:
+def _with_value_labels(
+    frame: Iterable[pl.Series], metadata: Any, options: ReadOptions
+) -> PolarsTable:
     """A column is a category where every code has a label, unless it is a rating scale."""
     columns = []
     categories: list[str] = []
     numbers: list[str] = []
     for column in frame:
         labels = metadata.variable_value_labels.get(column.name, {})
-        if missing := [code for code, label in labels.items() if label in options.missing_texts]:
+        if missing := [code for code, label in labels.items() if label in options.texts("na")]:
             column = column.replace(missing, None)
         if column.dtype == pl.String:
             column = column.replace("", None)
@@ -72,11 +76,13 @@ def _with_value_labels(frame: pl.DataFrame, metadata: Any, options: ReadOptions)
             (numbers if column.dtype.is_numeric() else categories).append(column.name)
         columns.append(column)
     notes = _notes(categories, numbers) if options.value_labels is None else []
-    return Reading(frame_of(columns), tuple(notes))
+    described = metadata.column_names_to_labels.items()
+    plan = Plan(display_names={name: label for name, label in described if label and label != name})
+    return PolarsTable.of(columns, notes=tuple(notes), plan=plan)
 
 
 def _category(column: pl.Series, labels: Mapping[Any, str]) -> pl.Series:
-    codes = as_names(column.drop_nulls().unique().sort())
+    codes = as_integers(column.drop_nulls().unique().sort())
     texts = [str(labels.get(code, code)) for code in codes]
     kind = pl.Enum(list(dict.fromkeys(texts)))
     return column.replace_strict(codes.cast(column.dtype), texts, return_dtype=kind)

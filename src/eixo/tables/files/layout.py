@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from eixo.messages import InputError, NoRowsError, Note, Option, _, counted_note, note
-from eixo.tables.files.names import Header, are_units, build_header, numbered_header
+from eixo.messages import InputError, Note, Option, _, counted_note, note
+from eixo.tables.files.names import Header, are_units, build_header, numbered_names
 from eixo.tables.files.numeric_names import (
     continues_header,
     is_header_alone,
     numbers_the_columns,
     repeats_under_each_name,
 )
-from eixo.tables.files.records import ReadOptions
-from eixo.tables.files.rows import Row, Shape
-from eixo.tables.files.spelling import DASHES
-from eixo.tables.files.statistic_rows import names_a_limit
+from eixo.tables.files.rows import Row, Shape, count_preamble
+from eixo.tables.files.sources import no_rows
+from eixo.tables.files.spelling import DASHES, Conventions
+from eixo.tables.options import ReadOptions
 
 _LOOK_AHEAD = 3
 
@@ -34,36 +34,41 @@ def first_line_of_interest(options: ReadOptions) -> int:
     return options.first_line or (options.header_lines or range(1)).stop
 
 
-def find_layout(rows: Sequence[Row], gaps: frozenset[str], options: ReadOptions) -> Layout:
+def find_layout(rows: Sequence[Row], conventions: Conventions) -> Layout:
     """The layout of a table, from a sample of its first rows that are not empty."""
+    options = conventions.options
     from_line = first_line_of_interest(options)
     n_above = sum(row.line < from_line for row in rows)
     if n_above == len(rows):
         raise _no_rows(options)
-    shape = Shape.of(rows[n_above:], gaps)
+    shape = Shape.of(rows[n_above:], conventions.missing)
     lines = options.header_lines
     if lines is not None:
-        tiers = [row for row in rows[:n_above] if row.line in lines]
-        if lines and not tiers:
+        name_rows = [row for row in rows[:n_above] if row.line in lines]
+        if lines and not name_rows:
             raise InputError(
                 _("There are no names at {option}.", option=Option("header", options.header))
             )
         start = n_above if lines or options.first_line else _find_start(rows, shape, False)
     else:
         start = n_above if options.first_line else _find_start(rows, shape, True)
-        tiers = _header_rows(rows[:start], shape)
-    if tiers and not options.first_line:
-        start += start < len(rows) and _names_the_index(rows[start], tiers, shape)
+        name_rows = _header_rows(rows[:start], shape)
+        if conventions.profile.names_come_first:
+            name_rows = name_rows[-3:][:1]
+        elif options.transpose and (below := _class_rows(name_rows, shape)):
+            name_rows, start = name_rows[:-below], start - below
+    if name_rows and not options.first_line:
+        start += start < len(rows) and _names_the_index(rows[start], name_rows, shape)
         start += _count_under_names(rows[start:], shape, options)
     if start == len(rows):
         raise _no_rows(options)
 
-    if tiers:
-        header = build_header(tiers, rows[start:], shape, join_all=lines is not None)
+    if name_rows:
+        header = build_header(name_rows, rows[start:], shape, join_all=lines is not None)
     else:
-        header = numbered_header(shape.width)
+        header = Header([(name,) for name in numbered_names(shape.width)])
     notes = [*_notes_on_skipped(rows[:start], header), *header.notes]
-    if not tiers and lines is None:
+    if not name_rows and lines is None:
         notes.append(
             note(
                 "The file has no column names, so they are V1, V2, ... "
@@ -75,20 +80,26 @@ def find_layout(rows: Sequence[Row], gaps: frozenset[str], options: ReadOptions)
     return Layout(header, rows[start].line, shape, tuple(notes))
 
 
-def _names_the_index(row: Row, tiers: Sequence[Row], shape: Shape) -> bool:
+def _class_rows(name_rows: Sequence[Row], shape: Shape) -> int:
+    """How many rows of the header lie under one that gives each sample a name of its own."""
+    names = ({name_row.cell(at) for at in shape.numeric} - {""} for name_row in name_rows)
+    are_distinct = [len(cells) == len(shape.numeric) for cells in names]
+    return len(name_rows) - 1 - are_distinct.index(True) if any(are_distinct) else 0
+
+
+def _names_the_index(row: Row, name_rows: Sequence[Row], shape: Shape) -> bool:
     """Under several rows of names, pandas gives the name of the row labels a line of its own."""
     is_alone = row.filled() == row.cells[:1] and len(row.cells) == shape.width
-    return is_alone and len(tiers) > 1 and not any(tier.cells[0] for tier in tiers)
+    return is_alone and len(name_rows) > 1 and not any(name_row.cells[0] for name_row in name_rows)
 
 
 def _count_under_names(rows: Sequence[Row], shape: Shape, options: ReadOptions) -> int:
-    """Rows that only look like data: limits of detection, a rule of dashes, column numbers."""
+    """How many rows only look like data: a rule of dashes, or the numbers of the columns."""
 
-    def is_no_data(row: Row) -> bool:
-        is_rule = options.dash != "zero" and not "".join(row.cells).strip("".join(DASHES))
-        return is_rule or (options.totals != "keep" and names_a_limit(row.cells[0]))
+    def is_rule(row: Row) -> bool:
+        return options.dash != "zero" and not "".join(row.cells).strip("".join(DASHES))
 
-    count = len(list(takewhile(is_no_data, rows)))
+    count = len(list(takewhile(is_rule, rows)))
     return count + (
         count < len(rows) and numbers_the_columns(rows[count], rows[count + 1 :], shape)
     )
@@ -98,7 +109,8 @@ def _find_start(rows: Sequence[Row], shape: Shape, may_be_named: bool) -> int:
     """The position of the first row of data."""
     full = next((at for at in range(len(rows)) if _opens_data(rows, at, shape, may_be_named)), None)
     if full is None:  # nothing but words: the first row of the usual length names them
-        return next(at for at, row in enumerate(rows) if len(row.cells) == shape.width) + 1
+        first = count_preamble(rows)
+        return next(at for at in range(first, len(rows)) if len(rows[at].cells) >= shape.width) + 1
     # Rows with few numbers, or with a label alone, may come before the first full one.
     start = full
     while start > 0 and _may_be_data(rows[start - 1], rows[: start - 1], rows[start:], shape):
@@ -124,7 +136,7 @@ def _may_be_data(row: Row, above: Sequence[Row], below: Sequence[Row], shape: Sh
 
 
 def _is_like_those_below(row: Row, below: Sequence[Row], shape: Shape) -> bool:
-    """It is numbered as the next one is, S1 above S2, or its words are answers that recur."""
+    """Whether a row is numbered as the next one is, S1 above S2, or its words recur below."""
     own, following = (re.sub("[0-9]+", "0", one.cell(0)) for one in (row, below[0]))
     if own == following and "0" in own and not shape.names_columns(row):
         return True
@@ -167,17 +179,19 @@ def _precedes_names(below: Sequence[Row], shape: Shape) -> bool:
 def _header_rows(above: Sequence[Row], shape: Shape) -> list[Row]:
     """The rows, up from the data, that reach beyond a title in the first cell."""
     margin = min((_first_filled(row) for row in above), default=0)
-    tiers: list[Row] = []
+    name_rows: list[Row] = []
     for row in reversed(above):
         alone = len(row.filled()) == 1 and _first_filled(row) == margin
-        names_the_only_column = not tiers and shape.names_columns(row) and len(shape.numeric) == 1
-        apart = bool(tiers) and not tiers[0].follows(row)
+        names_the_only_column = (
+            not name_rows and shape.names_columns(row) and len(shape.numeric) == 1
+        )
+        apart = bool(name_rows) and not name_rows[0].follows(row)
         if (alone and not names_the_only_column and shape.numeric) or apart:
             break
         if row.filled()[0].endswith(":") and not row.filled()[-1].endswith(":"):
             break  # "Exported by:", "someone"
-        tiers.insert(0, row)
-    return tiers
+        name_rows.insert(0, row)
+    return name_rows
 
 
 def _first_filled(row: Row) -> int:
@@ -208,4 +222,4 @@ def _no_rows(options: ReadOptions) -> InputError:
     if given:
         named = [Option(name, getattr(options, name)) for name in given]
         return InputError(_("With {options}, no rows of data are left.", options=named))
-    return NoRowsError(_("The file has no rows of data. Check that it was saved whole."))
+    return no_rows()

@@ -1,15 +1,14 @@
 """One name for each column, from one or several rows of header."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from unicodedata import normalize
 
-from eixo.messages import InputError, Note, Option, _, ngettext, note
-from eixo.tables.files.records import literal
+from eixo.messages import InputError, Note, Option, ngettext, note
 from eixo.tables.files.rows import Row, Shape
+from eixo.tables.polars_table import literal
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[^\d\s]{0,6}[/%°º²³µ$€][^\s]{0,7}|[kmcn]?[gmls]|ppm|ppb|ha|min|h|ntu|units?",
@@ -35,31 +34,27 @@ def numbered_names(count: int) -> list[str]:
     return [f"V{position + 1}" for position in range(count)]
 
 
-def numbered_header(width: int) -> Header:
-    return Header([(name,) for name in numbered_names(width)])
-
-
-def build_header(tiers: Sequence[Row], data: Sequence[Row], shape: Shape, join_all: bool) -> Header:
+def build_header(
+    name_rows: Sequence[Row], data: Sequence[Row], shape: Shape, join_all: bool
+) -> Header:
     """Take the lowest row of names, and the rows above it as far as they tell columns apart."""
-    tiers = [_uncommented(row, shape.width) for row in tiers]
-    if not join_all and tiers[-1].cells[0].startswith('{"ImportId"'):
-        tiers = tiers[-3:][:1]  # Qualtrics writes the names, the questions, and its own codes
-    while not join_all and len(tiers) > 1 and are_units(tiers[-1], tiers[-2], shape):
-        tiers = tiers[:-1]
-    lowest = tiers[-1]
+    name_rows = [_uncommented(row, shape.width) for row in name_rows]
+    while not join_all and len(name_rows) > 1 and are_units(name_rows[-1], name_rows[-2], shape):
+        name_rows = name_rows[:-1]
+    lowest = name_rows[-1]
     data = [row for row in data if shape.is_full(row)] or data
     n_named = len(lowest.cells)
     has_row_names = n_named == shape.width - 1 and any(row.cell(n_named) for row in data)
     if has_row_names:
         if len({row.cell(0) for row in data}) < len(data):  # R's row names never repeat
-            raise ragged_row(data[0], n_named)
-        tiers = [Row(row.line, ["", *row.cells]) for row in tiers]
-    elif len(tiers) == 1 and any(data[0].cells[n_named:]):
+            raise ragged_row(max(data, key=lambda row: len(row.cells)), n_named)
+        name_rows = [Row(row.line, ["", *row.cells]) for row in name_rows]
+    elif len(name_rows) == 1 and any(data[0].cells[n_named:]):
         raise ragged_row(data[0], n_named)
     elif any(lowest.cells[shape.width :]):
         raise ragged_row(min(data, key=lambda row: len(row.cells)), n_named)
 
-    parts, lines = _join(tiers, shape.width, join_all)
+    parts, lines = _join(name_rows, shape.width, join_all)
     notes = []
     if has_row_names:
         notes.append(note("The header is one name short, as R writes it: each row has a name."))
@@ -84,13 +79,13 @@ def build_header(tiers: Sequence[Row], data: Sequence[Row], shape: Shape, join_a
 
 
 def _join(
-    tiers: Sequence[Row], width: int, join_all: bool
+    name_rows: Sequence[Row], width: int, join_all: bool
 ) -> tuple[list[tuple[str, ...]], list[int]]:
-    lowest = [tiers[-1].cell(at) for at in range(width)]
+    lowest = [name_rows[-1].cell(at) for at in range(width)]
     parts: list[tuple[str, ...]] = [(name,) if name else () for name in lowest]
-    lines = [tiers[-1].line]
-    for tier in reversed(tiers[:-1]):
-        own = [tier.cell(at) for at in range(width)]
+    lines = [name_rows[-1].line]
+    for name_row in reversed(name_rows[:-1]):
+        own = [name_row.cell(at) for at in range(width)]
         # A cell merged across columns is written once, on the left; one merged down, at the top.
         spread = list(accumulate(own, _or_left))
         filled = [
@@ -102,7 +97,7 @@ def _join(
         ]
         chosen = joined if join_all or len(set(joined)) > len(set(filled)) else filled
         if chosen != parts or join_all:
-            parts, lines = chosen, [tier.line, *lines]
+            parts, lines = chosen, [name_row.line, *lines]
     return parts, lines
 
 
@@ -112,7 +107,7 @@ def _or_left(left: str, cell: str) -> str:
 
 def are_units(row: Row, above: Row, shape: Shape) -> bool:
     cells = [row.cell(at) for at in shape.numeric if row.cell(at)]
-    units = sum(cell in shape.gaps or bool(_UNIT.fullmatch(cell)) for cell in cells)
+    units = sum(cell in shape.missing or bool(_UNIT.fullmatch(cell)) for cell in cells)
     is_said = 0 not in shape.numeric and _ROW_OF_UNITS.fullmatch(row.cells[0]) is not None
     return all(above.cell(at) for at in shape.numeric) and (is_said or units > len(cells) / 2)
 
@@ -139,26 +134,3 @@ def ragged_row(row: Row, expected: int) -> InputError:
             option=Option("last_line"),
         )
     )
-
-
-def check_distinct(names: Sequence[str]) -> None:
-    repeated = [name for name, count in Counter(names).items() if count > 1]
-    if repeated:
-        raise InputError(
-            _(
-                "More than one column is named {names!q}. Give each column a name of its own.",
-                names=repeated,
-            )
-        )
-
-
-def check_known(given: Sequence[str], names: Sequence[str], option: str) -> None:
-    if unknown := sorted(set(given).difference(names), key=str):
-        raise InputError(
-            _(
-                "{option} names {unknown!q}, but the columns are {names!q}.",
-                option=Option(option),
-                unknown=unknown,
-                names=names,
-            )
-        )

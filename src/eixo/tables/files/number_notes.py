@@ -8,8 +8,8 @@ import polars as pl
 from eixo.arrays import BoolArray, IndexArray
 from eixo.messages import InputError, Note, Option, _, counted_note, note
 from eixo.tables.files.cells import OTHER_MARK, Cells
-from eixo.tables.files.conventions import Conventions
-from eixo.tables.files.spelling import DASHES, SYMBOL
+from eixo.tables.files.spelling import DASHES, SYMBOL, Conventions
+from eixo.tables.plan import UndecidedError
 
 
 def stray_cell(column: pl.Series, stray: BoolArray, name: str, lines: IndexArray) -> InputError:
@@ -26,6 +26,21 @@ def stray_cell(column: pl.Series, stray: BoolArray, name: str, lines: IndexArray
     if others := column.filter(stray).unique(maintain_order=True).to_list()[1:]:
         message += " " + _("The column also holds {others!q}.", others=others)
     return InputError(message)
+
+
+def mistyped_cell(column: pl.Series, wrong: BoolArray, name: str, lines: IndexArray) -> InputError:
+    row = int(wrong.argmax())
+    return UndecidedError(
+        _(
+            "Line {line:,}, column {name!q}: {cell!q} has a thousands separator, and so is far "
+            "larger than the rest. If that is a mistyped decimal mark, correct the cell. If it is "
+            "not, give {option}.",
+            line=int(lines[row]),
+            name=name,
+            cell=column[row],
+            option=Option("decimal", "," if "." in column[row] else "."),
+        )
+    )
 
 
 def notes_on_comma(is_used: bool, conventions: Conventions) -> Iterator[Note]:
@@ -74,16 +89,16 @@ def notes_on_decoration(
         )
 
 
-def notes_on_gaps(found: set[str], conventions: Conventions) -> Iterator[Note]:
+def notes_on_missing(found: set[str], conventions: Conventions) -> Iterator[Note]:
     options = conventions.options
     if found & conventions.zeros and options.dash is None:
         yield note(
             "'-' was read as zero, which it means in {system} exports. "
             "If it means missing, give {option}.",
-            system=conventions.export,
+            system=conventions.profile.system,
             option=Option("dash", "missing"),
         )
-    missing = found - conventions.zeros - set(options.missing_texts)
+    missing = found - conventions.zeros - set(options.texts("na"))
     if missing & DASHES and options.dash is None:
         option = Option("dash", "zero")
         yield note("'-' was read as missing. If it means zero, give {option}.", option=option)

@@ -8,19 +8,16 @@ import numpy as np
 
 from eixo.arrays import BoolArray, FloatArray
 from eixo.messages import InputError, Option, _
-from eixo.tables.files.periods import are_years
+from eixo.tables.detectors.identifiers import are_years
 from eixo.tables.files.rows import Row, Shape, probed
 from eixo.tables.files.spelling import is_number
+from eixo.tables.options import as_number
+from eixo.tables.words import is_named
 
 _ROWS_COMPARED = 50
 _LONG_SEQUENCE = 8  # in order by chance once in 20,000 times
 _TELLING, _SUSPICIOUS = 1e-3, 1e-2
 _DIGIT = re.compile("[0-9]")
-_CORNER = re.compile(
-    r"id|name|nome|label|sample|amostra|site|local|species|esp[ée]cie|gene|time|date|data|uf"
-    r"|state|estado|country|pa[ií]s|city|cidade|munic[ií]pio|regi[ãa]o|region|variable|vari[áa]vel",
-    re.IGNORECASE,
-)
 
 
 def continues_header(row: Row, above: Row, below: Sequence[Row], shape: Shape) -> bool:
@@ -37,7 +34,7 @@ def continues_header(row: Row, above: Row, below: Sequence[Row], shape: Shape) -
 
 
 def repeats_under_each_name(row: Row, above: Row, shape: Shape) -> bool:
-    """Such as the depths 10 and 20 under Ca, and again under Mg."""
+    """Whether the same numbers follow each name, as the depths 10 and 20 do under Ca and Mg."""
     if shape.words(above) < 2 or shape.entries(above):
         return False
     names = ["", *(above.cell(at) for at in range(shape.width))]  # merged, or written out
@@ -104,11 +101,11 @@ def _has_a_corner(row: Row, below: Sequence[Row], shape: Shape) -> bool:
     if 0 in shape.numeric or corner in labels:
         return False
     are_numbered = len(labels) > 2 and all(map(_DIGIT.search, labels))
-    return bool(_CORNER.fullmatch(corner)) or (are_numbered and not _DIGIT.search(corner))
+    return is_named(corner, "corner", "feature") or (are_numbered and not _DIGIT.search(corner))
 
 
 def _are_year_names(first: FloatArray, rest: FloatArray) -> bool:
-    """Years at a steady step, or above numbers that are seldom near a year."""
+    """Whether a row is years at a steady step, or above numbers that are seldom near a year."""
     if len(first) == 0 or len(rest) == 0 or not are_years(first):
         return False
     is_steady = len(first) > 2 and len(set(np.diff(first))) == 1
@@ -131,7 +128,7 @@ def _stands_apart(first: FloatArray, rest: FloatArray) -> bool:
 
 
 def _chance_of_whole(rows: FloatArray) -> float:
-    """That another row like these would have whole numbers alone."""
+    """The chance that another row like these would have only whole numbers."""
     return float(np.prod(1 - 0.95 * (1 - _are_whole(rows).mean(axis=0))))
 
 
@@ -147,14 +144,7 @@ def _are_whole(values: FloatArray) -> BoolArray:
 def _numbers(row: Row, below: Sequence[Row], shape: Shape) -> tuple[FloatArray, FloatArray]:
     """The row's numbers, and the columns under them. Rough values do: only order and size count."""
     rows = [row, *filter(shape.is_full, below[:_ROWS_COMPARED])]
-    values = np.array([[_rough(other.cell(at)) for at in shape.numeric] for other in rows])
+    values = np.array([[as_number(other.cell(at)) for at in shape.numeric] for other in rows])
     values[np.abs(values) > 1e300] = np.nan  # their differences would overflow
     values = values[:, ~np.isnan(values[0])]
     return values[0], values[1:]
-
-
-def _rough(cell: str) -> float:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return np.nan

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from eixo.messages import Note, note
-from eixo.tables.files.body import Body
+from eixo.tables.files.cells import Body
 
 _SIDES, _MOST_MARGINS = range(3, 200), 5
 _CORRELATION = re.compile(r"([-−–+]?(?:0?[.,]\d+|0|1(?:[.,]0+)?))?[ *†]*")

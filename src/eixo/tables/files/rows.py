@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
-from eixo.tables.files.spelling import is_measurement
+from eixo.tables.files.spelling import is_measurement, is_number
 
 SAMPLE_ROWS = 400
 SAMPLE_CELLS = 2000
@@ -48,6 +49,23 @@ def probed(width: int) -> list[int]:
     return sorted({*every[:_PROBED], *every[:: 1 + width // _PROBED], *every[-_PROBED:]})
 
 
+def pad_triangle(rows: Sequence[Row]) -> list[Row] | None:
+    """The rows at one length, if they grow by one number each as a lower triangle does."""
+    start = next((at for at, row in enumerate(rows) if is_number(row.cells[-1])), len(rows))
+    lengths = [len(row.cells) for row in rows[start:]]
+    if len(lengths) < 3 or lengths[0] > 2 or any(b != a + 1 for a, b in pairwise(lengths)):
+        return None
+    padded = [Row(row.line, row.cells + [""] * (lengths[-1] - len(row.cells))) for row in rows]
+    return [*rows[:start], *padded[start:]]
+
+
+def count_preamble(rows: Sequence[Row]) -> int:
+    """How many rows such as "LATITUDE:;-3,1" stand above a table that is wider than they are."""
+    count = next((at for at, row in enumerate(rows) if len(row.filled()) > 2), 0)
+    width = len(rows[count].filled()) if count else 0
+    return count if sum(len(row.cells) >= width > 3 for row in rows[count + 1 :]) > count else 0
+
+
 def usual_width(rows: Sequence[Row]) -> int:
     """The length of the rows that hold the most numbers. The row above them votes too."""
     votes: Counter[int] = Counter()
@@ -70,14 +88,15 @@ class Shape:
     width: int
     numeric: tuple[int, ...]  # the probed columns that hold mostly numbers
     usual_entries: int  # the median
-    gaps: frozenset[str]
+    missing: frozenset[str]
 
     @classmethod
-    def of(cls, rows: Sequence[Row], gaps: frozenset[str]) -> "Shape":
+    def of(cls, rows: Sequence[Row], missing: frozenset[str]) -> "Shape":
+        rows = rows[count_preamble(rows) :]
         width = usual_width(rows)
         positions = probed(width)
         marks = [
-            [_mark(row.cells[at], gaps) for at in positions]
+            [_mark(row.cells[at], missing) for at in positions]
             for row in rows
             if len(row.cells) == width
         ]
@@ -86,15 +105,15 @@ class Shape:
         balances = map(sum, zip(*(marks[1:] or marks), strict=True))
         numeric = [index for index, balance in enumerate(balances) if balance > 0]
         entries = sorted(sum(row[index] == 1 for index in numeric) for row in marks) or [0]
-        return cls(width, tuple(positions[i] for i in numeric), entries[len(entries) // 2], gaps)
+        return cls(width, tuple(positions[i] for i in numeric), entries[len(entries) // 2], missing)
 
     def entries(self, row: Row) -> int:
         """How many of the numeric columns hold a number, or say that one is missing."""
-        return sum(_mark(row.cell(at), self.gaps) == 1 for at in self.numeric)
+        return sum(_mark(row.cell(at), self.missing) == 1 for at in self.numeric)
 
     def words(self, row: Row) -> int:
         """How many of the numeric columns hold something else."""
-        return sum(_mark(row.cell(at), self.gaps) == -1 for at in self.numeric)
+        return sum(_mark(row.cell(at), self.missing) == -1 for at in self.numeric)
 
     def is_full(self, row: Row) -> bool:
         """Whether the row is data beyond doubt, or else names that are numbers."""
@@ -106,6 +125,6 @@ class Shape:
         return not is_title and self.words(row) > len(self.numeric) / 2
 
 
-def _mark(cell: str, gaps: frozenset[str]) -> int:
-    """1 for an entry, -1 for a word, 0 for nothing."""
-    return 0 if not cell else 1 if cell in gaps or is_measurement(cell) else -1
+def _mark(cell: str, missing: frozenset[str]) -> int:
+    """A number or a missing one counts as 1, a word as -1, and an empty cell as 0."""
+    return 0 if not cell else 1 if cell in missing or is_measurement(cell) else -1

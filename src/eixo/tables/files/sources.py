@@ -1,4 +1,4 @@
-"""From a path to unpacked bytes, within limits."""
+"""From a path to unpacked bytes, within limits, and to one of the tables that they hold."""
 
 import bz2
 import gzip
@@ -7,12 +7,21 @@ import lzma
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from eixo.messages import EixoError, InputError, MissingFileError, _
+from eixo.messages import (
+    EixoError,
+    InputError,
+    MissingFileError,
+    NoRowsError,
+    Note,
+    Option,
+    _,
+    note,
+)
 from eixo.messages.wording import failure
 
 MEGABYTE = 2**20
@@ -90,3 +99,40 @@ def refusing_damage(path: Path) -> Iterator[None]:
         raise InputError(
             _("Cannot read {name!q}: it is damaged. Download or save it again.", name=path.name)
         ) from error
+
+
+def no_rows() -> NoRowsError:
+    return NoRowsError(_("The file has no rows of data. Check that it was saved whole."))
+
+
+def named_part(names: Sequence[str], wanted: str | int) -> str:
+    """The part with this name, or else at this position, counted from 1."""
+    if isinstance(wanted, str):
+        matches = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+        if matches:
+            return wanted if wanted in matches else matches[0]
+    if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
+        return names[int(wanted) - 1]
+    if str(wanted) in names:
+        return str(wanted)
+    raise InputError(
+        _(
+            "The file has nothing at {option}. It holds {names!q}: give a name or a number.",
+            option=Option("sheet", wanted),
+            names=list(names),
+        )
+    )
+
+
+def notes_on_choice(chosen: str, names: Sequence[str]) -> list[Note]:
+    others = [name for name in names if name != chosen]
+    if not others:
+        return []
+    return [
+        note(
+            "{chosen!q} was read. The file also holds {others!q}; {option} chooses another.",
+            chosen=chosen,
+            others=others,
+            option=Option("sheet"),
+        )
+    ]

@@ -1,7 +1,13 @@
 """How people write numbers, and the absence of one. The patterns suit both re and polars."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from eixo.tables.options import ReadOptions, listed
+from eixo.tables.profiles import Profile
+from eixo.tables.words import load
 
 SYMBOL = r"R\$|US\$|[$€£¥%‰]"
 SPACE = "[ \u00a0\u2009\u202f]"
@@ -29,19 +35,46 @@ _CENSORED = rf"[<>≤≥~]=? ?(?:{_SIGNED}|[A-Za-z.]{{2,4}})|n\.?d\.?|N\.?D\.?|B
 NEAR_NUMBER = rf"^(?:{_CENSORED}|-?[0-9]+[.,][.,]+[0-9]+|{_SIGNED} ?\*+)$"
 
 DASHES = frozenset("-–—−")
-_MISSING = (
-    *("NA", "N/A", "N.A.", "#N/A", "#N/D", "<NA>", "NaN", "-NaN", "NULL", "None", "\\N"),
-    *("missing", "s/d", "s/i", "?", ":", ".", "..", "...", "…", "--", "---"),
-)
 
 _number = re.compile(NUMBER)
-_near_number = re.compile(NEAR_NUMBER)
+# NEAR_NUMBER is slow to compile, and most files have no cell that calls for it.
+_may_be_near = re.compile(r"[<>≤≥~]|.*(?:\*$|[.,][.,][0-9])|n\.?d|N\.?D|BDL|bdl")
 
 
-def gap_spellings(further: Iterable[str] = ()) -> frozenset[str]:
+@cache
+def missing_spellings() -> frozenset[str]:
     """Every text that stands where a number is absent."""
-    cased = (case(text) for text in _MISSING for case in (str, str.lower, str.upper, str.title))
-    return frozenset((*cased, *DASHES)).difference(["Na"]).union(further)  # "Na" is sodium
+    cases = (str, str.lower, str.upper, str.title)
+    cased = (case(text) for text in load("words")["missing"] for case in cases)
+    return frozenset((*cased, *DASHES)).difference(["Na"])  # which is sodium
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How one file writes its numbers, as far as its first rows and the options tell."""
+
+    options: ReadOptions
+    profile: Profile
+    separator: str | None = None  # None for a workbook
+    marks: Mapping[str, str] = field(default_factory=dict)  # that a stream's head has shown
+
+    @property
+    def missing(self) -> frozenset[str]:
+        return missing_spellings().union(self.options.texts("na"), self.profile.missing)
+
+    @property
+    def zeros(self) -> frozenset[str]:
+        """The dashes, where they are not missing values."""
+        is_zero = (self.options.dash or self.profile.dash) == "zero"
+        return DASHES.difference(self.options.texts("na")) if is_zero else frozenset()
+
+    def keeping_as_text(self, names: Sequence[str]) -> "Conventions":
+        texts = [*listed(self.options.text), *names]
+        return replace(self, options=replace(self.options, text=texts))
+
+    def kept_as_text(self, names: Sequence[str]) -> list[bool]:
+        texts = set(listed(self.options.text))
+        return [name in texts for name in names]
 
 
 def is_number(cell: str) -> bool:
@@ -49,4 +82,4 @@ def is_number(cell: str) -> bool:
 
 
 def is_measurement(cell: str) -> bool:
-    return is_number(cell) or _near_number.match(cell) is not None
+    return is_number(cell) or bool(_may_be_near.match(cell) and re.match(NEAR_NUMBER, cell))

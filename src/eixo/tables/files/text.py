@@ -1,21 +1,22 @@
 """Read delimited text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from eixo.messages import InputError, Note, Option, _, note
-from eixo.tables.files.body import Body, body_from_rows
-from eixo.tables.files.bulk import make_plan, parse_in_bulk
-from eixo.tables.files.conventions import Conventions
+from eixo.tables.files.bulk import BulkParser, bulk_parser, parse_in_bulk
+from eixo.tables.files.cells import Body
 from eixo.tables.files.delimited import check_line_lengths, choose_separator, split_rows
-from eixo.tables.files.exports import recognise_export
 from eixo.tables.files.footnotes import find_footnotes, note_on_footnotes
-from eixo.tables.files.grids import read_grid
+from eixo.tables.files.grids import body_from_rows, read_grid
 from eixo.tables.files.layout import Layout, find_layout, first_line_of_interest
-from eixo.tables.files.matrix import pad_triangle
-from eixo.tables.files.records import Reading, ReadOptions
-from eixo.tables.files.rows import Row, sample
+from eixo.tables.files.rows import Row, pad_triangle, sample
+from eixo.tables.files.spelling import Conventions
+from eixo.tables.options import ReadOptions
+from eixo.tables.polars_table import PolarsTable
+from eixo.tables.profiles import recognise_profile
 
 BULK_BYTES = 2**17  # from this size on, polars parses the rows
 _ENCODINGS = ["utf-8", "cp1252"]  # tried in this order, unless a byte-order mark names one
@@ -26,60 +27,72 @@ _UNMARKED_UTF16 = re.compile(rb"([^\0]\0){6}|(?:\0[^\0]){6}")
 _CONTROL_CODE = re.compile("[\x00-\x08\x0e-\x19]")
 
 
-def read_text(data: bytes, options: ReadOptions) -> Reading:
+@dataclass(frozen=True)
+class Dialect:
+    """What the first rows of a text show, and so how any run of its rows is split."""
+
+    layout: Layout
+    conventions: Conventions
+    encoding: str
+    notes: tuple[Note, ...]
+    sample: list[Row]  # the first rows of data
+    is_triangle: bool  # the sample is then all the rows, made equally long
+    parser: BulkParser | None = None  # a stream keeps one for all its chunks
+
+    @classmethod
+    def of(cls, text: bytes, encoding: str, options: ReadOptions) -> "Dialect":
+        from_line = first_line_of_interest(options)
+        separator = options.delimiter or choose_separator(text[start_of_line(text, from_line) :])
+        head = sample(split_rows(text, separator), from_line)
+        tail = [row.cells for row in _last_rows(text, separator)[1]]
+        profile = recognise_profile([row.cells for row in head], tail, separator)
+        if is_triangle := pad_triangle(head) is not None:
+            head = pad_triangle(sample(split_rows(text, separator), len(text))) or head
+        layout = find_layout(head, conventions := Conventions(options, profile, separator))
+        data = [row for row in head if row.line >= layout.first_line]
+        notes = tuple(_notes_on_dialect(separator, encoding, options))
+        return cls(layout, conventions, encoding, notes, data, is_triangle)
+
+    def body(self, text: bytes, line: int, is_last: bool, notes: list[Note]) -> Body:
+        """The rows of data in a text that starts at a line of the file."""
+        separator, shape = self.conventions.separator or ",", self.layout.shape
+        if self.is_triangle:
+            return body_from_rows(self.sample, shape.width)
+        tail_start, tail = _last_rows(text, separator) if is_last else (0, [])
+        footnotes = [] if self.conventions.options.last_line else find_footnotes(tail, shape)
+        if footnotes:
+            before = line - 1 + text.count(b"\n", 0, tail_start)
+            notes.append(note_on_footnotes([Row(before + n, cells) for n, cells in footnotes]))
+            text = text[: start_of_line(text, footnotes[0].line, tail_start)]
+        first = max(line, self.layout.first_line)
+        start, parser = start_of_line(text, first - line + 1), self.parser
+        if parser is None and len(text) >= BULK_BYTES:
+            last = sample(reversed(tail[: len(tail) - len(footnotes)])) if tail_start else []
+            known = [row for row in self.sample if row not in footnotes]
+            parser = bulk_parser([*known, *last], self.layout, self.conventions)
+        if parser and (body := parse_in_bulk(text, first - line + 1, start, parser)):
+            return replace(body, lines=body.lines + line - 1)
+        body = body_from_rows(split_rows(text[start:], separator, first), shape.width)
+        return replace(body, votes=self.parser.votes) if self.parser else body
+
+    def table(self, body: Body, notes: list[Note]) -> PolarsTable:
+        facts = {"encoding": self.encoding, "separator": self.conventions.separator}
+        return read_grid(body, self.layout, self.conventions, [*self.notes, *notes], **facts)
+
+
+def read_text(data: bytes, options: ReadOptions) -> PolarsTable:
     check_line_lengths(data if b"\n" in data else data.replace(b"\r", b"\n"))
-    text, notes = as_utf8(data, options.encoding)
+    text, encoding = as_utf8(data, options.encoding)
     if re.search(rb"\r[^\n]", text[:_PEEK_BYTES]):
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if options.last_line is not None:
         text = text[: start_of_line(text, options.last_line + 1)]
-
-    head, tail_start, tail, conventions = survey(text, options, notes)
-    separator = conventions.separator or ","
-    if pad_triangle(head) is not None:
-        head = tail = pad_triangle(sample(split_rows(text, separator), len(text))) or head
-        layout = find_layout(head, conventions.gaps, options)
-        rows = [row for row in head if row.line >= layout.first_line]
-        return read_grid(body_from_rows(rows, layout.shape.width), layout, conventions, notes)
-
-    layout = find_layout(head, conventions.gaps, options)
-    footnotes = find_footnotes(tail, layout.shape) if options.last_line is None else []
-    if footnotes:
-        tail = tail[: -len(footnotes)]
-        text, footnotes = cut_at_footnotes(text, tail_start, footnotes)
-        notes.append(note_on_footnotes(footnotes))
-    known = [row for row in head if row.line >= layout.first_line and row not in footnotes]
-    body = _body(
-        text, [*known, *sample(reversed(tail))] if tail_start else known, layout, conventions
-    )
-    return read_grid(body, layout, conventions, notes)
+    dialect, notes = Dialect.of(text, encoding, options), list[Note]()
+    return dialect.table(dialect.body(text, 1, True, notes), notes)
 
 
-def survey(
-    text: bytes, options: ReadOptions, notes: list[Note]
-) -> tuple[list[Row], int, list[Row], Conventions]:
-    """The first rows, the byte at which the last ones start, those, and what they show."""
-    from_line = first_line_of_interest(options)
-    separator = options.delimiter or choose_separator(text[start_of_line(text, from_line) :])
-    if options.separator is None:
-        notes += _notes_on_separator(separator)
-    head = sample(split_rows(text, separator), from_line)
-    tail_start, tail = last_rows(text, separator)
-    export = recognise_export(head, tail, separator)
-    return head, tail_start, tail, Conventions(options, separator, export)
-
-
-def cut_at_footnotes(
-    text: bytes, tail_start: int, footnotes: Sequence[Row], first_line: int = 1
-) -> tuple[bytes, list[Row]]:
-    """The text above them, and the footnotes with their lines in the file."""
-    n_before = first_line - 1 + text.count(b"\n", 0, tail_start)
-    text = text[: start_of_line(text, footnotes[0].line, tail_start)]
-    return text, [Row(row.line + n_before, row.cells) for row in footnotes]
-
-
-def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
-    notes = []
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text, and the encoding that it was in."""
     if encoding is None and (unmarked := _UNMARKED_UTF16.match(data)):
         raise InputError(
             _(
@@ -96,15 +109,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
         is_known = found in (*_ENCODINGS, decoded.detector.sniffed_encoding)
         if not is_known or decoded.contains_replacement_characters:
             raise _not_text()
-        if found != "utf-8":
-            encoding = found
-            notes.append(
-                note(
-                    "The text was read as {encoding}; {option} names another encoding.",
-                    encoding=encoding,
-                    option=Option("encoding"),
-                )
-            )
+        encoding = None if found == "utf-8" else found
     if encoding is not None:
         try:
             data = data.decode(encoding).encode()
@@ -120,7 +125,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
         raise InputError(
             _("The file is HTML, XML or JSON, not a table. Save the table as CSV or xlsx.")
         )
-    return data.removeprefix("\ufeff".encode()), notes
+    return data.removeprefix("\ufeff".encode()), encoding or "utf-8"
 
 
 def _not_text() -> InputError:
@@ -133,8 +138,14 @@ def _not_text() -> InputError:
     )
 
 
-def _notes_on_separator(separator: str) -> Iterator[Note]:
-    if separator != ",":
+def _notes_on_dialect(separator: str, encoding: str, options: ReadOptions) -> Iterator[Note]:
+    if options.encoding is None and encoding != "utf-8":
+        yield note(
+            "The text was read as {encoding}; {option} names another encoding.",
+            encoding=encoding,
+            option=Option("encoding"),
+        )
+    if options.separator is None and separator != ",":
         yield note(
             "The cells are separated by {separator!q}; {option} names another separator.",
             separator={"\t": "tab", " ": "space"}.get(separator, separator),
@@ -150,7 +161,7 @@ def start_of_line(text: bytes, line: int, start: int = 0) -> int:
     return next((end.end() for end in islice(ends, line - 2, None)), len(text))
 
 
-def last_rows(text: bytes, separator: str) -> tuple[int, list[Row]]:
+def _last_rows(text: bytes, separator: str) -> tuple[int, list[Row]]:
     """The last rows that are not empty, with lines counted from the byte at which they start."""
     reach = _TAIL_BYTES
     while True:
@@ -162,16 +173,8 @@ def last_rows(text: bytes, separator: str) -> tuple[int, list[Row]]:
         try:
             rows = [row for row in split_rows(text[start:], separator) if any(row.cells)]
         except InputError:
+            if start and reach <= 8 * _TAIL_BYTES:  # it may have started within a quoted cell
+                continue
             return len(text), []  # parsing the whole reports it, with the right line
         if start == 0 or len(rows) > 1:
             return start, rows
-
-
-def _body(text: bytes, known: Sequence[Row], layout: Layout, conventions: Conventions) -> Body:
-    first_line, separator = layout.first_line, conventions.separator or ","
-    start = start_of_line(text, first_line)
-    if len(text) >= BULK_BYTES:
-        plan = make_plan(known, layout, conventions)
-        if body := parse_in_bulk(text, first_line, start, plan):
-            return body
-    return body_from_rows(split_rows(text[start:], separator, first_line), layout.shape.width)

@@ -20,39 +20,37 @@ from python_calamine import (
 
 from eixo.messages import InputError, Note, _
 from eixo.tables.files import sources
-from eixo.tables.files.body import body_from_rows
-from eixo.tables.files.choosing import named_part, notes_on_choice
-from eixo.tables.files.conventions import Conventions
-from eixo.tables.files.exports import recognise_export
 from eixo.tables.files.footnotes import find_footnotes, note_on_footnotes
-from eixo.tables.files.grids import read_grid
+from eixo.tables.files.grids import body_from_rows, read_grid
 from eixo.tables.files.layout import find_layout, first_line_of_interest
-from eixo.tables.files.records import Reading, ReadOptions
 from eixo.tables.files.rows import SAMPLE_ROWS, Row, sample
-from eixo.tables.files.spelling import is_number
+from eixo.tables.files.spelling import Conventions, is_number
+from eixo.tables.options import ReadOptions
+from eixo.tables.polars_table import PolarsTable
+from eixo.tables.profiles import recognise_profile
+from eixo.tables.words import mentions
 
 LARGEST_SHEET = 100_000_000  # cells, from A1 to the last one in use
 
 _Grid = list[list[Any]]
 _Merged = Sequence[tuple[tuple[int, int], tuple[int, int]]]
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})([0-9]+)"[^<>]*(?<!/)>')
-_ABOUT_DATA = re.compile(r"(?i)read ?me|leia|code ?book|dic[ct]?ion[aá]r|metada|legend")
 _WORKBOOK_PARTS = ("xl/", "content.xml")
 
 
-def read_workbook(data: bytes, path: Path, options: ReadOptions) -> Reading:
+def read_workbook(data: bytes, path: Path, options: ReadOptions) -> PolarsTable:
     with sources.refusing_damage(path):
         if data.startswith(b"PK"):
             _check_archive(data)
-        grid, merged, notes = _choose_sheet(
+        name, grid, merged, notes = _choose_sheet(
             CalamineWorkbook.from_filelike(io.BytesIO(data)), options
         )
     grid = grid[: options.last_line]
     rows = [Row(line, list(map(_text, cells))) for line, cells in enumerate(grid, start=1)]
     head = sample(rows, first_line_of_interest(options))
     tail = [row for row in rows if any(row.cells)][-SAMPLE_ROWS:]
-    conventions = Conventions(options, export=recognise_export(head, tail, None))
-    layout = find_layout(head, conventions.gaps, options)
+    profile = recognise_profile([row.cells for row in head], [row.cells for row in tail])
+    layout = find_layout(head, conventions := Conventions(options, profile))
     end = len(rows)
     if options.last_line is None and (footnotes := find_footnotes(tail, layout.shape)):
         end = footnotes[0].line - 1
@@ -66,7 +64,7 @@ def read_workbook(data: bytes, path: Path, options: ReadOptions) -> Reading:
                 grid[row][left], rows[row].cells[left] = grid[top][left], rows[top].cells[left]
     stored = [[_stored(cell) for cell in cells] for cells in grid[span]]
     body = replace(body_from_rows(rows[span], layout.shape.width), stored=np.array(stored))
-    return read_grid(body, layout, conventions, notes)
+    return read_grid(body, layout, conventions, notes, sheet=name)
 
 
 def _check_archive(data: bytes) -> None:
@@ -100,7 +98,7 @@ def _column_number(letters: bytes) -> int:
 
 def _choose_sheet(
     workbook: CalamineWorkbook, options: ReadOptions
-) -> tuple[_Grid, _Merged, list[Note]]:
+) -> tuple[str, _Grid, _Merged, list[Note]]:
     """The sheet asked for, or the first visible table of numbers, with codebooks last."""
 
     def cells_of(name: str) -> tuple[_Grid, _Merged]:
@@ -113,17 +111,18 @@ def _choose_sheet(
         return sheet.to_python(skip_empty_area=False, preserve_errors=True), merged
 
     if options.sheet is not None:
-        return *cells_of(named_part(workbook.sheet_names, options.sheet)), []
+        name = sources.named_part(workbook.sheet_names, options.sheet)
+        return name, *cells_of(name), []
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     visible = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     best: tuple[int, str, _Grid, _Merged] = (-1, "", [], ())
     filled = []
-    for sheet in sorted(visible or sheets, key=lambda sheet: bool(_ABOUT_DATA.search(sheet.name))):
+    for sheet in sorted(visible or sheets, key=lambda sheet: mentions(sheet.name, "codebook")):
         grid, merged = cells_of(sheet.name)
         if grid:
             filled.append(sheet.name)
             best = max(best, (_table_rows(grid), sheet.name, grid, merged), key=lambda one: one[0])
-    return best[2], best[3], notes_on_choice(best[1], filled)
+    return *best[1:], sources.notes_on_choice(best[1], filled)
 
 
 def _table_rows(grid: _Grid) -> int:

@@ -8,13 +8,15 @@ import numpy as np
 import polars as pl
 
 from eixo.arrays import AnyArray
-from eixo.tables.files.columnar import with_index
-from eixo.tables.files.gaps import with_missing_codes, with_plain_numbers
+from eixo.tables.files.columnar import with_metadata
 from eixo.tables.files.names import numbered_names
-from eixo.tables.files.records import Reading, ReadOptions, frame_of
 from eixo.tables.files.sources import refusing_damage
-from eixo.tables.streams.chunk import Chunk
-from eixo.tables.streams.template import Template
+from eixo.tables.options import ReadOptions
+from eixo.tables.planning import with_options
+from eixo.tables.polars_table import PolarsTable
+from eixo.tables.streams.chunk import Chunk, without_summary_rows
+from eixo.tables.streams.schema import Schema
+from eixo.tables.table import Table
 
 SPAN_CELLS = 8_000_000
 BATCHES = 8
@@ -36,13 +38,14 @@ class _OneChunk:
 class ParquetSpan(_OneChunk):
     rows: slice
     options: ReadOptions
-    template: Template
+    schema: Schema
     batches: int
+    is_last: bool
 
     def load(self) -> Chunk:
-        reading = read_parquet_rows(self.file, self.rows, self.options, self.batches)
-        self.template.require_columns(reading.frame.columns, self.file)
-        return self.template.chunk(reading, self.file, self.rows.start)
+        table = read_parquet_rows(self.file, self.rows, self.options, self.batches)
+        table = without_summary_rows(table, self.rows.start == 0, self.is_last)
+        return self.schema.chunk(table, self.file, self.rows.start)
 
 
 @dataclass(frozen=True)
@@ -57,13 +60,12 @@ class NpySpan(_OneChunk):
 
 @dataclass(frozen=True)
 class SmallFile(_OneChunk):
-    read: Callable[[str], Reading | None]
-    template: Template
+    read: Callable[[str], Table | None]
+    schema: Schema
 
     def load(self) -> Chunk:
-        reading = self.read(self.file) or Reading(pl.DataFrame(schema=self.template.dtypes))
-        self.template.require_columns(reading.frame.columns, self.file)
-        return self.template.chunk(reading, self.file)
+        table = self.read(self.file) or PolarsTable(pl.DataFrame(schema=self.schema.dtypes))
+        return self.schema.chunk(table, self.file)
 
 
 def parquet_shape(file: str) -> tuple[int, int]:
@@ -74,7 +76,7 @@ def parquet_shape(file: str) -> tuple[int, int]:
 
 def read_parquet_rows(
     file: str, rows: slice, options: ReadOptions, batches: int = BATCHES
-) -> Reading:
+) -> Table:
     """polars fetches a row group whole, so the columns of a huge one go a batch at a time."""
     with refusing_damage(Path(file)):
         scan = pl.scan_parquet(file, glob=False).slice(rows.start, rows.stop - rows.start)
@@ -82,8 +84,12 @@ def read_parquet_rows(
         chosen = (
             pl.nth(batch.tolist()) for batch in np.array_split(places, min(batches, len(places)))
         )
-        frame = frame_of(column for some in chosen for column in scan.select(some).collect())
-    return with_missing_codes(with_plain_numbers(with_index(frame)), options)
+        columns = (column for some in chosen for column in scan.select(some).collect())
+        frame = PolarsTable.of(
+            c.cast(pl.Float64) if c.dtype.is_decimal() else c for c in columns
+        ).frame
+        table = with_metadata(frame, pl.read_parquet_metadata(file).get("pandas"), rows.start)
+    return with_options(table, options, "parquet")
 
 
 def map_npy(file: str) -> AnyArray:
@@ -92,16 +98,16 @@ def map_npy(file: str) -> AnyArray:
 
 
 def parquet_spans(
-    file: str, size: int, options: ReadOptions, template: Template
+    file: str, size: int, options: ReadOptions, schema: Schema
 ) -> Iterator[ParquetSpan]:
-    """Of whole row groups where those are small, as a group that is cut gets fetched twice."""
+    """Spans hold whole row groups where those are small, as a group that is cut is read twice."""
     shape = parquet_shape(file)
     with refusing_damage(Path(file)):
         probe = pl.scan_parquet(file, glob=False).select(pl.first()).head(_step(shape))
         group, *_others = probe.collect().to_series().chunk_lengths()
     batches = BATCHES if group == _step(shape) else 1
     for share, rows in spans(shape, size, max(group, 1)):
-        yield ParquetSpan(file, share, rows, options, template, batches)
+        yield ParquetSpan(file, share, rows, options, schema, batches, rows.stop == shape[0])
 
 
 def _step(shape: tuple[int, int]) -> int:

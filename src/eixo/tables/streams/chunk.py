@@ -10,19 +10,10 @@ import numpy as np
 from eixo.arrays import Dense, IndexArray
 from eixo.messages import InputError, Note, RowError, _
 from eixo.tables.array_table import ArrayTable
+from eixo.tables.detectors.summary_rows import find_summary_rows_in_chunk
+from eixo.tables.plan import Plan
+from eixo.tables.policy import plan_rows
 from eixo.tables.table import Kind, Names, Table
-
-
-class MaybeTotalError(InputError):
-    """Only the whole table can tell whether a row at its edge sums up the others."""
-
-
-class LateTextError(InputError):
-    """A column with no value in the first rows turns out to hold text."""
-
-    def __init__(self, message: str, column: str = "") -> None:
-        super().__init__(message)
-        self.column = column
 
 
 @dataclass(frozen=True)
@@ -35,6 +26,7 @@ class Chunk:
     labels: str | None = None
     notes: tuple[Note, ...] = ()
     unreadable: Mapping[str, InputError] = field(default_factory=dict)
+    plan: Plan = field(default_factory=Plan)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -43,7 +35,8 @@ class Chunk:
         table = self._as_table()
         table.borrowed, table.first_row = False, first_row
         table.notes, table.row_names, table.unreadable = self.notes, self.labels, self.unreadable
-        return table
+        table.plan = self.plan
+        return table.with_categories(self.plan.left_out("period", "category"))
 
     def take(self, rows: IndexArray) -> "Chunk":
         cells = self.cells.iloc[rows] if hasattr(self.cells, "iloc") else self.cells[rows]
@@ -82,6 +75,12 @@ class Chunk:
         return PolarsTable(self.cells)
 
 
+def without_summary_rows(table: Table, is_first: bool, is_last: bool) -> Table:
+    """The rows of a chunk that are observations. It may lie at either end of its file."""
+    kept = plan_rows(table, find_summary_rows_in_chunk(table, is_first, is_last))
+    return kept.changed(plan=table.plan)
+
+
 class Source(Protocol):
     """A file, or a span of one, that one worker can read alone."""
 
@@ -107,7 +106,9 @@ def joined(chunks: Sequence[Chunk]) -> Chunk:
 
         cells = pl.concat(parts, how="vertical_relaxed")
     notes = distinct([note for chunk in chunks for note in chunk.notes])
-    return Chunk(cells, None, 0, None, chunks[0].names, chunks[0].labels, notes, unreadable)
+    return replace(
+        chunks[0], cells=cells, file=None, start=0, lines=None, notes=notes, unreadable=unreadable
+    )
 
 
 def distinct(notes: Sequence[Note]) -> tuple[Note, ...]:
@@ -116,6 +117,14 @@ def distinct(notes: Sequence[Note]) -> tuple[Note, ...]:
     for note in notes:
         kinds.setdefault(note.template, note)
     return tuple(kinds.values())
+
+
+@contextmanager
+def naming_file(file: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise in_file(file, error) from None
 
 
 def in_file(file: str, error: InputError) -> InputError:

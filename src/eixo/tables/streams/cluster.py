@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
@@ -12,8 +13,10 @@ import numpy as np
 from eixo.messages import InputError, _, command_line, current_language, language
 from eixo.messages.progress import progress
 from eixo.messages.wording import on_command_line
-from eixo.tables.streams.chunk import Chunk, Source, joined
-from eixo.tables.streams.stream import Answer, Stream, Work, in_order
+from eixo.tables.options import ReadOptions
+from eixo.tables.planning import with_options
+from eixo.tables.streams.chunk import Chunk, Source, joined, without_summary_rows
+from eixo.tables.streams.stream import Answer, Stream, Work, in_order, with_plan
 
 FAN_IN = 16
 HEAD_ROWS = 256
@@ -24,7 +27,8 @@ class DaskStream(Stream):
 
     is_lazy = True
 
-    def __init__(self, collection: Any) -> None:
+    def __init__(self, collection: Any, options: ReadOptions | None = None) -> None:
+        """Without `options`, every cell is taken as it is."""
         self._is_array = not hasattr(collection, "columns")
         if self._is_array:
             if collection.ndim != 2 or collection.dtype.kind not in "biuf":
@@ -35,22 +39,26 @@ class DaskStream(Stream):
         self._collection, self._blocks = collection, list(np.ravel(collection.to_delayed()))
         self._lengths = collection.chunks[0] if self._is_array else [np.nan] * len(self._blocks)
         self._starts = np.nan_to_num(np.cumsum([0, *self._lengths[:-1]])).astype(int).tolist()
-        self.head = self._head()
+        self.head, self._options = self._head(), None if self._is_array else options
+        if self._options is not None:
+            self.head = _prepared(self.head, self._options, True, False)
+            self.start_plan()
         self.cells = float(np.nan_to_num(np.sum(self._lengths))) * self.head.cells.shape[1]
 
-    def each(self, work: Work[Answer], task: str) -> Iterator[Answer]:
+    def _each(self, work: Work[Answer], task: str) -> Iterator[Answer]:
         with progress(task, len(self._blocks)) as advance:
             answers = self._answers(work)
             for start in range(0, len(answers), FAN_IN):
                 yield from dask.compute(*answers[start : start + FAN_IN])
                 advance(FAN_IN)
 
-    def total(self, work: Work[Answer], task: str) -> Answer:
+    def _total(self, work: Work[Answer], task: str) -> Answer:
         total: Answer = _sum(self._answers(work)).compute()
         return total
 
     def gather(self, work: Work[Any], task: str) -> Any:
         """A Dask array of an array's numbers, and a Dask frame otherwise."""
+        work = partial(with_plan, self.plan, work)
         empty = work(self.head.take(np.arange(0)))
         if not self._is_array or empty.to_numpy().dtype != np.float64:
             import dask.dataframe as dd
@@ -66,7 +74,11 @@ class DaskStream(Stream):
     def _answers(self, work: Work[Any]) -> list[Any]:
         # As a node of its own, the work travels once and not once for each block.
         shared, run = dask.delayed(_Carried(work), traverse=False), dask.delayed(_on_block)
-        return [run(shared, *pair) for pair in zip(self._blocks, self._starts, strict=True)]
+        options, last = dask.delayed(self._options, traverse=False), len(self._blocks) - 1
+        return [
+            run(shared, block, self._starts[at], options, at == 0, at == last)
+            for at, block in enumerate(self._blocks)
+        ]
 
     def _head(self) -> Chunk:
         if self._is_array:
@@ -79,7 +91,7 @@ class DaskStream(Stream):
 
 
 class _Carried:
-    """Work that words its errors on a worker as it would here."""
+    """This wraps work, so that a worker words its errors as the client would."""
 
     def __init__(self, work: Callable[[Any], Any]) -> None:
         self.work, self.language, self.flags = work, current_language(), on_command_line()
@@ -89,9 +101,17 @@ class _Carried:
             return self.work(argument)
 
 
-def _on_block(work: _Carried, block: Any, start: int) -> Any:
-    cells = block.toarray() if hasattr(block, "toarray") else block
-    return work.run(Chunk(cells, start=start))
+def _on_block(
+    work: _Carried, block: Any, start: int, options: ReadOptions | None, *edges: bool
+) -> Any:
+    chunk = Chunk(block.toarray() if hasattr(block, "toarray") else block, start=start)
+    return work.run(chunk if options is None else _prepared(chunk, options, *edges))
+
+
+def _prepared(chunk: Chunk, options: ReadOptions, is_first: bool, is_last: bool) -> Chunk:
+    table: Any = with_options(chunk.table(), options, "dask")
+    table = without_summary_rows(table, is_first, is_last)
+    return replace(chunk, cells=table.frame, notes=table.notes, plan=table.plan)
 
 
 def total_of_parts(parts: Sequence[Source], work: Work[Answer]) -> Answer:
@@ -109,7 +129,7 @@ def _of_part(work: Work[Answer], part: Source) -> Answer:
 
 
 def _sum(answers: list[Any]) -> Any:
-    """Added up in a tree, in order, so that only the total reaches the client."""
+    """Add the answers in a tree, in order, so that only the total reaches the client."""
     add = dask.delayed(partial(reduce, operator.add))
     while len(answers) > 1:
         answers = [add(answers[start : start + FAN_IN]) for start in range(0, len(answers), FAN_IN)]

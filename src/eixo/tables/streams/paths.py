@@ -7,22 +7,19 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-import polars as pl
-
+from eixo.memory import require_memory
 from eixo.messages import InputError, NoRowsError, Option, _, counted_note
-from eixo.outputs import STANDARD_INPUT
-from eixo.tables.files.gaps import noting_missing_codes
-from eixo.tables.files.periods import set_periods_apart
-from eixo.tables.files.reader import check_options, kind_of, read_cells, read_file
-from eixo.tables.files.records import Reading, ReadOptions
-from eixo.tables.files.sources import refusing_damage, unpacker_of
-from eixo.tables.polars_table import PolarsTable
+from eixo.tables.files.reader import kind_of, parse_file
+from eixo.tables.files.sources import no_rows, refusing_damage, unpacker_of
+from eixo.tables.options import ReadOptions
+from eixo.tables.plan import UndecidedError
+from eixo.tables.planning import planned
 from eixo.tables.streams import binary
-from eixo.tables.streams.chunk import Source, in_file
+from eixo.tables.streams.chunk import Source, naming_file, without_summary_rows
 from eixo.tables.streams.listing import list_parts, notes_on_others
+from eixo.tables.streams.schema import Schema
 from eixo.tables.streams.stream import FileStream
-from eixo.tables.streams.template import Template
-from eixo.tables.streams.text import Dialect, TextFile, can_be_cut
+from eixo.tables.streams.text import TextFile, TextHead, can_be_cut
 from eixo.tables.table import Table
 
 STREAMED_BYTES = 2**26
@@ -43,30 +40,19 @@ def open_path(path: str | PathLike[str], options: ReadOptions, on_cluster: bool 
             return _open_parts(source, parts, options, on_cluster)
         may_be_large = path.is_file() and path.stat().st_size * USUAL_PACKING >= STREAMED_BYTES
         if may_be_large or (on_cluster and path.is_file()):
-            return _open_large(source, options, on_cluster) or _read_whole(path, options)
+            try:
+                return _open_large(source, options, on_cluster) or _read_whole(path, options)
+            except UndecidedError as doubt:  # the first rows do not show how to read the file
+                require_memory(path.stat().st_size // 2, str(doubt))
     return _read_whole(path, options)
 
 
-def read_path(path: str | PathLike[str], options: ReadOptions) -> Reading:
-    """A file, or the parts in a folder or a pattern, in memory."""
-    if (parts := list_parts(Path(path))) is None:
-        return read_file(path, options)
-    whole = _stream(str(path), parts, options).joined()
-    frame = (
-        whole.cells
-        if whole.names is None
-        else pl.DataFrame(whole.cells, list(map(str, whole.names)), orient="row")
-    )
-    return Reading(frame, whole.notes, whole.labels, unreadable=whole.unreadable)
-
-
 def _read_whole(path: Path, options: ReadOptions) -> Table:
-    source = STANDARD_INPUT if str(path) == STANDARD_INPUT else str(path.absolute())
-    return PolarsTable.of_file(read_file(path, options), source)
+    return planned(parse_file(path, options))
 
 
 def _open_large(file: str, options: ReadOptions, on_cluster: bool) -> Table | None:
-    """None where the file is better read whole."""
+    """The head of a stream, or None where the file is better read whole."""
     if (kind := _kind(file, options)) is None:
         return None
     stream = _stream(file, [file], options)
@@ -80,9 +66,8 @@ def _open_parts(source: str, files: list[str], options: ReadOptions, on_cluster:
     stream = _stream(source, files, options)
     stream.on_cluster = on_cluster
     is_wide = stream.cells < stream.head.cells.shape[1] ** 2
-    table = (
-        stream.whole() if is_wide or (_is_small(stream) and not on_cluster) else stream.as_head()
-    )
+    is_held = is_wide or options.pivot or (_is_small(stream) and not on_cluster)
+    table = stream.whole() if is_held else stream.as_head()
     read = counted_note(
         "{count:,} file was read.", "{count:,} files were read as one table.", len(files)
     )
@@ -101,39 +86,42 @@ def _stream(source: str, files: list[str], options: ReadOptions) -> FileStream:
             raise InputError(_("{option} takes one file, not several.", option=Option(name)))
     sizes = {file: Path(file).stat().st_size for file in files}
     largest = max(files, key=sizes.__getitem__)
-    kind, dialect = _kind(largest, options), None
+    kind, text = _kind(largest, options), None
     if kind == "npy":
         return _npy_stream(source, sizes, largest)
     if kind == "parquet":
-        top = slice(0, min(HEAD_ROWS, binary.parquet_shape(largest)[0]))
-        head = set_periods_apart(binary.read_parquet_rows(largest, top, options), options)
+        n_rows = binary.parquet_shape(largest)[0]
+        head = binary.read_parquet_rows(largest, slice(0, min(HEAD_ROWS, n_rows)), options)
+        head = without_summary_rows(head, True, n_rows <= HEAD_ROWS)
         cells = sum(n_rows * width for n_rows, width in map(binary.parquet_shape, _filled(sizes)))
     elif kind == "text":
-        dialect = Dialect.of(largest, options)
-        head, packing = dialect.head, USUAL_PACKING if unpacker_of(_start(largest, False)) else 1
-        cells = int(packing * sum(sizes.values()) / dialect.bytes_per_row * head.frame.width)
+        text = TextHead.of(largest, options)
+        head, packing = (
+            text.table,
+            USUAL_PACKING if unpacker_of(start_of_file(largest, False)) else 1,
+        )
+        cells = int(packing * sum(sizes.values()) / text.bytes_per_row * len(head.names))
     else:
-        head = _read_part(options, largest) or read_cells(Path(largest), options)
-        cells = head.frame.height * head.frame.width * sum(sizes.values()) // sizes[largest]
-    head = noting_missing_codes(head)
-    template = Template.of(head, largest)
+        head = _read_part(options, largest) or parse_file(Path(largest), options)
+        cells = head.n_rows * len(head.names) * sum(sizes.values()) // sizes[largest]
+    schema = Schema.of(head, largest)
 
     def parts_of(file: str) -> Iterator[Source]:
         kind = _kind(file, options)
         if kind == "parquet":
-            yield from binary.parquet_spans(file, sizes[file], options, template)
+            yield from binary.parquet_spans(file, sizes[file], options, schema)
         elif kind == "text":
-            yield TextFile(
-                file, sizes[file], options, template, dialect if file == largest else None
-            )
+            yield TextFile(file, sizes[file], options, schema, text if file == largest else None)
         else:
-            yield binary.SmallFile(file, sizes[file], partial(_read_part, options), template)
+            yield binary.SmallFile(file, sizes[file], partial(_read_part, options), schema)
 
     parts = [part for file in files for part in parts_of(file)]
     if not parts:
-        raise NoRowsError(_("The file has no rows of data. Check that it was saved whole."))
+        raise no_rows()
     whole = partial(_read_whole, Path(source), options) if files == [source] else None
-    return FileStream(source, files, parts, template.chunk(head, largest), cells, whole)
+    stream = FileStream(source, files, parts, schema.chunk(head, largest), cells, whole)
+    stream.start_plan()
+    return stream
 
 
 def _npy_stream(source: str, sizes: dict[str, int], largest: str) -> FileStream:
@@ -168,33 +156,39 @@ def _filled(sizes: dict[str, int]) -> list[str]:
     return [file for file, size in sizes.items() if size]
 
 
-def _read_part(options: ReadOptions, file: str) -> Reading | None:
-    try:
-        return read_cells(Path(file), options)
-    except NoRowsError:
-        return None
-    except InputError as error:
-        raise in_file(file, error) from None
+def _read_part(options: ReadOptions, file: str) -> Table | None:
+    with naming_file(file), suppress(NoRowsError):
+        return without_summary_rows(parse_file(Path(file), options), True, True)
+    return None
 
 
 def _kind(file: str, options: ReadOptions) -> str | None:
-    """ "text", "parquet" or "npy" where the file can be read in chunks with these options."""
-    kind, is_packed = kind_of(_start(file, True)), unpacker_of(_start(file, False)) is not None
-    if options.transpose or options.matrix or options.last_line or (is_packed and kind != "text"):
+    """The format of the file, if it can be read in chunks with these options."""
+    kind, is_packed = (
+        kind_of(start_of_file(file, True)),
+        unpacker_of(start_of_file(file, False)) is not None,
+    )
+    if (
+        options.transpose
+        or options.pivot
+        or options.matrix
+        or options.last_line
+        or (is_packed and kind != "text")
+    ):
         return None
-    check_options(kind, Path(file), options)
+    options.require_applicable(kind)
     if kind == "text":
         is_long = Path(file).stat().st_size >= FEWEST_STREAMED_BYTES
-        return kind if is_long and can_be_cut(_start(file, True)) else None
+        return kind if is_long and can_be_cut(start_of_file(file, True)) else None
     if kind == "npy":
         with suppress(InputError):
             array = binary.map_npy(file)
-            is_plain = array.ndim == 2 and array.dtype.kind in "biuf" and not options.missing_texts
+            is_plain = array.ndim == 2 and array.dtype.kind in "biuf" and not options.texts("na")
             return kind if is_plain else None
     return kind if kind == "parquet" else None
 
 
-def _start(file: str, unpacked: bool) -> bytes:
+def start_of_file(file: str, unpacked: bool) -> bytes:
     with refusing_damage(Path(file)), Path(file).open("rb") as raw:
         unpacker = unpacker_of(raw.peek(16)) if unpacked else None
         return bytes((raw if unpacker is None else unpacker(raw)).read(PEEKED_BYTES))

@@ -7,18 +7,43 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext
 from contextvars import copy_context
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
+from eixo.arrays import NOTHING, IndexArray
 from eixo.memory import require_memory
 from eixo.messages import InputError, _
 from eixo.messages.progress import progress
+from eixo.tables.detectors.identifiers import watched_columns
+from eixo.tables.detectors.summaries import Summary
+from eixo.tables.plan import Plan
+from eixo.tables.planning import planned
+from eixo.tables.policy import plan_columns
 from eixo.tables.streams.chunk import Chunk, Source, joined
-from eixo.tables.table import Table
+from eixo.tables.table import Kind, Table
 
 Answer = TypeVar("Answer")
 Work = Callable[[Chunk], Answer]
+
+
+@dataclass(frozen=True)
+class _Summarised:
+    """An answer and the summary of the same rows, which add up together."""
+
+    answer: Any
+    summary: Summary
+
+    @classmethod
+    def of(cls, work: Work[Any], head: Table, watched: IndexArray, chunk: Chunk) -> "_Summarised":
+        table = chunk.table()
+        pairs = zip(table.names, table.kinds, head.kinds, strict=True)
+        late = frozenset(name for name, now, before in pairs if now is not before is Kind.NUMBER)
+        return cls(work(chunk), replace(Summary.of(table, watched), late_text=late))
+
+    def __add__(self, later: "_Summarised") -> "_Summarised":
+        return _Summarised(self.answer + later.answer, self.summary + later.summary)
 
 
 class Stream(ABC):
@@ -30,16 +55,35 @@ class Stream(ABC):
     first_row = 0
     is_lazy = False  # tables with a line for each row are to come back uncomputed
 
+    plan: Plan | None = None  # None where every cell is taken as it is
+    _parsed: Chunk  # the head as its parser left it
+    _summary: Summary | None = None  # of all the rows, once they have been gone through
+
     @abstractmethod
+    def _each(self, work: Work[Answer], task: str) -> Iterator[Answer]: ...
+
+    @abstractmethod
+    def _total(self, work: Work[Answer], task: str) -> Answer: ...
+
     def each(self, work: Work[Answer], task: str) -> Iterator[Answer]:
         """The answer for each chunk, in order. `task` names the progress bar."""
+        return self._each(partial(with_plan, self.plan, work), task)
 
-    @abstractmethod
     def total(self, work: Work[Answer], task: str) -> Answer:
-        """The answers added up, in order."""
+        """The answers added up, in order. The first such pass also summarises the columns."""
+        work = partial(with_plan, self.plan, work)
+        if self.plan is None or self._summary is not None:
+            return self._total(work, task)
+        head = self._parsed.table()
+        both = self._total(
+            partial(_Summarised.of, work, head.take(NOTHING), watched_columns(head)), task
+        )
+        answer: Answer = both.answer
+        self._summary = both.summary
+        return answer
 
     def each_with_shift(self, work: Work[Answer], task: str) -> Iterator[tuple[Answer, int]]:
-        """With what to add to the numbers of a chunk's rows, now that those before are counted."""
+        """Each answer, with what to add to the numbers of its rows to count them from the start."""
         before = 0
         for answer, start, length in self.each(lambda c: (work(c), c.start, len(c)), task):
             yield answer, before - start
@@ -69,10 +113,22 @@ class Stream(ABC):
     def joined(self) -> Chunk:
         return joined(list(self.each(lambda chunk: chunk, _("Reading"))))
 
+    def start_plan(self) -> None:
+        """From now on the detectors look at this stream."""
+        self._parsed, self.plan = self.head, self.head.plan
+
     def as_head(self) -> Table:
-        table = self.as_table(self.head)
-        table.stream = self
-        return table
+        """The first rows, with the plan that they suggest or, after a pass, that all rows show."""
+        if self.plan is None:
+            return self.as_table(self.head).changed(stream=self)
+        table = plan_columns(self.as_table(self._parsed), self._summary)
+        self.plan, self.head = table.plan, replace(self.head, plan=table.plan)
+        numeric = set(table.names_at(table.of_kind(Kind.NUMBER))).difference(table.plan.left_out())
+        would_stop = not numeric or any(one.action == "stop" for one in table.plan.findings)
+        if would_stop and self._summary is None:  # the first rows are not enough for that
+            self.total(len, _("Reading"))
+            return self.as_head()
+        return table.changed(stream=self)
 
     def as_table(self, chunk: Chunk) -> Table:
         table = chunk.table(self.first_row)
@@ -81,7 +137,9 @@ class Stream(ABC):
         return table
 
     def _whole(self) -> Table:
-        return self.as_table(self.joined())
+        if self.plan is None:
+            return self.as_table(self.joined())
+        return planned(self.as_table(replace(self.joined(), plan=self._parsed.plan)))
 
 
 class FileStream(Stream):
@@ -98,14 +156,14 @@ class FileStream(Stream):
         self.parts, self.on_cluster = parts, False
         self._read_whole, self._stamps = read_whole, list(map(_stamp, files))
 
-    def each(self, work: Work[Answer], task: str) -> Iterator[Answer]:
+    def _each(self, work: Work[Answer], task: str) -> Iterator[Answer]:
         self._require_unchanged()
         yield from in_order(self.parts, work, task)
         self._require_unchanged()
 
-    def total(self, work: Work[Answer], task: str) -> Answer:
+    def _total(self, work: Work[Answer], task: str) -> Answer:
         if not self.on_cluster:
-            return reduce(operator.add, self.each(work, task))
+            return reduce(operator.add, self._each(work, task))
         from eixo.tables.streams.cluster import total_of_parts
 
         self._require_unchanged()
@@ -125,6 +183,10 @@ class FileStream(Stream):
                 raise InputError(
                     _("{file!q} has changed since it was first read. Analyse it again.", file=file)
                 )
+
+
+def with_plan(plan: Plan | None, work: Work[Answer], chunk: Chunk) -> Answer:
+    return work(chunk if plan is None else replace(chunk, plan=plan))
 
 
 def in_order(parts: Sequence[Source], work: Work[Answer], task: str | None) -> Iterator[Answer]:

@@ -1,0 +1,1 @@
+"""Tables that must be rearranged before they are analysed."""
