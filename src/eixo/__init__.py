@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from eixo.api.analysis import from_matrix, load, pca
 from eixo.api.publishing import save_figure
-from eixo.api.reading import read
+from eixo.api.reading import ReadingPlan, inspect, read
 from eixo.api.result import Result
 from eixo.examples import example
 from eixo.messages import EixoError, EixoWarning, language, set_language
@@ -23,9 +23,11 @@ __all__ = [
     "PCA",
     "EixoError",
     "EixoWarning",
+    "ReadingPlan",
     "Result",
     "example",
     "from_matrix",
+    "inspect",
     "language",
     "load",
     "pca",

@@ -24,6 +24,7 @@ class Takes(Enum):
     WHOLE_NUMBER = auto()
     LEVEL = auto()  # between 0 and 1
     TEXT = auto()  # such as the name of a column
+    TEXTS = auto()  # one or several, each taken whole
     COLUMNS = auto()
     ROWS = auto()
     COLUMN_WEIGHTS = auto()
@@ -54,7 +55,8 @@ def option(default: Any, takes: Takes, help: str, metavar: str | None = None, **
 @cache
 def declarations(record: Any) -> dict[str, tuple[Declaration, Any]]:
     """The declaration and the default of each option of a dataclass."""
-    return {one.name: (one.metadata["declared"], one.default) for one in fields(record)}
+    declared = (one for one in fields(record) if "declared" in one.metadata)
+    return {one.name: (one.metadata["declared"], one.default) for one in declared}
 
 
 def given_in(record: Any) -> dict[str, Any]:

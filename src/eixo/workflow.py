@@ -33,6 +33,8 @@ from eixo.model.matrix import fit_matrix
 from eixo.model.projection import scores_of
 from eixo.model.settings import Settings
 from eixo.options import declarations, given_in, require_partners
+from eixo.tables.options import ReadOptions
+from eixo.tables.sources import open_table
 from eixo.tables.table import Table
 
 if TYPE_CHECKING:
@@ -63,15 +65,17 @@ RECORDS: tuple[type, ...] = (Settings, *ANALYSES)
 
 @dataclass(frozen=True)
 class Request:
-    """Every option of a fit and of its analyses, as plain data."""
+    """Every option of the reading, of the fit and of its analyses, as plain data."""
 
     settings: Settings = field(default_factory=Settings)
     analyses: tuple[Analysis, ...] = field(default_factory=lambda: tuple(a() for a in ANALYSES))
+    reading: ReadOptions = field(default_factory=ReadOptions)
 
     @classmethod
     def of(cls, options: Mapping[str, Any], fitted: bool = False) -> "Request":
         """Build a request from named options. Once `fitted`, those of the fit come too late."""
         known = [name for record in RECORDS[fitted:] for name in declarations(record)] + ["seed"]
+        known += [] if fitted else declarations(ReadOptions)
         if unknown := [name for name in options if name not in known]:
             from difflib import get_close_matches
 
@@ -84,15 +88,19 @@ class Request:
             )
         for record in RECORDS:
             require_partners(record, options)
-        settings, *analyses = (
+        reading, settings, *analyses = (
             record(**{name: options[name] for name in declarations(record) if name in options})
-            for record in RECORDS
+            for record in (ReadOptions, *RECORDS)
         )
-        return cls(settings, tuple(analyses))
+        return cls(settings, tuple(analyses), reading)
+
+    def open(self, data: object) -> Table:
+        """Read the table that this request is for. Of a large one, only the head is read yet."""
+        return open_table(data, self.settings.reading(self.reading), streamed=True)
 
     def options(self) -> dict[str, Any]:
         """The options that are not at their defaults. `Request.of` takes them back."""
-        records = (self.settings, *self.analyses)
+        records = (self.reading, self.settings, *self.analyses)
         return {name: value for record in records for name, value in given_in(record).items()}
 
 

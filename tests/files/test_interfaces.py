@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 import eixo
-from eixo.cli.reading import reading_options
-from eixo.tables.options import ReadOptions
+from eixo.cli.arguments import reading_options
+from eixo.tables.options import ReadKeywords, ReadOptions
 
 HARVESTS = "Harvests\nyear;crop;a;b\n2019;rice;1,5;4\n2020;NA;3;1\n2021;corn;2;2,5\n2022;rice;7;3\n"
 
@@ -64,7 +64,7 @@ def test_the_flags_are_the_options():
     received = {}
     command = click.command()(reading_options(lambda **options: received.update(options)))
     CliRunner().invoke(command, [])
-    assert received == {name: getattr(ReadOptions(), name) for name in ReadOptions.names()}
+    assert received == {name: getattr(ReadOptions(), name) for name in ReadKeywords.__annotations__}
     CliRunner().invoke(command, ["--header", "3-5", "--na", "x", "--na", "-9", "--no-matrix"])
     options = ReadOptions(**received)
     assert (options.header_lines, options.texts("na"), options.matrix) == (

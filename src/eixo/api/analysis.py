@@ -3,7 +3,7 @@
 import os
 from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
-from typing import Any
+from typing import Any, Unpack
 
 from eixo import workflow
 from eixo.analyses.common.views import warn_of
@@ -12,7 +12,8 @@ from eixo.api.calls import written_call
 from eixo.api.result import Result
 from eixo.model.settings import SEED, Settings
 from eixo.options import declarations
-from eixo.tables.sources import as_table
+from eixo.tables.options import MatrixKeywords, ReadKeywords, ReadOptions
+from eixo.tables.sources import open_table, plain_table
 
 Names = Hashable | Iterable[Hashable]
 
@@ -26,6 +27,7 @@ def pca(
     columns: Names | None = None,
     exclude: Names = (),
     labels: Any = None,
+    annotations: Any = None,
     supplementary: Names = (),
     supplementary_rows: Names = (),
     target: Any = None,
@@ -37,7 +39,7 @@ def pca(
     ordered: bool | None = None,
     device: Any = None,
     seed: int = SEED,
-    **read_options: Any,
+    **read_options: Unpack[ReadKeywords],
 ) -> Result:
     """Compute the exact principal component analysis of a table.
 
@@ -57,8 +59,11 @@ def pca(
         The columns to analyse. By default, every numeric one that is not an identifier.
     exclude : names or mask, optional
         Columns to leave out.
-    labels : str or array, optional
-        The column that names the rows, or a name for each row.
+    labels : str, list or array, optional
+        The column that names the rows, several such columns, or a name for each row.
+    annotations : path or frame, optional
+        A second table, joined by label. Its columns can colour, weigh, be supplementary or be
+        the target, and are never analysed.
     supplementary : names or mask, optional
         Columns to relate to the components, without shaping them.
     supplementary_rows : labels, optional
@@ -86,7 +91,7 @@ def pca(
     seed : int, default 0
         The seed of a retention rule's draws, and of the folds for a target.
     **read_options
-        For a path, those of `eixo.read`.
+        Those of `eixo.read`, such as `na`, `transpose` and `pivot`.
 
     Returns
     -------
@@ -106,7 +111,8 @@ def pca(
     """
     given = locals()
     settings = Settings(**{name: given[name] for name in declarations(Settings) if name in given})
-    table = as_table(data, True, labels, **read_options)
+    reading = ReadOptions.of(read_options, given.keys() - {"read_options"})
+    table = open_table(data, settings.reading(reading), streamed=True)
     if target is None:
         fit = workflow.fit(table, settings)
     else:
@@ -123,7 +129,7 @@ def from_matrix(
     *,
     n_components: int | float | str | None = None,
     scale: bool = False,
-    **read_options: Any,
+    **read_options: Unpack[MatrixKeywords],
 ) -> Result:
     """Analyse a covariance or correlation matrix.
 
@@ -138,7 +144,7 @@ def from_matrix(
     scale : bool, default False
         True turns a covariance matrix into correlations first.
     **read_options
-        For a path, those of `eixo.read`.
+        Those of `eixo.read`, such as `na`, `transpose` and `pivot`.
 
     Returns
     -------
@@ -153,7 +159,11 @@ def from_matrix(
     """
     call = written_call("eixo.from_matrix", from_matrix, locals())
     settings = Settings(n_components, scale, n_rows=n_rows)
-    fit = workflow.fit(as_table(matrix, **read_options), settings, is_matrix=True)
+    reading = ReadOptions.of(read_options, ["n_rows", "n_components", "scale"])
+    # A frame is checked as it is, while a file may be a triangle or as a paper prints it.
+    is_file = isinstance(matrix, str | os.PathLike)
+    table = open_table(matrix, reading) if is_file or read_options else plain_table(matrix)
+    fit = workflow.fit(table, settings, is_matrix=True)
     return Result(fit.with_provenance(call=call))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from eixo.analyses.common.views import View, warn_of
 from eixo.api.calls import written_keywords
@@ -15,6 +15,7 @@ from eixo.model.frames import (
 )
 from eixo.model.new_rows import new_rows
 from eixo.model.settings import SEED
+from eixo.tables.options import ReadKeywords
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -129,7 +130,7 @@ class ApplicationMethods(View):
         warn_of(found.notes)
         return Composite(found.fit, found)
 
-    def predict(self, new: Any, **read_options: Any) -> pd.Series[Any]:
+    def predict(self, new: Any, **read_options: Unpack[ReadKeywords]) -> pd.Series[Any]:
         """Predict the target of new rows, with a result that was fitted with `target=`.
 
         Parameters
@@ -137,7 +138,7 @@ class ApplicationMethods(View):
         new : path, frame or array
             Anything that `eixo.pca` takes, or one row as a Series or a dict. Columns match by name.
         **read_options
-            For a path, those of `eixo.read`.
+            Those of `eixo.read`. By default, those with which the fitted table was read.
 
         Returns
         -------

@@ -23,6 +23,8 @@ def written_call(name: str, function: Callable[..., object], given: Mapping[str,
         elif key in PATHS:
             is_path = isinstance(value, str | os.PathLike)
             arguments.append(_literal(portable(value)) or key if is_path else key)
+        elif key == "annotations" and isinstance(value, str | os.PathLike):
+            arguments.append(f"{key}={_literal(portable(value))}")
         elif key != "self" and not (type(value) is type(default) and value == default):
             arguments.append(f"{key}={_literal(value) or key}")
     return f"{name}({', '.join(arguments)})"

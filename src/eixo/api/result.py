@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from eixo.analyses.common.views import SummaryMixin, warn_of
 from eixo.analyses.overview.diagnostics import all_notes
@@ -29,9 +29,10 @@ from eixo.model.frames import (
     variable_index,
 )
 from eixo.model.imputation import filled_cells
-from eixo.model.new_rows import match_scores
+from eixo.model.new_rows import match_scores, new_table
 from eixo.model.row_labels import RowLabels
-from eixo.tables.sources import as_new_table
+from eixo.tables.options import ReadKeywords
+from eixo.tables.sources import as_rows, as_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -99,6 +100,11 @@ class Result(InferenceMethods, ApplicationMethods, WritingMethods, SummaryMixin)
     def scale(self) -> pd.Series[float]:
         """The standard deviation of each variable. They are divided by it only if `scaled`."""
         return series(self._fit.standardisation.std, variable_index(self._fit), "scale")
+
+    @property
+    def display_names(self) -> dict[Any, str]:
+        """What figures and the summary call each variable: its SPSS or Stata label, or its name."""
+        return dict(zip(self._fit.variables, self._fit.display_names, strict=True))
 
     @property
     def scaled(self) -> bool:
@@ -181,7 +187,7 @@ class Result(InferenceMethods, ApplicationMethods, WritingMethods, SummaryMixin)
         """
         return Coordinates(self._fit, as_scaling(scaling))
 
-    def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
+    def project(self, new: Any, **read_options: Unpack[ReadKeywords]) -> pd.DataFrame:
         """Compute the scores of new rows.
 
         Parameters
@@ -189,7 +195,7 @@ class Result(InferenceMethods, ApplicationMethods, WritingMethods, SummaryMixin)
         new : path, frame or array
             Anything that `eixo.pca` takes, or one row as a Series or a dict. Columns match by name.
         **read_options
-            For a path, those of `eixo.read`.
+            Those of `eixo.read`. By default, those with which the fitted table was read.
 
         Returns
         -------
@@ -203,9 +209,9 @@ class Result(InferenceMethods, ApplicationMethods, WritingMethods, SummaryMixin)
         >>> result.project({"Frequencia": 80, "Estudo_horas": 5, "Nota_final": 7}).shape
         (1, 3)
         """
-        table = as_new_table(new, True, self._fit.provenance.label, **read_options)
+        table = new_table(self._fit, new, True, read_options)
         scores, notes = projected(self._fit, table)
-        warn_of(notes)
+        warn_of([*table.notes, *notes])
         return scores
 
     def reconstruct(self, scores: Any = None) -> pd.DataFrame:
@@ -228,7 +234,9 @@ class Result(InferenceMethods, ApplicationMethods, WritingMethods, SummaryMixin)
         >>> result.reconstruct(result.scores[["PC1"]]).shape
         (10, 3)
         """
-        table = as_new_table(self.scores if scores is None else scores)
+        table = as_table(
+            as_rows(self.scores if scores is None else scores), matrix=False, totals="keep"
+        )
         rows = projection.reconstruct(self._fit, *match_scores(self._fit, table))
         return frame(rows, RowLabels.of(table, None).index, variable_index(self._fit))
 

@@ -5,11 +5,10 @@ from typing import Any
 import click
 
 from eixo import workflow
-from eixo.cli.arguments import as_request, open_table
+from eixo.cli.arguments import as_read_options, as_request, open_table, reading_options
 from eixo.cli.cluster import cluster_options, connected
 from eixo.cli.echoing import typed_command
 from eixo.cli.options import TopicalCommand, declared_options, take
-from eixo.cli.reading import reading_options
 from eixo.cli.writing import Writing, writing_options
 from eixo.examples import EXAMPLES, example
 from eixo.messages import InputError, _
@@ -56,7 +55,7 @@ def analyze(
     _require_partners(options, writing)
     on_cluster = context.with_resource(connected(options))
     path = example(example_name) if example_name else file
-    table = open_table(str(path), options, options["labels"], on_cluster)
+    table = open_table(str(path), as_read_options(options), on_cluster)
 
     outcome = workflow.run(table, as_request(options, table))
     written, parts = writing.write(outcome, typed_command(context)), outcome.parts

@@ -7,22 +7,31 @@ from typing import Any
 
 import click
 
+from eixo.cli.options import declared_options
 from eixo.messages import _
 from eixo.options import Takes, declarations
 from eixo.outputs import refuse_printing_into
+from eixo.tables import sources
+from eixo.tables.options import ReadOptions
 from eixo.tables.table import Kind, Table
 from eixo.workflow import RECORDS, Request
 
+reading_options = declared_options(ReadOptions)
 
-def open_table(
-    path: str, options: dict[str, Any], labels: object, on_cluster: bool = False
-) -> Table:
-    """Read a file, or the head of a large one, taking the reading options out of `options`."""
-    from eixo.tables.files.records import ReadOptions
-    from eixo.tables.streams.paths import open_path
 
-    given = {name: options.pop(name) for name in ReadOptions.names()}
-    table = open_path(path, ReadOptions.of(given, labels), on_cluster)
+def as_read_options(typed: dict[str, Any]) -> ReadOptions:
+    """The table is read before the other options are parsed, as some of them need its names."""
+    names = (*declarations(ReadOptions), "annotations", "labels", "exclude")
+    return ReadOptions(**{name: typed[name] for name in names if name in typed})
+
+
+def open_table(path: str, options: ReadOptions, on_cluster: bool = False) -> Table:
+    """Read a file, or the head of a large one."""
+    return for_command(sources.open_table(path, options, streamed=True, on_cluster=on_cluster))
+
+
+def for_command(table: Table) -> Table:
+    """In a terminal, rows are counted from 1."""
     refuse_printing_into(table.files)
     table.first_row = 1
     return table
@@ -88,9 +97,9 @@ def as_request(typed: dict[str, Any], table: Table) -> Request:
         Takes.PAIRS: named_texts,
     }
     options = {}
-    for record in RECORDS:
+    for record in (ReadOptions, *RECORDS):
         for name, (declared, _default) in declarations(record).items():
-            if typed[name] not in (None, ()):
+            if typed.get(name) not in (None, ()):
                 parse = parsers.get(declared.takes)
                 options[name] = typed[name] if parse is None else parse(typed[name])
     return Request.of(options)

@@ -11,6 +11,7 @@ import click
 from eixo import __version__
 from eixo.cli.analyze import analyze
 from eixo.cli.console import prepare_streams, reporting_failed_prints
+from eixo.cli.inspect import inspect
 from eixo.cli.language import asked_language, reworded, show_error
 from eixo.cli.project import project
 from eixo.messages import EixoError, _, command_line, language, printable
@@ -51,7 +52,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[analyze, project],
+    commands=[analyze, inspect, project],
     help="Principal component analysis that you can check, understand and publish.",
     epilog="Try: eixo analyze --example students",
 )

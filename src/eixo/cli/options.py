@@ -70,7 +70,7 @@ def as_click_option(record: type, name: str) -> Declaration:
             how |= {"is_flag": False, "flag_value": declared.usual} if declared.usual else {}
         case Takes.LEVEL:
             how["type"] = _EitherMark(0, 1, min_open=True, max_open=True)
-        case Takes.COLUMNS | Takes.ROWS | Takes.COLUMN_WEIGHTS | Takes.PAIRS:
+        case Takes.TEXTS | Takes.COLUMNS | Takes.ROWS | Takes.COLUMN_WEIGHTS | Takes.PAIRS:
             how["multiple"] = True
     if default in (None, ()) and declared.takes is not Takes.SWITCH:
         del how["default"]

@@ -8,9 +8,8 @@ from typing import Any
 import click
 
 from eixo.analyses.outliers import OutliersAnalysis
-from eixo.cli.arguments import open_table
+from eixo.cli.arguments import for_command, reading_options
 from eixo.cli.options import TopicalCommand, as_click_option
-from eixo.cli.reading import reading_options
 from eixo.messages import Option, printable
 from eixo.outputs import refuse_printing_into
 from eixo.workflow import derived_columns
@@ -55,7 +54,7 @@ def project(
     from eixo.document.sheet import write_csv
     from eixo.model.components import with_components
     from eixo.model.model_file import load_model
-    from eixo.model.new_rows import NewRows
+    from eixo.model.new_rows import NewRows, new_table
     from eixo.model.streaming.new_chunks import NewChunks
     from eixo.report import assemble
     from eixo.report.row_tables import save_sheets
@@ -65,7 +64,7 @@ def project(
     whole = fit
     if n_components is not None or fit.derived:  # the scores then matter less than what they give
         fit = with_components(fit, n_components or fit.decomposition.chosen_count)
-    table = open_table(file, options, fit.provenance.label)
+    table = for_command(new_table(fit, file, True, options))
     if as_json and table.stream is not None:
         table.stream.first_row = table.first_row
         table = table.stream.whole(str(Option("json")))

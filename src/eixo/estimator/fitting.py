@@ -14,7 +14,7 @@ from eixo.model.fit import Fit, RowSource
 from eixo.model.settings import Settings
 from eixo.model.weights import weighted_divisor
 from eixo.solvers.problem import Solution
-from eixo.tables.sources import as_table
+from eixo.tables.sources import plain_table
 from eixo.tables.table import Table
 
 # The estimator shows only the kept components, so even a small saving justifies a partial solver.
@@ -115,7 +115,7 @@ class Fitted:
 
 
 def named_table(array: Any, names: AnyArray | None, index: Any = None) -> Table:
-    table = as_table(array)
+    table = plain_table(array)
     if names is not None and len(set(names)) == len(names):
         table.names = tuple(names.tolist())
     table.index = table.own_index = index

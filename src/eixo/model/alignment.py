@@ -23,7 +23,11 @@ def aligned(
     """
     import pandas as pd
 
-    n_rows = labels.table.n_rows
+    n_rows, parsed = labels.table.n_rows, labels.table.parsed
+    if parsed is not None and np.ndim(given) == 1 and len(given) == parsed.n_rows:
+        # There are values for the rows that the reading plan left out too, such as a total.
+        values = aligned(given, RowLabels.of(parsed, labels.column, labels.chosen), option)
+        return values.iloc[labels.table.kept_rows].reset_index(drop=True)
     if isinstance(given, pd.Series):
         places = _places(given.index, labels, option, optional)
         if places is not None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eixo.arrays import ALL, BoolArray, Subset
-from eixo.messages import InputError, _
+from eixo.messages import InputError, _, note
 from eixo.model.column_notes import constant_note, empty_note
 from eixo.model.columns import Roles, assign_roles
 from eixo.model.components import require_components
@@ -35,6 +35,8 @@ from eixo.model.weights import effective_rows
 from eixo.solvers.problem import NotFiniteError, Solution
 from eixo.solvers.routes import PATIENCE, fastest_route
 from eixo.solvers.solve import solve
+from eixo.tables.policy import with_rare_codes
+from eixo.tables.replay import stored_plan
 from eixo.tables.table import Table
 
 # A table this small is copied, so that its result outlives any change to the original.
@@ -53,9 +55,16 @@ class Solved:
 
 def fit_table(table: Table, settings: Settings) -> Fit:
     require_two_rows(table.n_rows)
-    return as_fit(
-        solve_table(table, assign_roles(table, settings), settings, COPIED_CELLS), settings
-    )
+    roles = assign_roles(table, settings)
+    solved = solve_table(table, roles, settings, COPIED_CELLS)
+    if settings.transform is None and len(std := solved.solution.columns.std) == len(roles.active):
+        reviewed = with_rare_codes(table, roles.active, std)
+        if reviewed is not table:
+            notes = assign_roles(reviewed, settings).notes
+            solved = replace(
+                solved, prepared=solved.prepared.noting(*(n for n in notes if n not in roles.notes))
+            )
+    return as_fit(solved, settings)
 
 
 def solve_table(
@@ -123,6 +132,7 @@ def as_fit(solved: Solved, settings: Settings, rows: RowSource | None = None) ->
         table.source,
         tuple(table.files),
         notes=prepared.notes,
+        plan=stored_plan(table),
     )
     preprocessing = Preprocessing(prepared.inputs, steps, standardisation, gap_filling(prepared))
     fit = Fit(decomposition, preprocessing, rows or RowSource(prepared.data), provenance)
@@ -140,7 +150,13 @@ def with_excluded(
         excluded.require_half_complete(n_fitted, prepared.variables)
     require_two_rows(n_fitted)
     notes = excluded.notes_on_fit(prepared.variables, prepared.data.table.first_row)
-    return replace(prepared, excluded=excluded).noting(*notes)
+    prepared = replace(prepared, excluded=excluded).noting(*notes)
+    if settings.transform == "hellinger" and excluded.blank.count:
+        said = note(
+            "The Hellinger transform has no value for a row of only zeros, or with a missing cell."
+        )
+        prepared = prepared.noting(said)
+    return prepared
 
 
 def _solve(prepared: PreparedData, settings: Settings, patience: float) -> Solved:

@@ -49,6 +49,7 @@ class Data:
     weights: FloatArray | None = None  # of the fitted rows; over the whole table their mean is 1
     incomplete: IndexArray = field(default_factory=lambda: NOTHING)  # rows with a missing cell
     mostly_missing: IndexArray = field(default_factory=lambda: NOTHING)  # never used as examples
+    emptied: IndexArray = field(default_factory=lambda: NOTHING)  # as in `Transformed`
     filled: FilledCells | None = None
     part_of: int | None = None  # where these are only some rows of a table, how many it has
     n_extreme: int = 0  # in such a table, how many rows a `Ranking` found extreme

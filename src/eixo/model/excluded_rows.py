@@ -41,6 +41,7 @@ class ExcludedRows:
     partial: Mention  # rows with some cells missing
     blank: Mention  # with all
     gaps: IndexArray  # how many each column has in the partial rows
+    n_emptied: int = 0  # blank rows that had some values before a transform
 
     @classmethod
     def of(cls, gaps: Gaps, labels: RowLabels, weightless: IndexArray = NOTHING) -> "ExcludedRows":
@@ -59,6 +60,7 @@ class ExcludedRows:
             self.partial.then(later.partial, self.n_rows),
             self.blank.then(later.blank, self.n_rows),
             self.gaps + later.gaps,
+            self.n_emptied + later.n_emptied,
         )
 
     @property
@@ -70,9 +72,10 @@ class ExcludedRows:
         return np.argsort(-self.gaps, kind="stable")[: np.sum(2 * self.gaps >= self.gaps.max())]
 
     def require_half_complete(self, n_fitted: int, names: Names) -> None:
-        if self.n_incomplete <= n_fitted:
+        """A row with no value at all is not an observation, and so does not count."""
+        if (n_partial := self.partial.count + self.n_emptied) <= n_fitted:
             return
-        n_rows, counts = n_fitted + self.n_incomplete, self.gaps + self.blank.count
+        n_rows, counts = n_fitted + n_partial, self.gaps + self.n_emptied
         raise InputError(
             _(
                 "Only {complete:,} of the {n_rows:,} rows have no missing cell, too few to stand "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, TypeAlias, TypeVar
 
 from eixo.arrays import FloatArray
@@ -37,6 +37,7 @@ class Provenance:
     options: Mapping[str, Any] = field(default_factory=dict)  # of analyses that go with the fit
     call: str | None = None  # the Python that made it, for the report
     notes: tuple[Note, ...] = ()
+    plan: Mapping[str, Any] = field(default_factory=dict)  # by which new rows are read
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +131,12 @@ class Fit:
     @property
     def variables(self) -> Names:
         return self.decomposition.variables
+
+    @cached_property
+    def display_names(self) -> list[str]:
+        """What figures and summaries call the variables: their labels in the file, if any."""
+        labels = self.provenance.plan.get("display_names", {})
+        return [labels.get(name) or str(name) for name in self.variables]
 
     @property
     def variances(self) -> FloatArray:

@@ -23,6 +23,7 @@ PRINTED_ROUNDING = 0.005
 
 NEED_ROWS = (
     "labels",
+    "annotations",
     "supplementary",
     "supplementary_rows",
     "weights",

@@ -19,6 +19,7 @@ from eixo.model.fit import Fit, RowSource, from_flat_record
 from eixo.model.preprocessing import GapFilling
 from eixo.model.transforms import TRANSFORMS
 from eixo.outputs import PathLike
+from eixo.tables.replay import require_stored_plan
 from eixo.tables.table import Names
 
 FORMAT, VERSION = "eixo model", 1
@@ -59,6 +60,8 @@ def write_model(fit: Fit, target: Path | BinaryIO, **learnt: Any) -> None:
         "recommended": flat.get("recommended"),
         "names": dict(flat["names"]),
     }
+    if flat["plan"]:
+        header["plan"] = flat["plan"]
     # The first readers of this format refuse an unknown name in "arrays", so these are not listed.
     if (filling := fit.preprocessing.gap_filling) is not None:
         header["imputed_cells"], arrays[IMPUTATION] = filling.cells, filling.axes
@@ -120,7 +123,8 @@ def read_model(source: Path | BinaryIO, name: str) -> Fit:
         flat |= {key: _array(archive, key) for key in header["arrays"]}
         flat |= {key: _names(header[key]) for key in NAMES}
         flat |= {"label": header["label"], "label_chosen": bool(header.get("label_chosen"))}
-        flat["recommended"] = header.get("recommended")
+        flat["recommended"], flat["plan"] = header.get("recommended"), header.get("plan", {})
+        require_stored_plan(flat["plan"])
         flat["names"] = {key: str(name) for key, name in header.get("names", {}).items()}
         if (cells := header.get("imputed_cells")) is not None:
             flat["gap_filling"] = GapFilling(cells, _array(archive, IMPUTATION))

@@ -1,8 +1,8 @@
 """Match a new table to a fit's variables."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,8 @@ from eixo.model.frames import component_names
 from eixo.model.missing import find_gaps
 from eixo.model.preprocessing import positions_in
 from eixo.model.row_labels import RowLabels
-from eixo.tables.sources import as_new_table
+from eixo.tables.options import ReadOptions
+from eixo.tables.replay import open_new_table
 from eixo.tables.table import Kind, Names, Table
 
 ROWS_COMPARED = 100
@@ -40,7 +41,6 @@ class NewRows:
 def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows:
     """`like` gives the labels of an earlier chunk, whose column labels this one too."""
     fit.require_center(_("scores"))
-    table = table.with_empty_columns()
     needed = fit.preprocessing.inputs if fit.preprocessing.mixes_columns else fit.variables
     columns = _by_name(table, needed) if table.has_names else _by_position(table, needed, fit)
     require_numeric(table, columns)
@@ -52,6 +52,8 @@ def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows
     excluded = ExcludedRows.of(gaps, labels)
     on_gaps = tuple(excluded.notes_on_scores(fit.variables, table.first_row))
     on_units = () if table.source is None else tuple(_notes_on_units(fit, values))
+    codes = (one for one in table.plan.findings if one.kind == "missing code")
+    on_units += tuple(one.evidence.as_warning() for one in codes if one.column in needed)
     return NewRows(values, labels, gaps.rows, gaps.mostly_missing, excluded, on_units, on_gaps)
 
 
@@ -145,4 +147,10 @@ def match_scores(fit: Fit, table: Table) -> tuple[FloatArray, IndexArray]:
 
 def new_rows(fit: Fit, new: Any, /, **read_options: Any) -> NewRows:
     """Read new rows whole, and match them to the fit's variables."""
-    return match_rows(fit, as_new_table(new, False, fit.provenance.label, **read_options))
+    return match_rows(fit, new_table(fit, new, False, read_options))
+
+
+def new_table(fit: Fit, new: Any, streamed: bool, read_options: Mapping[str, Any]) -> Table:
+    """Read new rows by the fit's own plan, where `read_options` do not say otherwise."""
+    options = replace(ReadOptions.of(read_options), labels=fit.provenance.label)
+    return open_new_table(new, options, fit.provenance.plan, fit.variables, streamed)

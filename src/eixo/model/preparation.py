@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from eixo.arrays import (
+    NOTHING,
     Blocks,
     BoolArray,
     Dense,
@@ -33,7 +34,7 @@ from eixo.model.mutation_check import Sealed, Watched
 from eixo.model.row_labels import RowLabels
 from eixo.model.settings import Settings
 from eixo.model.supplements import notes_on_gaps, read_supplements
-from eixo.model.transforms import transformed
+from eixo.model.transforms import Transformed, transformed
 from eixo.model.weights import column_weights, divisor_for, row_weights
 from eixo.solvers.problem import LARGEST_MAGNITUDE, SMALLEST_MAGNITUDE, MagnitudeError, Problem
 from eixo.tables.table import Names, Table
@@ -90,15 +91,17 @@ def read_columns(table: Table, roles: Roles, settings: Settings, copied_cells: i
     """Read each column in its role. Variables of up to `copied_cells` cells in all are copied."""
     labels, names = _row_labels(table, roles.label, settings.labels), table.names_at(roles.active)
     values, watched = _guarded(roles.values, table.borrowed, copied_cells)
+    blocks = transformed(values, settings.transform, names, labels)
     return Data(
         table,
         labels,
-        placed(transformed(values, settings.transform, names, labels), values, settings.device),
+        placed(blocks, values, settings.device),
         table.precision(roles.active),
         watched,
         read_supplements(table, roles.supplementary, labels),
         labels.matching(settings.supplementary_rows),
         row_weights(table, roles.weight, settings.weights, labels),
+        emptied=blocks.emptied if isinstance(blocks, Transformed) else NOTHING,
     )
 
 
@@ -116,6 +119,7 @@ def choose_rows(data: Data, gaps: Gaps, imputing: bool) -> tuple[Data, IndexArra
     dropped = dropped.where(dropped.blank) if imputing else dropped
     active = np.delete(np.arange(len(usable)), data.supplementary_rows)
     excluded = ExcludedRows.of(dropped, data.labels, weightless=active[~usable[active]])
+    excluded = replace(excluded, n_emptied=int(usable[data.emptied].sum()))
     usable[dropped.rows] = False
     data = replace(data, active=compact(active), incomplete=gaps.rows)
     return replace(data, mostly_missing=gaps.mostly_missing), np.flatnonzero(usable), excluded
@@ -134,7 +138,9 @@ def _row_labels(table: Table, column: int | None, given: Any) -> RowLabels:
     if given is None or column is not None:
         return RowLabels.of(table, column, chosen=given is not None)
     values = aligned(given, RowLabels.of(table, None), "labels")
-    return RowLabels.listed(table, given if hasattr(given, "get_indexer") else values)
+    return RowLabels.listed(
+        table, given if hasattr(given, "get_indexer") and len(given) == len(values) else values
+    )
 
 
 def _guarded(values: Blocks, borrowed: bool, copied: int) -> tuple[Blocks, Watched | Sealed | None]:

@@ -1,7 +1,7 @@
 """The user's choices, checked once."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, ClassVar
 
@@ -9,6 +9,7 @@ from eixo.messages import InputError, Option, _
 from eixo.model.row_labels import IndexLabels
 from eixo.model.transforms import TRANSFORMS
 from eixo.options import Takes, check, declarations, given_in, option
+from eixo.tables.options import ReadOptions
 
 SEED = 0
 
@@ -34,7 +35,10 @@ class Settings:
         None, Takes.COLUMNS, "Analyse these columns alone.", "NAMES"
     )
     exclude: tuple[Hashable, ...] = option((), Takes.COLUMNS, "Leave out these columns.", "NAMES")
-    labels: Any = option(None, Takes.TEXT, "The column that names the rows.", "NAME")
+    labels: Any = option(None, Takes.TEXT, "The column that names the rows, or several.", "NAMES")
+    annotations: Any = option(
+        None, Takes.TEXT, "A second table, joined by label and never analysed.", "FILE"
+    )
     supplementary: tuple[Hashable, ...] = option(
         (), Takes.COLUMNS, "Columns to relate to the components, not to fit.", "NAMES"
     )
@@ -86,6 +90,12 @@ class Settings:
     def wanted(self) -> int | float | None:
         """What the solver is asked for. A rule needs every component before it can choose."""
         return None if isinstance(self.n_components, str) else self.n_components
+
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        """The reader's options, with those of the fit that it must know."""
+        return replace(
+            options, annotations=self.annotations, labels=self.labels, exclude=self.exclude
+        )
 
     def _refuse_unsound_pairs(self) -> None:
         robust, impute = Option("robust", True), Option("missing", "impute")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eixo.arrays import ALL, EPSILON, AnyArray, Blocks, BoolArray, FloatArray, Selection
+from eixo.arrays import ALL, EPSILON, AnyArray, Blocks, BoolArray, FloatArray, IndexArray, Selection
 from eixo.messages import Note, Option, RowError, _, note
 from eixo.model.row_labels import RowLabels
 from eixo.solvers.passes import row_blocks
@@ -80,6 +80,7 @@ class Transformed:
     name: str
     offsets: FloatArray | None
     divisors: FloatArray | None
+    emptied: IndexArray  # rows that have no value now, because some of their cells had none
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -149,6 +150,8 @@ def transformed(values: Blocks, name: str | None, names: Names, labels: RowLabel
     offsets = None if transform.row_offset is None else np.empty(values.shape[0])
     divisors = None if transform.row_divisor is None else np.empty(values.shape[0])
 
+    emptied = np.zeros(values.shape[0] if transform.by_row else 0, dtype=bool)
+
     def scan(blocks: Iterator[slice]) -> None:
         for rows in blocks:
             block = np.asarray(values.read(rows), dtype=np.float64)
@@ -167,12 +170,16 @@ def transformed(values: Blocks, name: str | None, names: Names, labels: RowLabel
                 )
                 raise RowError(f"{message} {transform.advice or ''}".strip(), rows.start + int(row))
             cells = transform.of_cell(block) if transform.by_row else block
+            if transform.by_row and (missing := np.isnan(block)).any():
+                emptied[rows] = missing.any(axis=1) & ~missing.all(axis=1)
             if offsets is not None and transform.row_offset is not None:
                 offsets[rows] = transform.row_offset(cells)
             if divisors is not None and transform.row_divisor is not None:
                 divisors[rows] = transform.row_divisor(cells)
 
     in_parallel(scan, row_blocks(values.shape))
+    if divisors is not None and name == "hellinger":  # a site where nothing was found is left out
+        divisors[divisors == 0] = np.nan
     if divisors is not None and len(flat := np.flatnonzero(divisors == 0)):
         raise RowError(
             _(
@@ -183,4 +190,4 @@ def transformed(values: Blocks, name: str | None, names: Names, labels: RowLabel
             ),
             int(flat[0]),
         )
-    return Transformed(values, name, offsets, divisors)
+    return Transformed(values, name, offsets, divisors, np.flatnonzero(emptied))

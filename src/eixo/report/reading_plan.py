@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from eixo.document.sections import Bullets, Grid, Section
 from eixo.messages import _, ngettext
 from eixo.model.inspection import Inspection
-from eixo.report.document import Bullets, Grid, Section
 
 MOST_COLUMNS, SHOWN_COLUMNS, LONGEST_CELL = 40, 6, 24
 

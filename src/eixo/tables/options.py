@@ -2,21 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import Any, Literal, NoReturn
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NoReturn, TypedDict
+
+import numpy as np
 
 from eixo.messages import InputError, Option, _
+from eixo.options import Takes, declarations, option
 from eixo.tables.words import load
 
 _NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-_CHOICES = {
-    "decimal": (".", ","),
-    "dash": ("zero", "missing"),
-    "totals": ("keep", "drop"),
-    "years": ("labels", "numbers"),
-}
-
 # The options that mean something only for some formats.
 _FORMATS = {
     **dict.fromkeys(
@@ -29,37 +25,94 @@ _FORMATS = {
 }
 
 
+_Several = str | float | Sequence[str | float] | None
+
+
+class MatrixKeywords(TypedDict, total=False):
+    """The reading options as keywords, but for `matrix`, which `from_matrix` has already."""
+
+    separator: str | None
+    decimal: str | None
+    encoding: str | None
+    sheet: str | int | None
+    header: int | str | None
+    first_line: int | None
+    last_line: int | None
+    na: _Several
+    not_na: _Several
+    text: _Several
+    dash: str | None
+    totals: str | None
+    years: str | None
+    value_labels: bool | None
+    transpose: bool
+    pivot: str | None
+
+
+class ReadKeywords(MatrixKeywords, total=False):
+    """All the reading options as keywords, so that a type checker refuses any other."""
+
+    matrix: bool | None
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """The user's overrides. Whatever is None is decided from the table. Lines count from 1."""
 
-    separator: str | None = None  # one character, "tab" or "space"
-    decimal: str | None = None  # "." or ","; the other one groups thousands
-    encoding: str | None = None
-    sheet: str | int | None = None  # a sheet of a workbook, or an object of an RData file
-    header: int | str | None = None  # the line of the names: 4, "3-5" or "none"
-    first_line: int | None = None  # of the data
-    last_line: int | None = None
-    na: str | float | Sequence[str | float] | None = ()  # further spellings of missing
-    not_na: str | float | Sequence[str | float] = ()  # codes such as -999 that are real numbers
-    text: str | Sequence[str] = ()  # columns to keep as text, whatever they hold
-    dash: Literal["zero", "missing"] | None = None
-    totals: Literal["keep", "drop"] | None = None
-    years: Literal["labels", "numbers"] | None = None
-    matrix: bool | None = None
-    value_labels: bool | None = None  # False keeps the codes of SPSS and Stata as numbers
-    transpose: bool = False
-    pivot: str | None = None  # "NAMES=VALUES"
+    topic: ClassVar[str] = "Reading the file"
 
-    # These are options of the analysis, which the reader must know too.
+    separator: str | None = option(
+        None, Takes.TEXT, "Between cells: a character, tab or space.", "CHAR"
+    )
+    decimal: str | None = option(None, Takes.TEXT, "The decimal mark: a point or a comma.", "MARK")
+    encoding: str | None = option(None, Takes.TEXT, "Of the text, such as utf-8 or cp1252.", "NAME")
+    sheet: str | int | None = option(
+        None, Takes.TEXT, "The sheet or R object, by name or number.", "NAME"
+    )
+    header: int | str | None = option(
+        None, Takes.TEXT, "The line of the column names: 4, 3-5 or none.", "LINE"
+    )
+    first_line: int | None = option(
+        None, Takes.WHOLE_NUMBER, "The first line of data.", "LINE", least=1
+    )
+    last_line: int | None = option(
+        None, Takes.WHOLE_NUMBER, "The last line of data.", "LINE", least=1
+    )
+    na: _Several = option((), Takes.TEXTS, "Text that means missing. Repeatable.", "TEXT")
+    not_na: _Several = option(
+        (), Takes.TEXTS, "A code such as -999 that is a real number. Repeatable.", "TEXT"
+    )
+    text: _Several = option((), Takes.TEXTS, "A column to keep as text. Repeatable.", "NAME")
+    dash: str | None = option(
+        None, Takes.CHOICE, "What a lone '-' means.", choices=("zero", "missing")
+    )
+    totals: str | None = option(
+        None, Takes.CHOICE, "Total rows and columns.", choices=("keep", "drop")
+    )
+    years: str | None = option(
+        None, Takes.CHOICE, "What years and dates are.", choices=("labels", "numbers")
+    )
+    matrix: bool | None = option(
+        None, Takes.SWITCH, "Whether the file is a covariance or correlation matrix."
+    )
+    value_labels: bool | None = option(
+        None, Takes.SWITCH, "Whether labelled SPSS and Stata codes are categories."
+    )
+    transpose: bool = option(False, Takes.FLAG, "The variables are in the rows.")
+    pivot: str | None = option(
+        None, Takes.TEXT, "Spread a long table, by these two columns.", "NAMES=VALUES"
+    )
+
+    # These are options of the fit, which the reader must know too.
     annotations: Any = None
     labels: Any = None
-    exclude: Any = ()
+    exclude: Sequence[Hashable] = ()
     inherited: frozenset[str] = frozenset()  # from a model, and so allowed to be of no use here
 
     def __post_init__(self) -> None:
-        for name, choices in _CHOICES.items():
-            if getattr(self, name) not in (None, *choices):
+        for name, (declared, _default) in declarations(ReadOptions).items():
+            choices = (".", ",") if name == "decimal" else declared.choices
+            if choices and getattr(self, name) not in (None, *choices):
                 self._refuse(name, _("{one!q} or {other!q}", one=choices[0], other=choices[1]))
         for name in ("first_line", "last_line"):
             line = getattr(self, name)
@@ -71,20 +124,17 @@ class ReadOptions:
             self._refuse("pivot", _("two columns, as NAMES=VALUES"))
 
     @classmethod
-    def of(cls, options: Mapping[str, Any], labels: object = None) -> "ReadOptions":
-        require_keywords(options, [*cls.names(), "annotations", "exclude"])
-        return cls(**options, labels=labels)
-
-    @classmethod
-    def names(cls) -> list[str]:
-        """The options that only the reader takes."""
-        return [option.name for option in fields(cls)][:-4]
+    def of(cls, options: Mapping[str, Any], others: Iterable[str] = ()) -> "ReadOptions":
+        """`others` are the caller's other keywords, one of which an unknown name may mean."""
+        require_keywords(options, [*declarations(ReadOptions), *others])
+        return cls(**options)
 
     def given(self) -> dict[str, Any]:
         """The reader's options that were set, as plain data."""
         lists = {name: self.texts(name) or None for name in ("na", "not_na", "text")}
-        values = {name: lists.get(name, getattr(self, name)) for name in self.names()}
+        values = {name: lists.get(name, getattr(self, name)) for name in declarations(ReadOptions)}
         values["transpose"] = self.transpose or None
+        values = {name: v.item() if isinstance(v, np.generic) else v for name, v in values.items()}
         return {name: value for name, value in values.items() if value is not None}
 
     def require_applicable(self, source: str) -> None:

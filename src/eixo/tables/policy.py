@@ -9,9 +9,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from eixo.arrays import compact
+from eixo.arrays import NOTHING, FloatArray, IndexArray, compact
 from eixo.messages import InputError, Note, Option, counted_note, note
-from eixo.tables.detectors import columns, identifiers, orientation
+from eixo.tables.detectors import arithmetic, columns, identifiers, orientation
 from eixo.tables.detectors.summaries import Summary
 from eixo.tables.detectors.summary_rows import find_summary_rows
 from eixo.tables.plan import Action, Basis, Finding
@@ -62,11 +62,38 @@ def plan_rows(table: Table, findings: list[Finding] | None = None) -> Table:
     return table.take(kept).changed(parsed=table, kept_rows=kept)
 
 
-def summarise(table: Table, exactly: bool = False) -> Summary:
-    """A large frame is sampled. The fit then shows whether a code lies outside the sample."""
+def summarise(table: Table) -> Summary:
+    """A large frame is sampled. After the fit, `with_rare_codes` covers the other rows."""
+    rows = slice(0, None, _sampling_step(table))
+    return Summary.of(table, identifiers.watched_columns(table), rows)
+
+
+def with_rare_codes(table: Table, analysed: IndexArray, std: FloatArray) -> Table:
+    """Search the columns of a large frame that vary more in all its rows than in the sample."""
+    if not table.has_names or (step := _sampling_step(table)) == 1:
+        return table
+    sample = np.asarray(table.numbers(analysed).read(slice(0, None, step)), dtype=np.float64)
+    with np.errstate(all="ignore"):
+        suspects = analysed[std > (1 + 4 / np.sqrt(len(sample))) * arithmetic.sd(sample)]
+    summary = Summary.of(table, NOTHING, among=suspects)
+    known = {one.column for one in table.plan.findings if one.kind == "missing code"}
+    found = [one for one in columns.find_missing_codes(table, summary) if one.column not in known]
+    return _with_stops(with_findings(table, found)) if found else table
+
+
+def _sampling_step(table: Table) -> int:
     step = table.n_rows * len(table.names) // MOST_FRAME_CELLS if table.borrowed else 1
-    step = 1 if exactly else max(min(step, table.n_rows // 64), 1)
-    return Summary.of(table, identifiers.watched_columns(table), slice(0, None, step))
+    return max(min(step, table.n_rows // 64), 1)
+
+
+def _with_stops(table: Table) -> Table:
+    """A conflict in a column stops only an analysis that uses it. Periods may be any text."""
+    periods, left_out = table.plan.left_out("period"), table.plan.left_out()
+    unreadable = {name: error for name, error in table.unreadable.items() if name not in periods}
+    for one in table.plan.findings:
+        if one.action == "stop" and one.column is not None and one.column not in left_out:
+            unreadable.setdefault(one.column, InputError(str(one.evidence)))
+    return table.changed(unreadable=unreadable)
 
 
 def plan_columns(table: Table, summary: Summary | None = None) -> Table:
@@ -74,16 +101,12 @@ def plan_columns(table: Table, summary: Summary | None = None) -> Table:
     summary = summary or summarise(table)
     for detector in _DETECTORS:
         table = with_findings(table, detector(table, summary))
-    periods, left_out = table.plan.left_out("period"), table.plan.left_out()
-    unreadable = {name: error for name, error in table.unreadable.items() if name not in periods}
-    for one in table.plan.findings:
-        if one.action == "stop" and one.column is not None and one.column not in left_out:
-            unreadable.setdefault(one.column, InputError(str(one.evidence)))
+    periods = table.plan.left_out("period")
     row_names = table.row_names
     if row_names is None and table.index is None and table.names[0] in periods:
         order = summary.orders.get(0)
         row_names = table.names[0] if order is None or order.is_distinct else None
-    table = table.changed(unreadable=unreadable, row_names=row_names)
+    table = _with_stops(table).changed(row_names=row_names)
     return table.with_categories(table.plan.left_out("period", "category"))
 
 

@@ -1,6 +1,7 @@
 """Keep a plan in a model, and read new rows as the fitted ones were read."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from eixo.messages import InputError
+from eixo.options import declarations
 from eixo.outputs import STANDARD_INPUT
 from eixo.tables.options import ReadOptions
 from eixo.tables.sources import as_rows, open_table
@@ -25,25 +27,30 @@ def stored_plan(table: Table) -> dict[str, Any]:
     options = plan.options.given() | ({"exclude": list(plan.excluded)} if plan.excluded else {})
     if plan.profile.dash == "zero":  # the next export may come without its titles
         options.setdefault("dash", "zero")
+    uses = Counter(plan.display_names.values())  # a label that several share tells none apart
     stored = {
         "options": options,
         "file": _signature(table.source) if options else None,
-        "display_names": dict(plan.display_names),
+        "display_names": {
+            name: text for name, text in plan.display_names.items() if uses[text] == 1
+        },
     }
     return {key: value for key, value in stored.items() if value}
 
 
 def require_stored_plan(stored: Mapping[str, Any]) -> None:
     """Raise an error, of any type, unless this is what `stored_plan` gives."""
-    ReadOptions(**stored.get("options", {})).given()
-    " ".join(stored.get("display_names", {}).values())
+    options = stored.get("options", {})
+    known = {name: options[name] for name in declarations(ReadOptions) if name in options}
+    " ".join([*ReadOptions(**known).given(), *stored.get("display_names", {}).values()])
 
 
 def open_new_table(
     data: object, options: ReadOptions, stored: Mapping[str, Any], needed: Names, streamed: bool
 ) -> Table:
     """The first reading that has the columns `needed`. The user's own options always hold."""
-    data, first = as_rows(data), None
+    data = as_rows(data)
+    first: Table | InputError | None = None
     for inherited in _readings(data, options, stored):
         try:
             table = open_table(
@@ -68,8 +75,9 @@ def _readings(
     data: object, options: ReadOptions, stored: Mapping[str, Any]
 ) -> Iterator[dict[str, Any]]:
     """The stored options to try, the likeliest first."""
-    given, is_path = options.given(), isinstance(data, str | os.PathLike)
-    kept = {name: value for name, value in stored.get("options", {}).items() if name not in given}
+    known = {*declarations(ReadOptions), "exclude"}.difference(options.given())
+    is_path = isinstance(data, str | os.PathLike)
+    kept = {name: value for name, value in stored.get("options", {}).items() if name in known}
     choices = [(*_MEANING, *_SHAPE), _MEANING, (*_MEANING, *_SHAPE, *_LAYOUT)]
     if not is_path:
         choices = choices[1::-1]

@@ -19,11 +19,8 @@ from eixo.tables.table import Table
 _TO_FRAME = ("to_pandas", "to_df", "toPandas")  # of xarray, AnnData and Spark
 
 
-def as_table(
-    data: object, streamed: bool = False, labels: object = None, /, **read_options: Any
-) -> Table:
-    """With `streamed`, a table too large to hold comes as its head, with the rest as `.stream`."""
-    return open_table(data, ReadOptions.of(read_options, labels), streamed)
+def as_table(data: object, streamed: bool = False, /, **read_options: Any) -> Table:
+    return open_table(data, ReadOptions.of(read_options), streamed)
 
 
 def as_rows(data: Any) -> Any:
@@ -37,12 +34,6 @@ def as_rows(data: Any) -> Any:
     return data
 
 
-def as_new_table(
-    data: Any, streamed: bool = False, labels: object = None, /, **read_options: Any
-) -> Table:
-    return open_table(as_rows(data), ReadOptions.of(read_options, labels), streamed, is_new=True)
-
-
 def open_table(
     data: object,
     options: ReadOptions,
@@ -51,7 +42,10 @@ def open_table(
     on_cluster: bool = False,
     is_new: bool = False,
 ) -> Table:
-    """Parse any source, make its plan, and join its labels and annotations."""
+    """Parse any source, make its plan, and join its labels and annotations.
+
+    With `streamed`, a table too large to hold comes as its head, with the rest as `.stream`.
+    """
     if isinstance(data, str | os.PathLike):
         from eixo.tables.streams.paths import open_path
 

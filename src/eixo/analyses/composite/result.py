@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from eixo.analyses.common.views import SummaryMixin, warn_of
 from eixo.analyses.composite import formulas
@@ -13,6 +13,7 @@ from eixo.model.frames import columns_frame, frame, series, variable_index
 from eixo.model.new_rows import new_rows
 from eixo.model.projection import scores_of
 from eixo.model.settings import SEED
+from eixo.tables.options import ReadKeywords
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -107,7 +108,7 @@ class Composite(SummaryMixin):
         found = rank_intervals(self._found, draws, level, seed)
         return columns_frame(found.columns, found.data.labels.index[found.rows])
 
-    def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
+    def project(self, new: Any, **read_options: Unpack[ReadKeywords]) -> pd.DataFrame:
         """Place new rows on the same scale, and in the same groups.
 
         Parameters
@@ -115,7 +116,7 @@ class Composite(SummaryMixin):
         new : path, frame or array
             Anything that `Result.project` takes.
         **read_options
-            For a path, those of `eixo.read`.
+            Those of `eixo.read`. By default, those with which the fitted table was read.
 
         Returns
         -------

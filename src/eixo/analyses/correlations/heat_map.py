@@ -46,7 +46,7 @@ def correlations(fit: Fit, variables: Any = None) -> Correlations:
         problem = problem_of(fit, _("the correlations"))
         sums = moments(subset(problem.values, columns=chosen), problem.weights)
         dispersion = dispersion_from(sums, fit.standardisation.factor[chosen], problem.divisor)
-    names = labels(fit.variables[variable] for variable in chosen)
+    names = labels(fit.display_names[variable] for variable in chosen)
     return Correlations(
         names, correlation_of(dispersion).clip(-1, 1), (*caption, *imputation_caption(fit))
     )

@@ -14,7 +14,7 @@ from eixo.model.data import Data
 from eixo.model.fit import Fit
 from eixo.model.supplements import Grouping, Measure, as_grouping, read_column
 from eixo.solvers.problem import Problem
-from eixo.tables.sources import as_table
+from eixo.tables.sources import plain_table
 from eixo.tables.table import Kind, Table
 
 # Every row is compared with every class, so the cost grows with their product.
@@ -148,7 +148,7 @@ def _read(fit: Fit, data: Data, given: Any) -> tuple[Measure | Grouping, IndexAr
     if np.ndim(given) != 1:
         raise InputError(_("The target must be a single column."))
     values = aligned(given, data.labels, "target", data.supplementary_rows)
-    column = read_column(as_table(values.to_frame(values.name or "target")), 0, data.labels)
+    column = read_column(plain_table(values.to_frame(values.name or "target")), 0, data.labels)
     numbers = column.values if isinstance(column, Measure) else column.codes
     return column, _same_columns(table.numbers(table.locate(fit.variables, "target")), numbers)
 

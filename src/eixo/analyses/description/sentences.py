@@ -81,7 +81,7 @@ def _largest(values: FloatArray, count: int) -> IndexArray:
 def _contrast(fit: Fit, component: int, correlations: FloatArray) -> Note:
     def naming(strengths: FloatArray, total: int) -> Abridged:
         first = _largest(strengths.round(12), min(total, NAMED_ON_EACH_SIDE)) if total else ()
-        named = (_named(fit.variables[place], correlations[place]) for place in first)
+        named = (_named(fit.display_names[place], correlations[place]) for place in first)
         return Abridged(tuple(named), total)
 
     rising = naming(correlations, int(np.sum(correlations >= NOTABLE)))

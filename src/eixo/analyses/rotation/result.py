@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from eixo.analyses.common.views import SummaryMixin, View, warn_of
 from eixo.analyses.rotation import formulas as rotation
@@ -11,6 +11,7 @@ from eixo.analyses.rotation.part import RotationPart
 from eixo.model.frames import columns_frame, frame, variable_index
 from eixo.model.new_rows import new_rows
 from eixo.model.projection import scores, scores_of
+from eixo.tables.options import ReadKeywords
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,7 +67,7 @@ class Rotation(SummaryMixin):
 
         return ComponentPlots(self._rotation)
 
-    def project(self, new: Any, **read_options: Any) -> pd.DataFrame:
+    def project(self, new: Any, **read_options: Unpack[ReadKeywords]) -> pd.DataFrame:
         """The rotated scores of new rows."""
         rows = new_rows(self._fit, new, **read_options)
         warn_of(rows.notes)

@@ -28,7 +28,7 @@ def contributions(fit: Fit, choice: Choice = None, of: str = "variables") -> Cha
     total = len(parts) if of == "variables" else fit.n_rows or len(parts)
     shown = largest(parts.sum(axis=1), total if total <= MOST_BARS else BARS_OF_MORE)
     if of == "variables":
-        names = labels(fit.variables[variable] for variable in shown)
+        names = labels(fit.display_names[variable] for variable in shown)
     else:
         names = labels(fit.require_data(_("row labels")).labels.texts(shown))
     caption = components.caption

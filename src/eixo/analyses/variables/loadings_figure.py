@@ -61,8 +61,8 @@ def loadings(
 ) -> Chart:
     require_choice("kind", kind, tuple(USUAL_COMPONENTS))
     components = components_of(source, choice, USUAL_COMPONENTS[kind])
-    names, values = components.fit.variables, components.loadings
-    series, caption = as_series(names), components.caption
+    names, values = components.fit.display_names, components.loadings
+    series, caption = as_series(components.fit.variables), components.caption
     if kind == "auto":
         kind = "bars" if series is None else "curves"
     shown = np.arange(len(names))

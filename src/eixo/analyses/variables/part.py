@@ -108,5 +108,6 @@ def strongest(loadings: FloatArray, each: int = STRONGEST_OF_EACH) -> IndexArray
 
 
 def variable_grid(fit: Fit, values: FloatArray, shown: IndexArray, header: Sequence[str]) -> Grid:
-    rows = [(str(fit.variables[line]), *map(fixed, values[line])) for line in shown.tolist()]
+    names = fit.display_names
+    rows = [(names[line], *map(fixed, values[line])) for line in shown.tolist()]
     return Grid(("", *header), rows)

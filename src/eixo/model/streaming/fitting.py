@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from eixo.arrays import NOTHING, BoolArray
-from eixo.messages import InputError, Note, Option, _, note
+from eixo.messages import InputError, Note, Option, _
 from eixo.model.build import Solved, as_fit, fit_table, with_excluded
 from eixo.model.column_notes import constant_note, empty_note
 from eixo.model.columns import assign_roles
@@ -17,7 +17,7 @@ from eixo.model.settings import Settings
 from eixo.model.streaming.recipe import Recipe
 from eixo.model.streaming.solving import FirstPass, first_pass, solve_stream
 from eixo.model.streaming.streamed import StreamedRows
-from eixo.tables.streams.chunk import LateTextError, MaybeTotalError
+from eixo.tables.plan import UndecidedError
 from eixo.tables.table import Names, Table
 
 
@@ -30,16 +30,7 @@ def fit_stream(head: Table, settings: Settings) -> Fit:
     try:
         solved, rows = solve_head(head, settings)
         return as_fit(solved, settings, rows)
-    except LateTextError as late:
-        if settings.columns is not None or late.column in settings.exclude:
-            raise
-        fit = fit_stream(head, replace(settings, exclude=(*settings.exclude, late.column)))
-        said = note(
-            "The column {name!q} starts empty and later holds text, so it is not analysed.",
-            name=late.column,
-        )
-        return fit.noting(said.as_warning())
-    except MaybeTotalError as doubt:
+    except UndecidedError as doubt:
         try:
             whole = stream.whole()
         except InputError:
@@ -77,6 +68,12 @@ def solve_head(head: Table, settings: Settings) -> tuple[Solved, StreamedRows]:
     prepared = PreparedData.of(no_rows, roles, settings)
 
     first = first_pass(stream, recipe, settings)
+    if (reviewed := stream.as_head()).plan.findings != head.plan.findings:
+        # All the rows show what the first ones did not.
+        before, roles = roles, assign_roles(reviewed, settings)
+        if roles.label != before.label or not np.array_equal(roles.active, before.active):
+            return solve_head(reviewed, settings)
+        prepared = PreparedData.of(no_rows, roles, settings)
     require_two_rows(first.n_usable)
     stream.cells = first.excluded.n_rows * len(head.names)
     # Such columns take rows with them, so the count starts again without them.

@@ -21,6 +21,10 @@ def mean(rows: FloatArray) -> FloatArray:
     return np.asarray(np.nansum(rows, axis=0) / count(rows))
 
 
+def median(rows: FloatArray) -> FloatArray:
+    return np.array([np.nanmedian(cells) if count(cells) else np.nan for cells in rows.T])
+
+
 def sd(rows: FloatArray) -> FloatArray:
     return np.asarray(np.sqrt(np.nansum((rows - mean(rows)) ** 2, axis=0) / (count(rows) - 1)))
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from eixo.arrays import FloatArray, IndexArray
+from eixo.arrays import ALL, FloatArray, IndexArray
 from eixo.tables.table import Kind, Table
 
 MOST_LEVELS = 1000
@@ -127,11 +127,14 @@ class Summary:
     late_text: frozenset[Hashable] = frozenset()  # columns of a stream that start empty
 
     @classmethod
-    def of(cls, table: Table, watched: IndexArray, rows: slice = slice(None)) -> "Summary":
-        """`watched` are the columns whose order matters. Only `rows` are searched for codes."""
+    def of(
+        cls, table: Table, watched: IndexArray, rows: slice = ALL, among: IndexArray | None = None
+    ) -> "Summary":
+        """`watched` are the columns whose order matters. `rows` and `among` limit the rest."""
         low, high = np.full((2, len(table.names)), np.nan)
         extremes: Counter[tuple[int, float]] = Counter()
-        if len(numeric := table.of_kind(Kind.NUMBER)) and table.n_rows:
+        numeric = table.of_kind(Kind.NUMBER) if among is None else among
+        if len(numeric) and table.n_rows:
             low[numeric], high[numeric] = table.ranges(numeric, rows)
             for column in _suspects(table, numeric, low[numeric], high[numeric]):
                 rest, found = _without_extremes(table.floats(column))

@@ -14,7 +14,7 @@ from eixo.tables.table import Kind, Table, as_texts
 from eixo.tables.words import is_named, is_saved_index, mentions, pattern
 
 _STATISTICS: dict[str, Callable[[FloatArray], FloatArray]] = {
-    "median": lambda rows: np.ma.median(np.ma.masked_invalid(rows), axis=0).filled(np.nan),
+    "median": arithmetic.median,
     "sd": arithmetic.sd,
     "minimum": np.fmin.reduce,
     "maximum": np.fmax.reduce,

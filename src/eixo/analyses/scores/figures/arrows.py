@@ -76,7 +76,8 @@ def arrows(components: Components, tips: FloatArray, variables: Any = None) -> N
             _("Variables drawn: {count} of {total:,}.", count=len(shown), total=len(names))
         )
     shown = np.sort(shown)
-    return NamedPoints(labels(names[variable] for variable in shown), tips[shown], tuple(caption))
+    titles = labels(components.fit.display_names[variable] for variable in shown)
+    return NamedPoints(titles, tips[shown], tuple(caption))
 
 
 def locate_variables(names: Names, wanted: Any) -> IndexArray:
