@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 import eixo
 from tests.references import as_frame, assert_matches, case, signs, source
+from tests.studies.methods import DUNE, dune, method_case
 
 WITH_CATEGORIES = ["decathlon_sup", "decathlon_weighted", "iris", "pottery_clr", "indicadores_cor"]
 
@@ -92,3 +93,57 @@ def test_on_the_command_line(eixo_command, tmp_path):
     )
     facts = json.loads(eixo_command("analyze", *options, "--json").stdout)["supplementary"]
     assert_allclose(np.abs(facts["scores"])[:, :5], np.abs(expected["ind.sup"]["coord"]["values"]))
+
+
+def test_the_plane_is_envfits():
+    ours = dune().supplementary.plane(1, 2)
+    assert ours["r2"].to_dict() == pytest.approx(method_case("dune")[1]["plane_r2"], rel=1e-9)
+    # For a numeric column, the permutation test is near the F test of its regression.
+    r2 = ours.loc["A1", "r2"]
+    assert ours.loc["A1", "p_value"] == pytest.approx((1 - r2) ** (17 / 2), abs=0.015)
+    assert ours.loc["Management", "p_value"] < 0.02
+
+
+def test_a_plane_with_weights_and_gaps_and_components_that_were_not_kept():
+    from statsmodels.api import WLS, add_constant
+
+    table = case("iris").table.assign(flat=1.0, name=list(map(str, range(150))))
+    table.iloc[::3, 0] = np.nan
+    weights = pd.Series(np.random.default_rng(0).lognormal(size=150), table.index)
+    options = {"supplementary": ["Sepal.Length", "flat", "name"], "weights": weights}
+    ours = eixo.pca(table, 1, **options).supplementary.plane("PC3", 1)
+    scores = add_constant(eixo.pca(table, **options).scores[["PC1", "PC3"]])
+    theirs = WLS(table["Sepal.Length"], scores, weights, missing="drop").fit()
+    assert ours.loc["Sepal.Length", "r2"] == pytest.approx(theirs.rsquared)
+    assert ours.loc[["flat", "name"]].isna().all(axis=None)
+
+
+@pytest.mark.parametrize("in_time", [False, True])
+def test_the_plane_holds_its_level(in_time):
+    random = np.random.default_rng(0)
+    values = random.standard_normal((80, 204))
+    for row in range(1, 80 * in_time):
+        values[row] += 0.7 * values[row - 1]
+    table = pd.DataFrame(values).add_prefix("x")
+    options = {"ordered": True} if in_time else {"weights": random.lognormal(size=80)}
+    result = eixo.pca(table, supplementary=list(table)[4:], **options)
+    assert np.mean(result.supplementary.plane(draws=99)["p_value"] <= 0.05) < 0.09
+
+
+@pytest.mark.parametrize(
+    ("axes", "message"), [((1, 1), "not a plane"), ((0, 2), "not a plane"), ((1, 25), "no PC25")]
+)
+def test_a_wrong_plane_is_named(axes, message):
+    with pytest.raises(ValueError, match=message):
+        dune().supplementary.plane(*axes)
+
+
+def test_the_plane_on_the_command_line(eixo_command, tmp_path):
+    options = [DUNE, "--transform", "hellinger", "--no-scale", "--plane", "1,2"]
+    assert "needs --supplementary" in eixo_command("analyze", *options, status=1).stderr
+    options += ["--supplementary", "A1,Management", "--out", tmp_path, "--figures", "none"]
+    facts = json.loads(eixo_command("analyze", *options, "--json").stdout)["supplementary"]
+    expected = pytest.approx(method_case("dune")[1]["plane_r2"])
+    assert facts["plane"]["r2"] == expected
+    assert pd.read_csv(tmp_path / "supplementary_plane.csv", index_col=0).r2.to_dict() == expected
+    assert "plane of PC1 and PC2" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -42,10 +42,12 @@ class Grouped:
 
 
 def correlated(fit: Fit) -> tuple[Correlated, ...]:
+    """Relate each numeric supplementary column to the components."""
     return tuple(column for column in _related(fit) if isinstance(column, Correlated))
 
 
 def grouped(fit: Fit) -> tuple[Grouped, ...]:
+    """Relate each categorical supplementary column to the components."""
     return tuple(column for column in _related(fit) if isinstance(column, Grouped))
 
 
@@ -101,17 +103,17 @@ def _group(fit: Fit, sums: LevelSums) -> Grouped:
 
 
 def correlations(fit: Fit) -> FloatArray:
-    """Supplementary variables × components."""
+    """Correlate each numeric column (a line) with each component (a column)."""
     return _stacked(fit, (variable.correlations for variable in correlated(fit)))
 
 
 def variable_coordinates(fit: Fit) -> FloatArray:
-    """Where a biplot in scaling 2 puts them, beside U Λ^½."""
+    """Place the numeric columns in a biplot of scaling 2, where the variables are U Λ^½."""
     return _stacked(fit, (variable.correlations * variable.std for variable in correlated(fit)))
 
 
 def category_names(fit: Fit) -> list[str]:
-    """The levels, with the column's name before any that two columns share."""
+    """Name the levels, with the column's name before any that two columns share."""
     uses = Counter(level for column in grouped(fit) for level in column.levels)
     return [
         level if uses[level] == 1 else f"{column.name}={level}"
@@ -121,20 +123,22 @@ def category_names(fit: Fit) -> list[str]:
 
 
 def category_coordinates(fit: Fit) -> FloatArray:
+    """Give the mean scores of each category."""
     return _stacked(fit, (column.coordinates for column in grouped(fit)))
 
 
 def v_tests(fit: Fit) -> FloatArray:
+    """Give each category's mean scores, in standard errors of a random group of its size."""
     return _stacked(fit, (column.v_tests for column in grouped(fit)))
 
 
 def eta2(fit: Fit) -> FloatArray:
-    """Categorical columns × components: the share of a component's variance between levels."""
+    """Give the share of each component's variance that lies between a column's categories."""
     return _stacked(fit, (column.eta2 for column in grouped(fit)))
 
 
 def category_cos2(fit: Fit) -> FloatArray:
-    """The share of each category's squared distance from the centre that each component holds."""
+    """Give the share of each category's squared distance from the centre in each component."""
     squares = np.concatenate([[], *squared_centroids(fit)])
     return _ratio(category_coordinates(fit) ** 2, squares[:, None]).clip(0, 1)
 

@@ -16,6 +16,7 @@ from eixo.document.blocks import (
     Block,
     Chapter,
     Figure,
+    Method,
     PageItem,
     Table,
     blocks_of,
@@ -28,7 +29,19 @@ from eixo.plots.picking import largest
 
 
 def items(page: Page) -> Iterator[PageItem]:
-    yield from filter(None, [_groups(page), _supplements(page)])
+    """Yield the two chapters where they apply, and the method of any tests on a plane."""
+    part = page.part(SupplementaryPart)
+    tests = None if part is None else part.plane
+    yield from filter(None, [_groups(page), _supplements(SupplementaryPart(page.leading, tests))])
+    if tests is not None:
+        yield Method(
+            _(
+                "Each supplementary column was fitted to the plane of {names}, and its r² was "
+                "tested with {draws:,} permutations.",
+                names=tests.components,
+                draws=tests.draws,
+            )
+        )
 
 
 def _groups(page: Page) -> Chapter | None:
@@ -44,8 +57,8 @@ def _groups(page: Page) -> Chapter | None:
     return Chapter("groups", _("Groups"), guide, body)
 
 
-def _supplements(page: Page) -> Chapter | None:
-    if not (body := blocks_of(SupplementaryPart(page.leading))):
+def _supplements(part: SupplementaryPart) -> Chapter | None:
+    if not (body := blocks_of(part)):
         return None
     guide = _(
         "These columns and rows did not shape the components. They are placed on them afterwards, "

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from eixo.analyses.supplementary import formulas as supplementary
 from eixo.analyses.variables.part import COMPONENTS_SHOWN
 from eixo.arrays import FloatArray
 from eixo.document.part import Part
-from eixo.document.sections import Grid, Section, fixed
+from eixo.document.sections import Grid, Section, bullets, fixed, p_value
 from eixo.document.sheet import Sheet, by_row
 from eixo.messages import _
 from eixo.model.data import Data
@@ -19,12 +20,18 @@ from eixo.model.fit import Fit
 from eixo.model.frames import component_names
 from eixo.model.projection import scores
 
+if TYPE_CHECKING:
+    from eixo.analyses.supplementary.plane import PlaneFit
+
 MOST_LINES = 12
 
 
 @dataclass(frozen=True)
 class SupplementaryPart(Part):
+    """What is supplementary, in the summary, the JSON and the exports."""
+
     fit: Fit
+    plane: "PlaneFit | None" = None  # the tests on a plane, if they were asked for
 
     def sections(self) -> Iterator[Section]:
         fit = self.fit
@@ -37,6 +44,11 @@ class SupplementaryPart(Part):
             body = _most_marked(supplementary.category_names(fit), supplementary.v_tests(fit), 2)
             reading = _("Past 2 or -2, a category lies further out than chance would put it.")
             yield Section(_("Supplementary categories: v-tests"), [*body, reading])
+        if (plane := self.plane) is not None:
+            columns = map(str, plane.names), map(fixed, plane.r2), map(p_value, plane.p_value)
+            grid = Grid(("", "r²", _("p-value")), list(zip(*columns, strict=True)))
+            title = _("Supplementary columns on the plane of {names}", names=plane.components)
+            yield Section(title, [grid, *bullets(plane.notes)])
         if extra := self._rows():
             body = _most_marked(extra.labels.texts(extra.supplementary_rows), self._scores(extra))
             yield Section(_("Supplementary rows: scores"), body)
@@ -49,19 +61,32 @@ class SupplementaryPart(Part):
         if extra := self._rows():
             labels = extra.labels.texts(extra.supplementary_rows)
             tables |= {"rows": labels, "scores": self._scores(extra)}
+        if (plane := self.plane) is not None:
+            tables["plane"] = {
+                "components": plane.components,
+                "draws": plane.draws,
+                "r2": dict(zip(plane.names, plane.r2, strict=True)),
+                "p_value": dict(zip(plane.names, plane.p_value, strict=True)),
+                "notes": list(map(str, plane.notes)),
+            }
         return {"supplementary": tables} if tables else {}
 
     def sheets(self) -> Iterator[Sheet]:
         fit, components = self.fit, component_names(self.fit.n_components)
         for name, heading, names, values in self._tables():
             yield Sheet(f"supplementary_{name}", [heading, *components], [names, *values.T])
+        if (plane := self.plane) is not None:
+            names = list(map(str, plane.names))
+            yield Sheet.of(
+                "supplementary_plane", {"variable": names, "r2": plane.r2, "p_value": plane.p_value}
+            )
         if extra := self._rows():
             chosen, fit = extra.supplementary_rows, sampled(fit)
             yield by_row("supplementary_scores", extra, scores(fit), chosen)
             yield by_row("supplementary_row_cos2", extra, rows.cos2(fit), chosen)
 
     def _rows(self) -> Data | None:
-        """Rows among which are all the supplementary ones, if there are any."""
+        """Give rows that include all the supplementary ones, or None if there are none."""
         return sampled(self.fit).data if self.fit.rows.have_supplementary else None
 
     def _scores(self, data: Data) -> FloatArray:

@@ -1,4 +1,4 @@
-"""`result.supplementary`."""
+"""What `result.supplementary` gives."""
 
 from __future__ import annotations
 
@@ -12,24 +12,73 @@ from eixo.analyses.supplementary import formulas as supplementary
 from eixo.arrays import FloatArray
 from eixo.messages import _
 from eixo.model.fit import Fit
-from eixo.model.frames import frame, row_index
+from eixo.model.frames import columns_frame, frame, row_index
 from eixo.model.projection import scores
+from eixo.model.settings import SEED
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class Supplementary(View):
-    """Columns and rows that took no part in the fit. A table is empty if there are none."""
+    """The columns and rows that took no part in the fit, placed on its components.
+
+    A table is empty if the fit has no column or row of its kind.
+
+    References
+    ----------
+    Lê, S., Josse, J. and Husson, F. (2008). FactoMineR: an R package for multivariate analysis.
+    Journal of Statistical Software, 25(1), 1-18.
+
+    Examples
+    --------
+    >>> import eixo
+    >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+    >>> result.supplementary.cos2["PC1"].round(2).to_dict()
+    {'Rank': 0.45, 'Points': 0.91}
+    """
+
+    def plane(
+        self, first: int | str = 1, second: int | str = 2, draws: int = 999, *, seed: int = SEED
+    ) -> pd.DataFrame:
+        """Test each supplementary column against a plane, as vegan's `envfit` does.
+
+        Parameters
+        ----------
+        first, second : int or str, default 1 and 2
+            The two components, by their numbers from 1 or by their names.
+        draws : int, default 999
+            The number of permutations.
+        seed : int, optional
+            The seed of the permutations. It is fixed by default.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The `r2` and the `p_value` of each column. For numbers, `r2` is that of their regression
+            on the two scores. For categories, it is the share of the plane's variance that lies
+            between them. Both are NaN for a constant column, or one with fewer than four values.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), supplementary=["Rank", "Points"])
+        >>> result.supplementary.plane(1, 2).loc["Points"].round(3).to_dict()
+        {'r2': 0.915, 'p_value': 0.001}
+        """
+        from eixo.analyses.supplementary.plane import fit_to_plane
+
+        found = fit_to_plane(self._fit, (first, second), draws, seed)
+        return columns_frame({"r2": found.r2, "p_value": found.p_value}, found.names)
 
     @property
     def correlations(self) -> pd.DataFrame:
-        """Of each numeric column with each component."""
+        """The correlation of each numeric column with each component."""
         return self._by_measure(supplementary.correlations(self._fit))
 
     @property
     def coordinates(self) -> pd.DataFrame:
-        """Of each numeric column in a biplot of scaling 2."""
+        """The tip of each numeric column's arrow in a biplot of scaling 2."""
         return self._by_measure(supplementary.variable_coordinates(self._fit))
 
     @property
@@ -60,7 +109,7 @@ class Supplementary(View):
 
     @property
     def scores(self) -> pd.DataFrame:
-        """Of the supplementary rows."""
+        """The scores of the supplementary rows."""
         return self._by_extra_row(scores)
 
     @property

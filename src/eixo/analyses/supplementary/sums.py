@@ -17,6 +17,8 @@ from eixo.solvers.passes import row_blocks
 
 @dataclass(frozen=True)
 class MeasureSums:
+    """The sums of a numeric column and of the scores, over the rows that have a value."""
+
     name: Hashable
     moments: Moments  # of the column, then the scores
     squared_weight: float
@@ -28,7 +30,7 @@ class MeasureSums:
 
 @dataclass(frozen=True)
 class LevelSums:
-    """A line for each level that occurs."""
+    """The sums of a categorical column. Each array has a line for each level that occurs."""
 
     name: Hashable
     levels: tuple[str, ...]
@@ -62,16 +64,16 @@ class LevelSums:
 
 
 @dataclass(frozen=True)
-class _Each:
+class _ColumnSums:
     columns: tuple[MeasureSums | LevelSums, ...]
 
-    def __add__(self, other: "_Each") -> "_Each":
+    def __add__(self, other: "_ColumnSums") -> "_ColumnSums":
         pairs = zip(self.columns, other.columns, strict=True)
-        return _Each(tuple(ours + theirs for ours, theirs in pairs))  # type: ignore[operator]
+        return _ColumnSums(tuple(ours + theirs for ours, theirs in pairs))  # type: ignore[operator]
 
 
 def sums_with_scores(fit: Fit) -> tuple[MeasureSums | LevelSums, ...]:
-    """For each supplementary column, on the kept components at least."""
+    """Sum each supplementary column with the scores on the kept components, or on more."""
     if (first := fit.rows.first) is None or not first.supplements:
         return ()
     passes = fit.rows.remembered.setdefault("supplements", {})
@@ -79,12 +81,12 @@ def sums_with_scores(fit: Fit) -> tuple[MeasureSums | LevelSums, ...]:
         passes[fit.n_components] = fit.rows.total(
             fit, _with_scores, _("Relating the supplementary columns")
         )
-    each: _Each = passes[max(passes)]
+    each: _ColumnSums = passes[max(passes)]
     return each.columns
 
 
 def squared_centroids(fit: Fit) -> list[FloatArray]:
-    """For each categorical column, its levels' squared distances from the centre."""
+    """Give the squared distance of each level from the centre, for each categorical column."""
     scored = [sums for sums in sums_with_scores(fit) if isinstance(sums, LevelSums)]
     if scored and not (fit.decomposition.complete and fit.n_components == len(fit.spectrum)):
         each = fit.rows.total(fit, _with_variables, _("Relating the supplementary columns"))
@@ -92,10 +94,10 @@ def squared_centroids(fit: Fit) -> list[FloatArray]:
     return [np.sum(sums.totals**2, axis=1) / sums.weights**2 for sums in scored]
 
 
-def _with_scores(fit: Fit) -> _Each:
+def _with_scores(fit: Fit) -> _ColumnSums:
     data = fit.require_data(_("supplementary columns"))
     fitted = scores(fit)[data.fitted]
-    return _Each(
+    return _ColumnSums(
         tuple(
             _of_measure(data, column, fitted)
             if isinstance(column, Measure)
@@ -105,11 +107,11 @@ def _with_scores(fit: Fit) -> _Each:
     )
 
 
-def _with_variables(fit: Fit) -> _Each:
+def _with_variables(fit: Fit) -> _ColumnSums:
     data = fit.require_data(_("supplementary columns"))
     table = Standardised(fit, data.values(data.fitted))
     groupings = (column for column in data.supplements if isinstance(column, Grouping))
-    return _Each(tuple(_of_grouping(data, column, table) for column in groupings))
+    return _ColumnSums(tuple(_of_grouping(data, column, table) for column in groupings))
 
 
 def _weights(data: Data, rows: IndexArray) -> FloatArray:
