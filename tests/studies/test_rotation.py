@@ -31,12 +31,11 @@ def test_references(name, method, key, variant):
     ours = (
         case(name).fit().rotate(method, source(name, key)["k"], normalize=variant != "kaiser_off")
     )
-    flip = np.sign(ours.loadings.sum()).to_numpy()
-    assert_close(ours.loadings * flip, as_frame(expected["loadings"]), 1e-5)
+    assert_close(ours.loadings, as_frame(expected["loadings"]), 1e-5)
     assert_close(ours.variance["ss_loadings"], expected["ss_loadings"], 1e-5)
     if "phi" in expected:
-        assert_close(ours.correlations * np.outer(flip, flip), as_frame(expected["phi"]), 1e-5)
-        assert_close(ours.structure * flip, as_frame(expected["structure"]), 1e-5)
+        assert_close(ours.correlations, as_frame(expected["phi"]), 1e-5)
+        assert_close(ours.structure, as_frame(expected["structure"]), 1e-5)
 
 
 @pytest.mark.parametrize("method", ["varimax", "quartimax", "promax", "oblimin"])
@@ -49,7 +48,7 @@ def test_rotated_scores_say_what_the_components_said(method, scale):
     assert_close(result.standardized.T @ ours.scores / 23, ours.structure)
     assert_close(ours.project(case("varechem").table), ours.scores)
     assert ours.variance["variance"].sum() == pytest.approx(result.eigenvalues.sum())
-    assert (ours.loadings.max() >= -ours.loadings.min()).all()
+    assert (ours.loadings.sum() > 0).all()
 
 
 def test_two_variables_escape_the_stationary_start():
@@ -116,3 +115,44 @@ def test_promax_says_when_it_cannot_keep_components_apart():
     table = correlated(80, 5)
     with pytest.warns(eixo.EixoWarning, match="mean nothing"):
         eixo.pca(table * [10, 1, 1, 1, 1], scale=False).rotate("promax", 2)
+
+
+@pytest.mark.parametrize("method", ["varimax", "oblimin"])
+def test_an_oriented_rotation_is_flipped_everywhere(method):
+    table = case("bfi").table
+    before = eixo.pca(table, 3).rotate(method)
+    strongest = before.structure["RC2"].idxmax()
+    after, flip = before.orient(RC2=f"-{strongest}"), np.array([1, -1, 1])
+    assert after.scores["RC2"].corr(table[strongest]) < -0.3
+    for name in ("loadings", "structure", "scores", "score_coefficients"):
+        assert_close(getattr(after, name), getattr(before, name) * flip)
+    assert_close(after.project(table), before.scores * flip)
+    assert_close(after.correlations, after.scores.corr())
+    assert_close(after.table(0).loadings, before.table(0).loadings * flip)
+    assert_close(after.reliability["alpha"], before.reliability["alpha"])
+    assert_close(after.orient(RC2=strongest).loadings, before.loadings)
+
+
+def test_a_column_that_was_not_analysed_can_orient():
+    table = case("usarrests").table
+    table = table.assign(safety=-table["Murder"], **{"-x": -table["Murder"]})
+    table.iloc[::5, -2] = np.nan
+    rotation = eixo.pca(table, 2, exclude=["safety", "-x"]).rotate()
+    for name in ("safety", "-x"):
+        assert rotation.orient(RC1=name).scores["RC1"].corr(table[name]) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("wish", "message"),
+    [
+        ({"RC3": "Murder"}, "no rotated component 'RC3'.*RC1 and RC2"),
+        ({"RC1": "-Murdr"}, "no variable 'Murdr'.*nearest are 'Murder'"),
+        ({"RC1": "flat"}, "'flat' is unrelated to RC1"),
+        ({"RC2": "Murder"}, "'Murder' is unrelated to RC2.*such as 'UrbanPop'"),
+        ({"RC1": "kind"}, "'kind' does not hold numbers"),
+    ],
+)
+def test_a_wish_that_cannot_be_met_is_explained(wish, message):
+    table = case("usarrests").table.assign(flat=1.0, kind="state")
+    with pytest.raises(ValueError, match=message):
+        eixo.pca(table, 2, exclude=["flat", "kind"]).rotate().orient(**wish)

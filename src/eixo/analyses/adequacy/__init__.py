@@ -10,7 +10,7 @@ from eixo.options import Takes, option
 
 @dataclass(frozen=True)
 class AdequacyAnalysis(Analysis):
-    """The page has it wherever it is quick, and the summary on request."""
+    """The report has KMO and Bartlett's test if they are quick, and the summary on request."""
 
     adequacy: bool = option(False, Takes.FLAG, "Show KMO and Bartlett's test.")
 

@@ -20,7 +20,17 @@ SINGULAR = 1e-13
 
 
 class Bartlett(NamedTuple):
-    """The test that all correlations are zero."""
+    """Bartlett's test of sphericity, which tests that all the correlations are zero.
+
+    Attributes
+    ----------
+    statistic : float
+        The chi-square statistic.
+    df : int
+        Its degrees of freedom.
+    p_value : float
+        The chance of so large a statistic if the variables are normal and unrelated.
+    """
 
     statistic: float
     df: int
@@ -29,42 +39,59 @@ class Bartlett(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Adequacy:
+    """The measures of sampling adequacy. Arrays have NaN for a variable that is constant."""
+
     kmo: float
-    kmo_by_variable: FloatArray  # NaN for a constant
+    kmo_by_variable: FloatArray
+    anti_image: FloatArray  # minus the partial correlations, with each KMO on the diagonal
+    unexplained: FloatArray  # 1 - R² of each variable on all the others
     bartlett: Bartlett | None  # None without the number of rows
     advice: Note
     notes: tuple[Note, ...]
 
+    @property
+    def anti_image_covariances(self) -> FloatArray:
+        """The covariances of the parts of the standardised variables that the others leave."""
+        covariances = self.anti_image * np.sqrt(np.outer(self.unexplained, self.unexplained))
+        np.fill_diagonal(covariances, self.unexplained)
+        return np.asarray(covariances)
+
 
 def adequacy(fit: Fit) -> Adequacy:
-    """Both measures are of the correlation matrix, whichever matrix was analysed."""
+    """Compute KMO and Bartlett's test from the correlations, whichever matrix was analysed."""
     if (reason := singularity(fit)) is not None:
         raise _undefined(reason)
     correlation = varying_correlations(as_observed(fit))
     eigenvalues, vectors = np.linalg.eigh(correlation)
     if eigenvalues[0] < SINGULAR * eigenvalues[-1]:
         raise _undefined(_dependent())
-    partial = correlation_of(vectors / eigenvalues @ vectors.T)
+    inverse = vectors / eigenvalues @ vectors.T
+    partial = correlation_of(inverse)
     np.fill_diagonal(correlation, 0)
     np.fill_diagonal(partial, 0)
     shared, paired = np.sum(correlation**2, axis=0), np.sum(partial**2, axis=0)
     # As correlations vanish, partial ones come to equal them, and the measure tends to a half.
     shared, paired = shared + 1e-24, paired + 1e-24
-    by_variable = np.full(len(fit.variables), np.nan)
-    by_variable[fit.variances > 0] = shared / (shared + paired)
+    varies = fit.variances > 0
+    by_variable, unexplained = np.full((2, len(varies)), np.nan)
+    by_variable[varies], unexplained[varies] = shared / (shared + paired), 1 / inverse.diagonal()
+    anti_image = np.full((len(varies), len(varies)), np.nan)
+    anti_image[np.ix_(varies, varies)] = partial
+    np.fill_diagonal(anti_image, by_variable)
     bartlett = _bartlett(eigenvalues, fit.effective_rows)
     kmo = float(shared.sum() / (shared + paired).sum())
-    return Adequacy(kmo, by_variable, bartlett, scaling_advice(fit), caveats(fit))
+    advice = scaling_advice(fit)
+    return Adequacy(kmo, by_variable, anti_image, unexplained, bartlett, advice, caveats(fit))
 
 
 def varying_correlations(fit: Fit) -> FloatArray:
-    """A new correlation matrix, of the variables that are not constant."""
+    """Make a new correlation matrix of the variables that are not constant."""
     varies = np.flatnonzero(fit.variances)
     return correlation_of(dispersion(fit)[np.ix_(varies, varies)])
 
 
 def singularity(fit: Fit) -> Note | None:
-    """Why there are no partial correlations, if the fit shows that there are none."""
+    """Say why the partial correlations do not exist, or give None if the fit shows no reason."""
     if (reason := lost_gaps(fit)) is not None:
         return reason
     varying = int(np.count_nonzero(fit.variances))
@@ -85,7 +112,7 @@ def singularity(fit: Fit) -> Note | None:
 
 
 def scaling_advice(fit: Fit) -> Note:
-    """Covariance or correlation: what the spreads of the variables have to say."""
+    """Advise on covariances or correlations, from the standard deviations of the variables."""
     if fit.preprocessing.mixes_columns:
         return note(
             "{transform} puts all the variables in one unit, so covariances ({covariances}) are "

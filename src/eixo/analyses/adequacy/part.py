@@ -18,6 +18,8 @@ SIGNIFICANT = 0.05
 
 @dataclass(frozen=True)
 class AdequacyPart(Part):
+    """The measures of sampling adequacy, in the summary, the JSON and the exports."""
+
     fit: Fit
     adequacy: Adequacy
 
@@ -27,6 +29,7 @@ class AdequacyPart(Part):
         yield Section(_("Adequacy"), [Bullets(list(map(str, items)))])
 
     def verdicts(self) -> list[str]:
+        """Say in words what KMO and Bartlett's test found."""
         return [_kmo(self.adequacy.kmo), *self._weak(), self._bartlett()]
 
     def facts(self) -> dict[str, object]:
@@ -35,6 +38,8 @@ class AdequacyPart(Part):
             "adequacy": {
                 "kmo": found.kmo,
                 "kmo_by_variable": found.kmo_by_variable,
+                "anti_image": found.anti_image,
+                "anti_image_covariances": found.anti_image_covariances,
                 "bartlett": found.bartlett and found.bartlett._asdict(),
                 "advice": str(found.advice),
                 "notes": list(map(str, found.notes)),
@@ -43,6 +48,11 @@ class AdequacyPart(Part):
 
     def sheets(self) -> Iterator[Sheet]:
         yield by_variable("kmo", self.fit, self.adequacy.kmo_by_variable[:, None], ["kmo"])
+        fit, found = self.fit, self.adequacy
+        yield by_variable("anti_image", fit, found.anti_image, fit.variables)
+        yield by_variable(
+            "anti_image_covariances", fit, found.anti_image_covariances, fit.variables
+        )
 
     def _weak(self) -> Iterator[str]:
         weak = np.flatnonzero(self.adequacy.kmo_by_variable.round(9) < ACCEPTABLE).tolist()

@@ -1,9 +1,10 @@
 """Components turned towards a simple structure, in which each variable loads on few."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from eixo.analyses.common.analysis import Analysis
-from eixo.analyses.rotation.formulas import METHODS, rotate
+from eixo.analyses.rotation.formulas import CUTOFF, METHODS, as_cutoff, rotate
 from eixo.document.part import Part
 from eixo.model.fit import Fit
 from eixo.options import Takes, option
@@ -11,7 +12,7 @@ from eixo.options import Takes, option
 
 @dataclass(frozen=True)
 class RotationAnalysis(Analysis):
-    """It is given on request."""
+    """The rotation and the table for a paper, which are given on request."""
 
     topic = "Outliers and rotation"
     precedence = 1
@@ -23,10 +24,31 @@ class RotationAnalysis(Analysis):
         "Kaiser's normalisation in the rotation. It is on by default.",
         needs="rotate",
     )
+    table: bool = option(
+        False,
+        Takes.FLAG,
+        "Show the table for a paper, rotated or not: sorted loadings, communalities and alpha.",
+    )
+    cutoff: Any = option(
+        None, Takes.TEXT, "Leave smaller loadings blank in --table. The default is 0.3.", "X"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.cutoff is not None:
+            as_cutoff(self.cutoff)
 
     def part(self, fit: Fit, seed: int) -> Part | None:
+        as_table = self.table or self.cutoff is not None
+        cutoff = CUTOFF if self.cutoff is None else as_cutoff(self.cutoff)
         if self.rotate is None:
-            return None
+            if not as_table:
+                return None
+            from eixo.analyses.rotation.table import unrotated_table
+            from eixo.analyses.rotation.table_part import TablePart
+
+            return TablePart(unrotated_table(fit, cutoff))
         from eixo.analyses.rotation.part import RotationPart
 
-        return RotationPart(rotate(fit, self.rotate, None, self.normalize is not False, seed))
+        rotation = rotate(fit, self.rotate, None, self.normalize is not False, seed)
+        return RotationPart(rotation, cutoff, as_table)

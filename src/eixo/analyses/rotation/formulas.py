@@ -1,23 +1,29 @@
 """Turn the components towards a simple structure, in which each variable loads on few."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from eixo.analyses.retention.working_count import working_fit
-from eixo.analyses.rotation.gradient_projection import descend
+from eixo.analyses.rotation.gradient_projection import minimise
 from eixo.arrays import FloatArray
 from eixo.messages import EixoError, InputError, Note, Option, _, note
 from eixo.model.fit import Fit
 from eixo.model.projection import scores
+from eixo.model.supplements import Measure, read_column
 from eixo.options import require_choice, whole_number
-from eixo.solvers.conventions import fix_signs
+from eixo.solvers.conventions import TIED_LOADINGS, fix_signs
+from eixo.solvers.matrix import correlation_of
 
 METHODS = ("varimax", "quartimax", "promax", "oblimin")
 WORST_CONDITION = 1e7  # past it, the rotated components are one and the same
 PROMAX_POWER = 4
 STARTS = 8  # the criteria have local optima
 MOST_SEARCHED = 2000  # variables that choose among the starts; all of them finish the best
+CUTOFF = 0.3  # the usual size under which a table leaves a loading blank
+UNRELATED = 0.1  # a weaker correlation is too weak to give a component its direction
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,31 +37,34 @@ class Rotation:
 
     @property
     def oblique(self) -> bool:
+        """Whether the rotated components may be correlated."""
         return self.method in ("promax", "oblimin")
 
     @property
     def names(self) -> list[str]:
+        """The names of the rotated components."""
         return [f"RC{number}" for number in range(1, len(self.matrix) + 1)]
 
     @property
     def pattern(self) -> FloatArray:
+        """The rotated loadings, with a line for each variable."""
         return self.fit.loadings * np.sqrt(self.fit.eigenvalues) @ self.matrix
 
     @property
     def correlations(self) -> FloatArray:
-        """Between the rotated components."""
+        """The correlations between the rotated components."""
         if not self.oblique:
             return np.eye(len(self.matrix))
         return np.asarray(np.linalg.inv(self.matrix.T @ self.matrix))
 
     @property
     def structure(self) -> FloatArray:
-        """Covariances of the variables, as analysed, with the rotated components."""
+        """The covariances of the variables, as analysed, with the rotated components."""
         return self.pattern @ self.correlations
 
     @property
     def variance(self) -> dict[str, FloatArray]:
-        """Only `variance` adds up to what the components explained, if they are oblique."""
+        """The variance of each component. If they are oblique, `ss_loadings` counts some twice."""
         explained = np.sum(self.pattern * self.structure, axis=0)
         shares = explained / self.fit.total_variance
         return {
@@ -67,6 +76,7 @@ class Rotation:
 
     @property
     def notes(self) -> tuple[Note, ...]:
+        """A warning, if the components came out nearly the same."""
         if self.variance["proportion"].min() >= 0:
             return ()
         said = note(
@@ -77,13 +87,13 @@ class Rotation:
         return (said.as_warning(),)
 
     def turn(self, unrotated: FloatArray) -> FloatArray:
-        """Rotated scores, from scores on the first components."""
+        """Turn scores on the first principal components into rotated scores."""
         standard = unrotated[:, : len(self.matrix)] / np.sqrt(self.fit.eigenvalues)
         return standard @ np.linalg.inv(self.matrix).T
 
     @property
     def scores(self) -> FloatArray:
-        """For every row of the table."""
+        """The rotated scores of every row of the table."""
         return self.turn(scores(self.fit))
 
 
@@ -94,6 +104,7 @@ def rotate(
     normalize: bool = True,
     seed: int = 0,
 ) -> Rotation:
+    """Rotate the first components. `Result.rotate` describes the arguments."""
     require_choice("method", method, METHODS)
     fit = working_fit(fit, n_components, fewest=2)
     if fit.n_components < 2:
@@ -127,6 +138,105 @@ def rotate(
     return Rotation(fit, method, bool(normalize), _in_order(loadings, matrix))
 
 
+def oriented(rotation: Rotation, wishes: Mapping[str, str]) -> Rotation:
+    """Flip components so that each rises with a column, or falls if its name follows a minus sign.
+
+    Parameters
+    ----------
+    rotation : Rotation
+        It is not changed.
+    wishes : mapping
+        From a component to a numeric column, as in `{"RC1": "income", "RC2": "-age"}`.
+
+    Returns
+    -------
+    Rotation
+    """
+    signs = np.ones(len(rotation.names))
+    for given, wish in wishes.items():
+        if (component := given.strip().upper()) not in rotation.names:
+            raise InputError(
+                _(
+                    "There is no rotated component {name!q}. The components are {names}.",
+                    name=given,
+                    names=rotation.names,
+                )
+            )
+        name, place = str(wish), rotation.names.index(component)
+        falls = name.startswith("-") and name not in _column_names(rotation.fit)
+        correlation = _correlations_with(rotation, name := name[falls:])[place]
+        if not abs(correlation) >= UNRELATED:
+            strongest = np.abs(_variable_correlations(rotation)[:, place]).argmax()
+            raise InputError(
+                _(
+                    "{name!q} is unrelated to {component} (correlation {r:z.2f}), so it cannot set "
+                    "its direction. Choose another variable, such as {example!q}.",
+                    name=name,
+                    component=component,
+                    r=correlation,
+                    example=rotation.fit.variables[int(strongest)],
+                )
+            )
+        signs[place] = -np.sign(correlation) if falls else np.sign(correlation)
+    return replace(rotation, matrix=rotation.matrix * signs)
+
+
+def as_cutoff(given: object) -> float:
+    """Read a cutoff, which may have been typed with a decimal comma."""
+    with suppress(ValueError):
+        if 0 <= (cutoff := float(str(given).replace(",", "."))) < 1:
+            return cutoff
+    raise InputError(
+        _(
+            "{option} cannot be {value!q}. Give a number from 0 to below 1, such as {usual}.",
+            option=Option("cutoff"),
+            value=str(given),
+            usual=CUTOFF,
+        )
+    )
+
+
+def _column_names(fit: Fit) -> list[str]:
+    """List the variables, and then all the columns if the rows can be read."""
+    return list(map(str, [*fit.variables, *(fit.provenance.header if fit.rows.exist else ())]))
+
+
+def _variable_correlations(rotation: Rotation) -> FloatArray:
+    variances = rotation.fit.variances
+    return np.asarray(rotation.structure / np.sqrt(np.where(variances > 0, variances, 1))[:, None])
+
+
+def _correlations_with(rotation: Rotation, name: str) -> FloatArray:
+    """Correlate a variable, or any numeric column of the table, with each rotated component."""
+    fit, names = rotation.fit, _column_names(rotation.fit)
+    if name not in names:
+        from difflib import get_close_matches
+
+        raise InputError(
+            _(
+                "There is no variable {name!q} to orient a component by. The nearest are "
+                "{nearest!q}.",
+                name=name,
+                nearest=get_close_matches(name, set(names), cutoff=0),
+            )
+        )
+    if (place := names.index(name)) < len(fit.variables):
+        return np.asarray(_variable_correlations(rotation)[place])
+    data = fit.rows.whole(_("scores"))
+    column = read_column(data.table, int(data.table.locate([name], "orient")[0]), data.labels)
+    if not isinstance(column, Measure):
+        raise InputError(
+            _("{name!q} does not hold numbers, so a component cannot rise with it.", name=name)
+        )
+    values = column.values[data.fitted]
+    known = np.flatnonzero(~np.isnan(values))
+    if len(known) < 3 or np.ptp(values[known]) == 0:
+        return np.zeros(len(rotation.names))
+    both = np.column_stack([values, rotation.turn(scores(fit.with_data(data))[data.fitted])])[known]
+    weights = None if data.weights is None else data.weights[known]
+    return correlation_of(np.cov(both.T, aweights=weights))[0, 1:]
+
+
 def _varimax(loadings: FloatArray) -> tuple[float, FloatArray]:
     """Each criterion gives the value to minimise, and its gradient."""
     squares = loadings**2
@@ -140,7 +250,7 @@ def _quartimax(loadings: FloatArray) -> tuple[float, FloatArray]:
 
 
 def _quartimin(loadings: FloatArray) -> tuple[float, FloatArray]:
-    """Direct oblimin with γ = 0."""
+    """This is the criterion of direct oblimin with γ = 0."""
     squares = loadings**2
     others = squares @ (1 - np.eye(loadings.shape[1]))
     return float(np.vdot(squares, others)) / 4, loadings * others
@@ -153,11 +263,11 @@ def _best_of_starts(target: FloatArray, method: str, random: np.random.Generator
     oblique, some = method == "oblimin", target
     if len(target) > MOST_SEARCHED:
         some = target[random.choice(len(target), MOST_SEARCHED, replace=False)]
-    reached = list(filter(None, (descend(some, start, criterion, oblique) for start in starts)))
+    reached = list(filter(None, (minimise(some, start, criterion, oblique) for start in starts)))
     if reached and some is not target:
         best = min(reached, key=lambda end: end[0])[1]
         axes = np.asarray(np.linalg.inv(best).T)  # which for an orthogonal matrix is itself
-        reached = list(filter(None, [descend(target, axes, criterion, oblique)]))
+        reached = list(filter(None, [minimise(target, axes, criterion, oblique)]))
     if not reached:
         raise EixoError(
             _(
@@ -178,9 +288,14 @@ def _promax(varimax: FloatArray) -> FloatArray:
 
 
 def _in_order(loadings: FloatArray, matrix: FloatArray) -> FloatArray:
-    """By falling sum of squared loadings, each with its largest loading positive."""
+    """Sort the components by falling sum of squared loadings, and make their sums positive.
+
+    Where the loadings add up to zero, the largest one is made positive.
+    """
     matrix = matrix[:, np.argsort(-np.sum((loadings @ matrix) ** 2, axis=0), kind="stable")]
     pattern = loadings @ matrix
     signed = pattern.copy()
     fix_signs(signed)
-    return np.asarray(matrix * np.sign(np.sum(pattern * signed, axis=0)))
+    sums = pattern.sum(axis=0)
+    is_tied = np.abs(sums) < TIED_LOADINGS * np.abs(pattern).sum(axis=0)
+    return np.asarray(matrix * np.sign(np.where(is_tied, np.sum(pattern * signed, axis=0), sums)))

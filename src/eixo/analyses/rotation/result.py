@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from eixo.analyses.common.views import SummaryMixin, View, warn_of
 from eixo.analyses.rotation import formulas as rotation
+from eixo.analyses.rotation.formulas import CUTOFF
 from eixo.analyses.rotation.part import RotationPart
+from eixo.analyses.rotation.table import rotated_table
+from eixo.analyses.rotation.table_result import LoadingsTable
 from eixo.model.frames import columns_frame, frame, variable_index
 from eixo.model.new_rows import new_rows
 from eixo.model.projection import scores, scores_of
@@ -21,12 +24,32 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Rotation(SummaryMixin):
-    """Rotated components, `RC1`, `RC2`, ..., by falling sum of squared loadings."""
+    """The rotated components `RC1`, `RC2`, ... `Result.rotate` makes it.
+
+    They are in order of their sums of squared loadings, the largest first. Each points in the
+    direction in which the sum of its loadings is positive, until `orient` turns it round.
+
+    References
+    ----------
+    Kaiser, H. F. (1958). The varimax criterion for analytic rotation in factor analysis.
+    Psychometrika, 23, 187-200.
+
+    Hendrickson, A. E. and White, P. O. (1964). Promax: a quick method for rotation to oblique
+    simple structure. British Journal of Statistical Psychology, 17, 65-70.
+
+    Examples
+    --------
+    >>> import eixo
+    >>> result = eixo.pca(eixo.example("decathlon"), exclude=["Rank", "Points"])
+    >>> result.rotate("varimax", 2).loadings.abs().idxmax().to_dict()
+    {'RC1': '400m', 'RC2': 'Shot.put'}
+    """
 
     _rotation: rotation.Rotation
 
     @property
     def method(self) -> str:
+        """The name of the rotation, such as "varimax"."""
         return self._rotation.method
 
     @property
@@ -36,39 +59,142 @@ class Rotation(SummaryMixin):
 
     @property
     def loadings(self) -> pd.DataFrame:
-        """U Λ^½, rotated. After an oblique rotation, the pattern."""
+        """The loadings U Λ^½ after the rotation. If it is oblique, this is the pattern matrix."""
         return frame(self._rotation.pattern, variable_index(self._fit), self._rotation.names)
 
     @property
     def structure(self) -> pd.DataFrame:
-        """In a correlation PCA, the correlations of the variables with the rotated components."""
+        """The covariances of the variables, as analysed, with the rotated components.
+
+        In a correlation PCA they are correlations.
+        """
         return frame(self._rotation.structure, variable_index(self._fit), self._rotation.names)
 
     @property
     def correlations(self) -> pd.DataFrame:
-        """Between the rotated components."""
+        """The correlations between the rotated components."""
         return frame(self._rotation.correlations, self._rotation.names, self._rotation.names)
 
     @property
     def variance(self) -> pd.DataFrame:
-        """Sum of squared loadings, variance explained, proportion and cumulative proportion."""
+        """Each component's `ss_loadings`, `variance`, `proportion` and `cumulative` proportion."""
         return columns_frame(self._rotation.variance, self._rotation.names)
 
     @property
+    def communalities(self) -> pd.Series[float]:
+        """h²: the share of each variable's variance that the rotated components hold together."""
+        return self.table().communalities
+
+    @property
+    def reliability(self) -> pd.DataFrame:
+        """Cronbach's `alpha` of the variables that load most on each component, by 0.3 or more.
+
+        Those with a negative loading are reversed. `LoadingsTable.reliability` describes the other
+        columns, and `table(cutoff).reliability` takes another cutoff.
+
+        References
+        ----------
+        Cronbach, L. J. (1951). Coefficient alpha and the internal structure of tests.
+        Psychometrika, 16, 297-334.
+        """
+        return self.table().reliability
+
+    @property
+    def score_coefficients(self) -> pd.DataFrame:
+        """The weights that turn the standardised variables into the rotated scores."""
+        return self.table().score_coefficients
+
+    @property
+    def residuals(self) -> pd.DataFrame:
+        """The correlations less those that the components reproduce. The diagonal is 1 - h²."""
+        return self.table().residuals
+
+    @property
     def scores(self) -> pd.DataFrame:
-        """Of variance 1. Times the transposed loadings, they approximate the standardised table."""
+        """The rotated scores of the rows, which have variance 1.
+
+        Their product with the transposed loadings approximates the table as analysed.
+        """
         turn = replace(self._rotation, fit=self._rotation.fit.with_data(None)).turn
         return View(self._rotation.fit)._by_row(lambda fit: turn(scores(fit)), self._rotation.names)
 
     @property
     def plot(self) -> ComponentPlots:
-        """`.loadings()`, `.circle()` and `.scores()`."""
+        """The figures of the rotated components: `.loadings()`, `.circle()` and `.scores()`."""
         from eixo.analyses.scores.plots import ComponentPlots
 
         return ComponentPlots(self._rotation)
 
+    def table(self, cutoff: float = CUTOFF) -> LoadingsTable:
+        """Lay out the rotated components as the table of a paper.
+
+        Parameters
+        ----------
+        cutoff : float, default 0.3
+            Loadings of a smaller size are left blank. With 0, all are shown.
+
+        Returns
+        -------
+        LoadingsTable
+            It prints as text, shows as HTML in a notebook, and can be saved as a workbook.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), exclude=["Rank", "Points"])
+        >>> result.rotate("varimax", 2).table(cutoff=0.4).loadings.index[0]
+        '400m'
+        """
+        return LoadingsTable(self._fit, rotated_table(self._rotation, cutoff))
+
+    def orient(self, **wishes: str) -> Rotation:
+        """Choose the direction in which some components point.
+
+        Parameters
+        ----------
+        **wishes : str
+            For a component, the numeric column with which it should rise, as in `RC1="income"`.
+            A minus sign makes it fall instead, as in `RC2="-age"`. The column need not be among
+            the analysed variables.
+
+        Returns
+        -------
+        Rotation
+            A new rotation. Its loadings, scores, correlations, tables and figures are all flipped.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), exclude=["Rank", "Points"])
+        >>> rotation = result.rotate("varimax", 2).orient(RC1="-400m")
+        >>> bool(rotation.loadings.loc["400m", "RC1"] < 0)
+        True
+        """
+        return Rotation(self._fit, rotation.oriented(self._rotation, wishes))
+
     def project(self, new: Any, **read_options: Unpack[ReadKeywords]) -> pd.DataFrame:
-        """The rotated scores of new rows."""
+        """Compute the rotated scores of new rows.
+
+        Parameters
+        ----------
+        new : table or path
+            Anything that `eixo.pca` takes. Its columns are matched to the variables by name.
+        **read_options
+            For a file, the options of `eixo.read`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            It has a line for each new row, and a column for each rotated component.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> athletes = eixo.read(eixo.example("decathlon"))
+        >>> result = eixo.pca(athletes[:30], exclude=["Rank", "Points"])
+        >>> result.rotate("varimax", 2).project(athletes[30:]).shape
+        (11, 2)
+        """
         rows = new_rows(self._fit, new, **read_options)
         warn_of(rows.notes)
         turned = self._rotation.turn(scores_of(self._rotation.fit, rows.values, rows.incomplete))
