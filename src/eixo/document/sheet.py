@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,12 +33,24 @@ CSV_DIALECTS: dict[str, tuple[bytes, dict[str, Any]]] = {
 
 
 @dataclass(frozen=True)
+class Layout:
+    """How a workbook formats a sheet that is meant for print. Its texts are translated."""
+
+    title: str
+    headings: Sequence[str]
+    footer: Sequence[tuple[str, str]]  # the name and Excel's number format of each last line
+    bold: Collection[tuple[int, int]]  # cells, by their line and column
+    notes: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Sheet:
     """The first column names the rows. Headings may repeat, as they can be users' own."""
 
     name: str
     headings: Sequence[Hashable]
     columns: Sequence[AnyArray | Sequence[object]]
+    layout: Layout | None = None
 
     @classmethod
     def of(cls, name: str, columns: Mapping[str, AnyArray | Sequence[object]]) -> "Sheet":
