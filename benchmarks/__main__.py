@@ -6,7 +6,17 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-MODULES = ["fit", "reading", "studies", "scale", "solvers", "figures", "inference", "report"]
+MODULES = [
+    "fit",
+    "reading",
+    "studies",
+    "scale",
+    "solvers",
+    "figures",
+    "inference",
+    "report",
+    "clusters",
+]
 
 # These pin OpenBLAS to an older kernel, and it reads them when NumPy is first imported.
 for setting in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
