@@ -42,7 +42,7 @@ class Declaration:
     choices: Sequence[str] = ()
     least: int = 0
     most: int | None = None
-    usual: int | None = None  # the value when the option is named without one
+    usual: int | str | None = None  # the value when the option is named without one
     short: str | None = None  # another spelling, such as "-k"
     needs: str | None = None  # the option without which this one means nothing
 

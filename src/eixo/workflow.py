@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from eixo.analyses.adequacy import AdequacyAnalysis
 from eixo.analyses.bootstrap import BootstrapAnalysis
+from eixo.analyses.clusters import ClustersAnalysis
 from eixo.analyses.common.analysis import Analysis
+from eixo.analyses.comparison import ComparisonAnalysis
 from eixo.analyses.composite import CompositeAnalysis
 from eixo.analyses.correlations import CorrelationsAnalysis
 from eixo.analyses.cross_validation import CrossValidationAnalysis
@@ -50,6 +52,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     VariablesAnalysis,
     ScoresAnalysis,
     SupplementaryAnalysis,
+    ComparisonAnalysis,
     MissingCellsAnalysis,
     OutliersAnalysis,
     DescriptionAnalysis,
@@ -59,6 +62,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     RotationAnalysis,
     CrossValidationAnalysis,
     CompositeAnalysis,
+    ClustersAnalysis,
 )
 RECORDS: tuple[type, ...] = (Settings, *ANALYSES)
 
@@ -92,6 +96,8 @@ class Request:
             record(**{name: options[name] for name in declarations(record) if name in options})
             for record in (ReadOptions, *RECORDS)
         )
+        for analysis in analyses:
+            analysis.check_among(options)
         return cls(settings, tuple(analyses), reading)
 
     def open(self, data: object) -> Table:

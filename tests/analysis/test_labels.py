@@ -141,3 +141,11 @@ def test_a_target_with_too_many_classes_is_refused_at_once():
     table = factors(30_000, 3, 1)
     with pytest.raises(eixo.EixoError, match="15,000 classes, and the limit is 2,000"):
         eixo.pca(table).cross_validate([f"c{row // 2}" for row in range(30_000)], folds=2)
+
+
+@pytest.mark.parametrize("as_mask", [lambda marks: marks, np.asarray])
+def test_a_mask_picks_its_own_rows_where_labels_repeat(as_mask):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 3)), np.arange(20) % 10)
+    marks = pd.Series(np.arange(20) < 3, frame.index)
+    result = eixo.pca(frame, supplementary_rows=as_mask(marks))
+    np.testing.assert_allclose(result.center, frame.iloc[3:].mean())

@@ -145,8 +145,8 @@ def test_a_column_that_was_not_analysed_can_orient():
 @pytest.mark.parametrize(
     ("wish", "message"),
     [
-        ({"RC3": "Murder"}, "no rotated component 'RC3'.*RC1 and RC2"),
-        ({"RC1": "-Murdr"}, "no variable 'Murdr'.*nearest are 'Murder'"),
+        ({"RC3": "Murder"}, "names 'RC3'.*RC1 and RC2"),
+        ({"RC1": "-Murdr"}, "names 'Murdr'.*Did you mean 'Murder'"),
         ({"RC1": "flat"}, "'flat' is unrelated to RC1"),
         ({"RC2": "Murder"}, "'Murder' is unrelated to RC2.*such as 'UrbanPop'"),
         ({"RC1": "kind"}, "'kind' does not hold numbers"),

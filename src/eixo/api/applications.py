@@ -20,8 +20,8 @@ from eixo.tables.options import ReadKeywords
 if TYPE_CHECKING:
     import pandas as pd
 
-    from eixo.analyses.composite.result import Composite
-    from eixo.analyses.rotation.result import Rotation
+    from eixo.analyses.rotation.table_result import LoadingsTable
+    from eixo.api.built import Clusters, Composite, Rotation
 
 
 class ApplicationMethods(View):
@@ -54,10 +54,8 @@ class ApplicationMethods(View):
 
         given = {**wishes, **({"names": names} if names else {})}
         fit = OrientationPart.of(self._fit, wishes, names or {}).fit
-        options = fit.provenance.options
-        options = {**options, "orient": {**options.get("orient", {}), **wishes}}
         call = f"{fit.provenance.call}.orient({written_keywords(given)})"
-        return type(self)(fit.with_provenance(options=options, call=call))
+        return type(self)(fit.with_provenance(call=call))
 
     def rotate(
         self,
@@ -93,11 +91,41 @@ class ApplicationMethods(View):
         ['RC1', 'RC2']
         """
         from eixo.analyses.rotation.formulas import rotate
-        from eixo.analyses.rotation.result import Rotation
+        from eixo.api.built import Rotation
 
         rotation = rotate(self._fit, method, n_components, normalize, seed)
         warn_of(rotation.notes)
-        return Rotation(self._fit, rotation)
+        return Rotation(rotation.kept_by(self._fit), rotation)
+
+    def table(self, cutoff: float = 0.3, n_components: int | None = None) -> LoadingsTable:
+        """Lay out the unrotated components as the table of a paper.
+
+        The entries are the correlations of the variables with the components. For rotated
+        components, use `rotate(...).table()`.
+
+        Parameters
+        ----------
+        cutoff : float, default 0.3
+            Loadings of a smaller size are left blank. With 0, all are shown.
+        n_components : int, optional
+            By default, those that you chose to keep or, if you kept all, those recommended.
+
+        Returns
+        -------
+        LoadingsTable
+            It prints as text, shows as HTML in a notebook, and can be saved as a workbook.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), exclude=["Rank", "Points"])
+        >>> result.table(cutoff=0.5, n_components=2).reliability["items"].to_dict()
+        {'PC1': 6, 'PC2': 1}
+        """
+        from eixo.analyses.rotation.table import unrotated_table
+        from eixo.analyses.rotation.table_result import LoadingsTable
+
+        return LoadingsTable(self._fit, unrotated_table(self._fit, cutoff, n_components))
 
     def composite(self, rises_with: Any, groups: int = 5, *, n_components: int = 1) -> Composite:
         """Make an index from 0 to 1 of the first component, and cut it into groups.
@@ -124,11 +152,61 @@ class ApplicationMethods(View):
         'Igor'
         """
         from eixo.analyses.composite.formulas import composite
-        from eixo.analyses.composite.result import Composite
+        from eixo.api.built import Composite
 
         found = composite(self._fit, rises_with, groups, n_components)
         warn_of(found.notes)
         return Composite(found.fit, found)
+
+    def cluster(
+        self, n_clusters: int | None = None, n_components: int | None = None, *, seed: int = SEED
+    ) -> Clusters:
+        """Group the rows into clusters: Ward's tree on the components, and then k-means.
+
+        Parameters
+        ----------
+        n_clusters : int, optional
+            How many clusters, from 2. By default the count, up to 10, at which the sum of squares
+            within clusters falls by the largest share. A saved model gives its own clusters.
+        n_components : int, optional
+            How many components to use. By default those you chose to keep or, if you kept all,
+            those recommended.
+        seed : int, optional
+            For the test of separation, the resampling, and the tree of a large table.
+
+        Returns
+        -------
+        Clusters
+            `.labels`, `.means`, `.v_tests`, `.typical_rows`, `.sentences`, `.separate`,
+            `.stability` and `.plot`. `.project(new)` assigns new rows, and `.save(path)` writes
+            the model.
+
+        References
+        ----------
+        Ward, J. H. (1963). Hierarchical grouping to optimize an objective function. Journal of
+        the American Statistical Association, 58(301), 236-244.
+
+        Husson, F., Lê, S. and Pagès, J. (2017). Exploratory Multivariate Analysis by Example
+        Using R, 2nd ed., chapter 4, which describes FactoMineR's `HCPC`.
+
+        Hennig, C. (2007). Cluster-wise assessment of cluster stability. Computational Statistics
+        & Data Analysis, 52(1), 258-271.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), exclude=["Rank", "Points"])
+        >>> clusters = result.cluster(3, n_components=4)
+        >>> sorted(set(clusters.labels))
+        [1, 2, 3]
+        >>> clusters.separate
+        False
+        """
+        from eixo.analyses.clusters.typology import cluster
+        from eixo.api.built import Clusters
+
+        typology = cluster(self._fit, n_clusters, n_components, seed)
+        return Clusters(typology.fit, typology)
 
     def predict(self, new: Any, **read_options: Unpack[ReadKeywords]) -> pd.Series[Any]:
         """Predict the target of new rows, with a result that was fitted with `target=`.

@@ -13,6 +13,7 @@ from eixo.model.settings import SEED
 if TYPE_CHECKING:
     from eixo.analyses.adequacy.result import Adequacy
     from eixo.analyses.bootstrap.result import Bootstrap
+    from eixo.analyses.comparison.result import Comparison
     from eixo.analyses.cross_validation.result import CrossValidation
     from eixo.analyses.description.result import Description
     from eixo.analyses.outliers.result import Outliers
@@ -252,3 +253,53 @@ class InferenceMethods(View):
         rows = new_rows(self._fit, new)
         warn_of(rows.notes)
         return Outliers(self._fit, find_outliers(self._fit, n_components, level, rows))
+
+    def compare_groups(
+        self, by: Any, draws: int = 999, *, blocks: Any = None, seed: int = SEED
+    ) -> Comparison:
+        """Test whether groups of rows differ, by PERMANOVA on the table as analysed.
+
+        Parameters
+        ----------
+        by : str or array-like
+            The name of a column, or the group of each row. Numbers are taken as the names of
+            groups. A pandas Series is joined to the rows by its index.
+        draws : int, default 999
+            The number of permutations.
+        blocks : str or array-like, optional
+            The block of each row, given as `by` is. Rows are then permuted only within blocks.
+        seed : int, optional
+            The seed of the permutations. It is fixed by default.
+
+        Returns
+        -------
+        Comparison
+            It has `.r2`, `.f` and `.p_value`; the test of equal `.dispersion`; and the `.pairs`
+            of groups, with Holm's correction.
+
+        References
+        ----------
+        Anderson, M. J. (2001). A new method for non-parametric multivariate analysis of variance.
+        Austral Ecology, 26, 32-46.
+
+        Anderson, M. J. (2006). Distance-based tests for homogeneity of multivariate dispersions.
+        Biometrics, 62, 245-253.
+
+        Anderson, M. J., Walsh, D. C. I., Clarke, K. R., Gorley, R. N. and Guerra-Castro, E. (2017).
+        Some solutions to the multivariate Behrens-Fisher problem for dissimilarity-based analyses.
+        Australian & New Zealand Journal of Statistics, 59, 57-79.
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("decathlon"), exclude=["Rank", "Points"])
+        >>> comparison = result.compare_groups("Competition")
+        >>> comparison.df, comparison.p_value < 0.05
+        ((1, 39), False)
+        """
+        from eixo.analyses.comparison.formulas import compare_groups
+        from eixo.analyses.comparison.result import Comparison
+
+        found = compare_groups(self._fit, by, draws, blocks, seed)
+        warn_of(found.notes)
+        return Comparison(self._fit, found)

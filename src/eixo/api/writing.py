@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from eixo.analyses.common.views import View
 from eixo.api.calls import written_call
@@ -11,35 +11,48 @@ from eixo.messages import language
 from eixo.workflow import Outcome, Request, analyse
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from eixo.outputs import PathLike
 
 
-class WritingMethods(View):
-    """Each file is written whole or not at all, and never over the input."""
+class KeepingMethods(View):
+    """The ways to keep a fit, with whatever is built on it."""
 
-    def save_scores(self, path: PathLike) -> Path:
-        """Write the scores, in constant memory.
+    @overload
+    def augment(self) -> pd.DataFrame: ...
+
+    @overload
+    def augment(self, path: PathLike, *, csv: str | None = None) -> Path: ...
+
+    def augment(self, path: PathLike | None = None, *, csv: str | None = None) -> Any:
+        """Give every row and column of your table, in its order, with the results beside it.
+
+        The results are the scores and, if there are any, the rotated scores, the prediction, the
+        index and the cluster. A row that was left out, such as a total, has none.
 
         Parameters
         ----------
-        path : path
-            A CSV file, or one that ends in `.parquet`.
+        path : path, optional
+            A `.csv`, `.parquet` or `.xlsx` file to write, in constant memory.
+        csv : {"standard", "excel-br"}, optional
+            By default, "excel-br" if the input has decimal commas.
 
         Returns
         -------
-        pathlib.Path
+        pandas.DataFrame or pathlib.Path
+            The table or, with `path`, the file.
 
         Examples
         --------
         >>> import eixo
-        >>> result = eixo.pca(eixo.example("students"))
-        >>> result.save_scores("scores.csv").name
-        'scores.csv'
+        >>> result = eixo.pca(eixo.example("students"), 1)
+        >>> list(result.composite("Nota_final").augment())[-4:]
+        ['Nota_final', 'PC1', 'index', 'index_group']
         """
-        from eixo.analyses.scores.part import scores_of_any_rows
-        from eixo.report.row_tables import save_row_sheet
+        from eixo.report.augmented import augmented_frame, save_augmented
 
-        return save_row_sheet(self._fit, scores_of_any_rows(self._fit), path)
+        return augmented_frame(self._fit) if path is None else save_augmented(self._fit, path, csv)
 
     def save(self, path: PathLike, **options: Any) -> Path:
         """Write the model, without any of the rows, for `eixo.load` and `eixo project`.
@@ -65,6 +78,39 @@ class WritingMethods(View):
         from eixo.report.assemble import save_model
 
         return save_model(self._analysed(options).fit if options else self._fit, path)
+
+    def _analysed(self, options: dict[str, Any]) -> Outcome:
+        return analyse(
+            self._fit, Request.of({**self._fit.provenance.options, **options}, fitted=True)
+        )
+
+
+class WritingMethods(KeepingMethods):
+    """Each file is written whole or not at all, and never over the input."""
+
+    def save_scores(self, path: PathLike) -> Path:
+        """Write the scores, in constant memory.
+
+        Parameters
+        ----------
+        path : path
+            A CSV file, or one that ends in `.parquet`.
+
+        Returns
+        -------
+        pathlib.Path
+
+        Examples
+        --------
+        >>> import eixo
+        >>> result = eixo.pca(eixo.example("students"))
+        >>> result.save_scores("scores.csv").name
+        'scores.csv'
+        """
+        from eixo.analyses.scores.part import scores_of_any_rows
+        from eixo.report.row_tables import save_row_sheet
+
+        return save_row_sheet(self._fit, scores_of_any_rows(self._fit), path)
 
     def report(self, path: PathLike, lang: str | None = None, **options: Any) -> Path:
         """Write the report, as one HTML page that needs no network.
@@ -138,11 +184,6 @@ class WritingMethods(View):
 
         with language(lang):
             return export(self._analysed(options), folder, self._script(call), figures, csv)
-
-    def _analysed(self, options: dict[str, Any]) -> Outcome:
-        return analyse(
-            self._fit, Request.of({**self._fit.provenance.options, **options}, fitted=True)
-        )
 
     def _script(self, last_call: str) -> str:
         return f"import eixo\n\nresult = {self._fit.provenance.call}\n{last_call}"

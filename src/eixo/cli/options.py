@@ -67,11 +67,12 @@ def as_click_option(record: type, name: str) -> Declaration:
             how["type"] = click.Choice(declared.choices)
         case Takes.WHOLE_NUMBER:
             how["type"] = click.IntRange(declared.least, declared.most)
-            how |= {"is_flag": False, "flag_value": declared.usual} if declared.usual else {}
         case Takes.LEVEL:
             how["type"] = _EitherMark(0, 1, min_open=True, max_open=True)
         case Takes.TEXTS | Takes.COLUMNS | Takes.ROWS | Takes.COLUMN_WEIGHTS | Takes.PAIRS:
             how["multiple"] = True
+    if declared.usual:
+        how |= {"is_flag": False, "flag_value": declared.usual}
     if default in (None, ()) and declared.takes is not Takes.SWITCH:
         del how["default"]
     return click.option(*flags, *filter(None, [declared.short]), **how)

@@ -30,6 +30,11 @@ writing_options = topic(
         help="The format of the figures in DIR.  [default: png]",
     ),
     click.option("--scores", metavar="FILE", help="Write just the scores, as CSV or as .parquet."),
+    click.option(
+        "--augment",
+        metavar="FILE",
+        help="Write your own table with the results beside it, as .csv, .xlsx or .parquet.",
+    ),
     click.option("--save", metavar="MODEL", help="Save the model, for 'eixo project'."),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object, not the summary."),
 )
@@ -42,15 +47,20 @@ class Writing:
     csv: str | None
     figures: str | None
     scores: str | None
+    augment: str | None
     save: str | None
 
     def __post_init__(self) -> None:
         if self.figures and self.out is None:
             raise click.UsageError(_("--figures needs a folder. Give one with --out."))
-        if self.csv and self.out is None and self.scores is None:
-            raise click.UsageError(_("--csv needs files to write. Give --out or --scores."))
+        if self.csv and (self.out, self.scores, self.augment) == (None, None, None):
+            raise click.UsageError(
+                _("--csv needs files to write. Give --out, --scores or --augment.")
+            )
         paths = [
-            path for path in (self.report, self.out, self.scores, self.save) if path is not None
+            path
+            for path in (self.report, self.out, self.scores, self.augment, self.save)
+            if path is not None
         ]
         if len({Path(path).resolve() for path in paths}) < len(paths):
             raise click.UsageError(_("Two outputs have the same path. Give each its own."))
@@ -73,6 +83,10 @@ class Writing:
             said.append(_("Wrote the report to {path!q}.", path=self.report))
         if self.scores is not None:
             save_row_sheet(outcome.fit, scores_of_any_rows(outcome.fit), self.scores, csv)
+        if self.augment is not None:
+            from eixo.report.augmented import save_augmented
+
+            save_augmented(outcome.fit, self.augment, self.csv)
         if self.save is not None:
             save_model(outcome.fit, self.save)
         return said

@@ -21,9 +21,9 @@ from eixo.options import require_choice
 if TYPE_CHECKING:
     import polars as pl
 
-# A spreadsheet would run such a cell as a formula, unless it is just a signed number.
+# A spreadsheet would run such a cell as a formula, unless it is just a sign or a signed number.
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
-_NUMBER = r"^[+\-]\d*[.,]?\d+(?:[eE][+\-]?\d+)?$"
+_NUMBER = r"^[+\-](?:[\d.,]+(?:[eE][+\-]?\d+| ?%)?)?$"
 
 # What a file starts with, and how it is written. Without that mark, Excel misreads accents.
 CSV_DIALECTS: dict[str, tuple[bytes, dict[str, Any]]] = {

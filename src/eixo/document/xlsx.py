@@ -1,14 +1,19 @@
 """Write sheets in Excel's format. A text is never written as a formula or a link."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from datetime import date, datetime, time
 from io import BytesIO
+from itertools import count
 from math import isinf, isnan
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from eixo.document.sheet import Layout, Sheet
+from eixo.messages import InputError, _
 
+MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_576, 16_384, 32_767  # Excel's limits
 _CHARACTERS_IN_A_LINE, _LINE_HEIGHT = 1.1, 13  # for each unit of a column's width; in points
 
 
@@ -28,10 +33,54 @@ def as_xlsx(sheets: Iterable[Sheet]) -> bytes:
     return archive.getvalue()
 
 
+def require_room(n_rows: int, n_columns: int) -> None:
+    if n_rows >= MOST_ROWS or n_columns > MOST_COLUMNS:
+        raise InputError(
+            _(
+                "A sheet holds {rows:,} rows and {columns:,} columns, and this table is larger. "
+                "Write it as .csv or .parquet.",
+                rows=MOST_ROWS,
+                columns=MOST_COLUMNS,
+            )
+        )
+
+
+def write_rows(chunks: Iterable[Sheet], path: Path) -> None:
+    """Write one long table from its chunks, a row at a time."""
+    import xlsxwriter
+
+    options = {"constant_memory": True, "tmpdir": path.parent, "remove_timezone": True}
+    with xlsxwriter.Workbook(path, {**options, "default_date_format": "yyyy-mm-dd"}) as book:
+        page, rows = book.add_worksheet("data"), count(1)
+        bold = book.add_format({"bold": True, "bottom": 1})
+        page.freeze_panes(1, 0)
+        for place, sheet in enumerate(chunks):
+            require_room(0, len(sheet.headings))
+            columns = list(map(_cells, sheet.columns))
+            if not all(
+                len(cell) <= LONGEST_TEXT for one in columns for cell in one if type(cell) is str
+            ):
+                raise InputError(
+                    _("A text is too long for a sheet. Write the table as .csv or .parquet.")
+                )
+            for column, heading in enumerate(map(str, sheet.headings if place == 0 else ())):
+                page.set_column(column, column, _width([heading, *columns[column][:100]]))
+                _write_text(page, 0, column, heading, bold)
+            for cells, row in zip(zip(*columns, strict=True), rows, strict=False):
+                for column, cell in enumerate(cells):
+                    _write(page, row, column, cell)
+
+
+def _cells(values: Any) -> list[object]:
+    if isinstance(values, np.ndarray):
+        return list((values.astype("M8[us]") if values.dtype.kind == "M" else values).tolist())
+    return list(values)
+
+
 def _fill(page: Any, sheet: Sheet, bold: Any) -> None:
     page.freeze_panes(1, 1)
     for column, (heading, values) in enumerate(zip(sheet.headings, sheet.columns, strict=True)):
-        cells: Sequence[object] = values.tolist() if isinstance(values, np.ndarray) else values
+        cells = _cells(values)
         page.set_column(column, column, _width([str(heading), *cells[:100]]))
         _write_text(page, 0, column, str(heading), bold)
         for row, cell in enumerate(cells, start=1):
@@ -87,6 +136,10 @@ def _width(cells: Iterable[object]) -> int:
 def _write(page: Any, row: int, column: int, cell: object, *style: Any) -> None:
     if isinstance(cell, bool):
         page.write_boolean(row, column, cell, *style)
+    elif type(cell) is date or (type(cell) is datetime and cell.time() == time()):
+        page.write_datetime(row, column, cell, *style)
+    elif isinstance(cell, int) and abs(cell) >= 10**15:  # Excel would round such a code
+        _write_text(page, row, column, str(cell), *style)
     elif isinstance(cell, float | int) and not isinf(cell):
         if not isnan(cell):
             page.write_number(row, column, cell, *style)

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 Labelled = TypeVar("Labelled", "pd.DataFrame", "pd.Series[Any]")
 
 
-def component_names(count: int) -> list[str]:
-    return [f"PC{number}" for number in range(1, count + 1)]
+def component_names(count: int, prefix: str = "PC") -> list[str]:
+    return [f"{prefix}{number}" for number in range(1, count + 1)]
 
 
 def component_index(count: int) -> "pd.Index[str]":

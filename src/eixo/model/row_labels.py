@@ -19,6 +19,29 @@ class IndexLabels(tuple[Hashable, ...]):
     """Labels taken from a pandas index, as in `scores.index[:3]` or from a mask."""
 
     name: Hashable = None
+    mask: Any = None  # that chose them, which tells apart rows with the same label
+
+    @classmethod
+    def of_index(cls, index: Any) -> "IndexLabels":
+        labels = cls(index)
+        labels.name = index.name
+        return labels
+
+    @classmethod
+    def of_mask(cls, mask: Any) -> "IndexLabels":
+        """An array has no labels, and stands for itself."""
+        is_series = hasattr(mask, "iloc")
+        mask = mask.fillna(False) if is_series else mask
+        labels = cls.of_index(mask.index[mask]) if is_series else cls(mask)
+        labels.mask = mask
+        return labels
+
+    def rows_of(self, table: Table) -> IndexArray | None:
+        """The rows that the mask marks, if it is laid out as the table is."""
+        if self.mask is None or len(self.mask) != table.n_rows:
+            return None
+        is_aligned = not hasattr(self.mask, "iloc") or self.mask.index.equals(table.own_index)
+        return np.flatnonzero(self.mask) if is_aligned else None
 
 
 @dataclass(frozen=True)
@@ -88,12 +111,16 @@ class RowLabels:
 
     def matching(self, labels: Iterable[Hashable]) -> IndexArray:
         """The rows that bear any of these labels."""
+        if isinstance(labels, IndexLabels) and (rows := labels.rows_of(self.table)) is not None:
+            return rows
         if not (wanted := {as_text(label) for label in labels}):
             return NOTHING
         return np.flatnonzero([text in wanted for text in self.texts_like(labels)])
 
     def locate(self, labels: Iterable[Hashable], option: str) -> IndexArray:
         """Like `matching`, but a label that no row has is an error."""
+        if isinstance(labels, IndexLabels) and (rows := labels.rows_of(self.table)) is not None:
+            return rows
         if (wanted := set(map(as_text, labels))) and (
             unknown := wanted.difference(texts := self.texts_like(labels))
         ):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, ClassVar
 
+import numpy as np
+
 from eixo.messages import InputError, Option, _
 from eixo.model.row_labels import IndexLabels
 from eixo.model.transforms import TRANSFORMS
@@ -127,12 +129,9 @@ def as_names(names: Hashable | Iterable[Hashable]) -> tuple[Hashable, ...]:
         return ()
     if isinstance(names, IndexLabels):
         return names
-    if hasattr(names, "iloc") and str(getattr(names, "dtype", "")) in ("bool", "boolean"):
-        names = names.index[names.fillna(False)]  # type: ignore[union-attr]
-    if hasattr(names, "get_indexer"):
-        labels = IndexLabels(names)  # type: ignore[arg-type]
-        labels.name = names.name  # type: ignore[union-attr]
-        return labels
+    is_mask = str(getattr(names, "dtype", "")) in ("bool", "boolean") and np.ndim(names) == 1  # type: ignore[arg-type]
+    if is_mask or hasattr(names, "get_indexer"):
+        return IndexLabels.of_mask(names) if is_mask else IndexLabels.of_index(names)
     return (names,) if isinstance(names, str) or not isinstance(names, Iterable) else tuple(names)
 
 

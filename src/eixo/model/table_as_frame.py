@@ -30,7 +30,7 @@ def as_pandas(table: Table) -> pd.DataFrame:
             column = as_integers(column)
         elif kind is Kind.CATEGORY and not isinstance(column.dtype, pl.Enum):
             column = as_integers(column).cast(pl.String).cast(pl.Categorical)
-        columns[column.name] = _values(column)
+        columns[column.name] = as_pandas_column(column)
     index = None
     if row_names in columns:
         index = pd.Index(columns.pop(str(row_names)), name=row_names or None)
@@ -46,7 +46,7 @@ def as_pandas(table: Table) -> pd.DataFrame:
     return frame
 
 
-def _values(column: pl.Series) -> Any:
+def as_pandas_column(column: pl.Series) -> Any:
     if isinstance(column.dtype, pl.Enum):
         return pd.Categorical(column.to_list(), column.dtype.categories.to_list())
     if isinstance(column.dtype, pl.Categorical):

@@ -23,10 +23,10 @@ def save_row_sheet(fit: Fit, build: RowSheet, path: PathLike, csv: str = "standa
 def save_sheets(
     sheets: Iterable[Sheet], path: PathLike, inputs: Iterable[str], csv: str = "standard"
 ) -> Path:
-    return write_file(path, partial(_write_sheets, sheets, csv=csv), inputs, [".csv", ".parquet"])
+    return write_file(path, partial(write_sheets, sheets, csv=csv), inputs, [".csv", ".parquet"])
 
 
-def _write_sheets(sheets: Iterable[Sheet], path: Path, csv: str = "standard") -> None:
+def write_sheets(sheets: Iterable[Sheet], path: Path, csv: str = "standard") -> None:
     """One table from its chunks: Parquet if the name says so, and CSV otherwise."""
     if path.suffix.lower() not in (".parquet", ".pq"):
         with path.open("wb") as file:
@@ -42,7 +42,10 @@ def _write_sheets(sheets: Iterable[Sheet], path: Path, csv: str = "standard") ->
         frame.columns = _distinct(list(map(str, sheet.headings)))
         frame.write_ipc(scratch[-1], compression="lz4")
     with path.open("wb") as file:
-        pl.scan_ipc(scratch, glob=False).sink_parquet(file, row_group_size=2**16)
+        chunks = [pl.scan_ipc(one, glob=False) for one in scratch]
+        pl.concat(chunks, how="vertical_relaxed", parallel=False).sink_parquet(
+            file, row_group_size=2**16
+        )
 
 
 def append_csv(sheets: Iterable[Sheet], file: BinaryIO, csv: str = "standard") -> None:

@@ -5,10 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from eixo.document.sheet import Sheet
-from eixo.document.xlsx import as_xlsx
+from eixo.document.xlsx import LONGEST_TEXT, MOST_COLUMNS, MOST_ROWS, as_xlsx
 from eixo.messages import _
 
-MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_576, 16_384, 32_767  # Excel's limits
 # Cells are written one by one, a hundred times slower than a CSV file's. Small tables always go in.
 CELL_BUDGET, SMALL_TABLE = 600_000, 20_000
 

@@ -15,7 +15,11 @@ def with_options(table: Table, options: ReadOptions, source: str) -> Table:
         profile = recognise_profile([list(map(str, table.names[:200]))])
     layout = {"format": source, **table.plan.layout}
     table = table.changed(plan=replace(table.plan, options=options, profile=profile, layout=layout))
-    return table.without_codes(options) if options.texts("na") else table
+    return without_codes(table, options)
+
+
+def without_codes(table: Table, options: ReadOptions) -> Table:
+    return table.without_codes(options).changed(parsed=table) if options.texts("na") else table
 
 
 def planned(table: Table, is_new: bool = False) -> Table:

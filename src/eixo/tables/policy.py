@@ -59,7 +59,7 @@ def plan_rows(table: Table, findings: list[Finding] | None = None) -> Table:
     if not (rows := [one.row or 0 for one in found if one.action == "leave out"]):
         return table
     kept = compact(np.delete(np.arange(table.n_rows), rows))
-    return table.take(kept).changed(parsed=table, kept_rows=kept)
+    return table.take(kept).changed(parsed=table.parsed or table, kept_rows=kept)
 
 
 def summarise(table: Table) -> Summary:

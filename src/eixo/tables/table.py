@@ -4,7 +4,7 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from enum import Enum, auto
 from functools import cached_property
@@ -19,8 +19,7 @@ from eixo.tables.plan import Plan
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from eixo.tables.streams.stream import Stream
+    import polars as pl
 
 Names: TypeAlias = Sequence[Hashable]
 
@@ -48,13 +47,14 @@ class Table(ABC):
     index: "pd.Index[Any] | None" = None  # the same, where it names the rows
     first_row = 0  # rows without labels are numbered from here
 
-    stream: "Stream | None" = None  # where the table is only the head of a longer one
+    stream: Any = None  # a `Stream`, where the table is only the head of a longer one
 
     source: str | None = None  # the path or pattern given
     files: Sequence[str] = ()
     plan = Plan()
-    parsed: "Table | None" = None  # the same columns, before the plan left out any row
+    parsed: "Table | None" = None  # before `na` or the plan took out any cell or row
     kept_rows: Selection = ALL  # of `parsed`
+    spelled: "Callable[[], list[pl.Series]] | None" = None  # gives a file's cells as written
     notes: tuple[Note, ...] = ()
     row_names: Hashable | None = None  # the column that the source itself gives as labels
     name_parts: Mapping[str, Sequence[str]] = {}  # of the names that join several rows of header

@@ -22,7 +22,7 @@ AUTO = "auto"
 class ClustersAnalysis(Analysis):
     """It is given on request. The option takes a count, or True or "auto" to have one chosen."""
 
-    topic = "Clusters of rows"
+    topic = "An index, a typology and a test"
     key = assignment.KEY
 
     clusters: int | str | None = option(

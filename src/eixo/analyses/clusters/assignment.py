@@ -1,13 +1,12 @@
 """Put any row in the cluster whose centre is nearest. This is all that a saved model needs."""
 
 from numbers import Integral
-from typing import cast
 
 import numpy as np
 
 from eixo.arrays import AnyArray, FloatArray, IndexArray
 from eixo.messages import InputError, _
-from eixo.model.derived import DerivedModel
+from eixo.model.derived import DerivedModel, whole_numbers
 from eixo.model.fit import Fit
 from eixo.model.projection import scores_of
 from eixo.options import whole_number
@@ -58,7 +57,4 @@ def own_numbers(model: DerivedModel, fit: Fit) -> IndexArray:
 
 
 def as_column(numbers: IndexArray) -> AnyArray:
-    """An array of whole numbers has no blank, so a column with blanks is a list with None."""
-    if numbers.all():
-        return numbers
-    return cast(AnyArray, [number or None for number in numbers.tolist()])
+    return whole_numbers(numbers, numbers == 0)

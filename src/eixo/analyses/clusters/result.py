@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,16 +18,14 @@ from eixo.messages import _
 from eixo.model.derived import DerivedModel
 from eixo.model.fit import Fit
 from eixo.model.frames import columns_frame, frame, row_index, series, variable_index
-from eixo.model.new_rows import NewRows
+from eixo.model.new_rows import NewRows, new_table
 from eixo.model.projection import scores_of
 from eixo.model.streaming.new_chunks import NewChunks
-from eixo.tables.sources import as_new_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from eixo.analyses.clusters.plots import ClusterPlots
-    from eixo.outputs import PathLike
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +43,6 @@ class Clusters(SummaryMixin):
     """
 
     _typology: Typology
-    _save: Callable[[Fit, PathLike], Path]  # from a higher layer, which knows every analysis
 
     @property
     def n_clusters(self) -> int:
@@ -158,7 +153,7 @@ class Clusters(SummaryMixin):
         import pandas as pd
 
         fit, model = self._fit.with_data(None), self._typology.model
-        table = as_new_table(new, True, fit.provenance.label, **read_options)
+        table = new_table(fit, new, True, read_options)
         chunks = NewChunks(fit, table)
 
         def assigned(rows: NewRows, may_be_blank: bool = False) -> pd.Series[Any]:
@@ -173,28 +168,6 @@ class Clusters(SummaryMixin):
         warn_of(chunks.notes)
         labels: pd.Series[Any] = pd.concat(pieces)
         return labels
-
-    def save(self, path: PathLike) -> Path:
-        """Write the model with its clusters, for `eixo project` and `eixo.load(path).cluster()`.
-
-        Parameters
-        ----------
-        path : str or path
-            The model file, such as "model.eixo". It holds none of the rows.
-
-        Returns
-        -------
-        pathlib.Path
-            The file that was written.
-
-        Examples
-        --------
-        >>> import eixo
-        >>> path = eixo.pca(eixo.example("students")).cluster(2).save("types.eixo")
-        >>> eixo.load(path).cluster().n_clusters
-        2
-        """
-        return self._save(self._fit, path)
 
     @property
     def _index(self) -> pd.Index[int]:

@@ -33,6 +33,9 @@ class Analysis:
     def __post_init__(self) -> None:
         check(self)
 
+    def check_among(self, options: Mapping[str, Any]) -> None:
+        """Check its options against those of the other analyses."""
+
     def before_fit(self, settings: Settings, table: Table) -> Settings:
         """Check the options against the table, and change the fit's if the analysis needs to."""
         return settings

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from eixo.analyses.common.analysis import Analysis
+from eixo.analyses.orientation.formulas import is_rotated
 from eixo.document.part import Part
+from eixo.messages import InputError, Option, _
 from eixo.model.fit import Fit
 from eixo.options import Takes, option
 
@@ -25,6 +28,17 @@ class OrientationAnalysis(Analysis):
     names: Mapping[str, str] | None = option(
         None, Takes.PAIRS, "Give a component a name, as in PC1=wealth.", "PC=NAME"
     )
+
+    def check_among(self, options: Mapping[str, Any]) -> None:
+        rotated = [key for key in {**(self.orient or {}), **(self.names or {})} if is_rotated(key)]
+        if rotated and options.get("rotate") is None:
+            raise InputError(
+                _(
+                    "{name} is a rotated component. Give {option} too.",
+                    name=rotated[0],
+                    option=Option("rotate"),
+                )
+            )
 
     def part(self, fit: Fit, seed: int) -> Part | None:
         if not (self.orient or self.names or fit.decomposition.names):

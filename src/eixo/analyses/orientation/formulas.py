@@ -23,10 +23,12 @@ WEAKEST, ALWAYS_ENOUGH = 0.1, 0.3
 
 def oriented(fit: Fit, wishes: Mapping[str, str]) -> Fit:
     """Flip each component named so that it rises with a column, or falls with "-column"."""
-    signs = np.ones(fit.n_components)
-    for component, wish in wishes.items():
-        place = place_of(fit, component, "orient")
-        signs[place] = directions(fit, wish, "orient", required=place)[place]
+    signs = wished_signs(fit, {key: wish for key, wish in wishes.items() if not is_rotated(key)})
+    # A rotation that comes later finds its own wishes here.
+    earlier = fit.provenance.options
+    fit = fit.with_provenance(
+        options={**earlier, "orient": {**earlier.get("orient", {}), **wishes}}
+    )
     if (signs > 0).all():
         return fit
     # Sums of scores that were remembered have the old signs. A saved model remembers none.
@@ -35,28 +37,45 @@ def oriented(fit: Fit, wishes: Mapping[str, str]) -> Fit:
 
 
 def named(fit: Fit, names: Mapping[str, str]) -> Fit:
-    known = component_names(fit.n_components)
-    given = {known[place_of(fit, key, "names")]: str(name).strip() for key, name in names.items()}
-    names = {key: name for key, name in {**fit.decomposition.names, **given}.items() if name}
-    return fit.with_decomposition(names=names)
+    merged = dict(fit.decomposition.names)
+    for component, name in names.items():
+        known = component_names(fit.n_components, "RC" if is_rotated(component) else "PC")
+        merged[known[_place_of(known, component, "names")]] = str(name).strip()
+    return fit.with_decomposition(names={key: name for key, name in merged.items() if name})
 
 
-def directions(fit: Fit, wish: Hashable, option: str, required: int = 0) -> FloatArray:
+def is_rotated(component: object) -> bool:
+    return str(component).strip().upper().startswith("RC")
+
+
+def wished_signs(fit: Fit, wishes: Mapping[str, str], turn: FloatArray | None = None) -> FloatArray:
+    """Give -1 for each component that must be flipped. `turn` rotates the standardised scores."""
+    signs = np.ones(fit.n_components)
+    for component, wish in wishes.items():
+        place = _place_of(_names(fit, turn), component, "orient")
+        signs[place] = directions(fit, wish, "orient", place, turn)[place]
+    return signs
+
+
+def directions(
+    fit: Fit, wish: Hashable, option: str, required: int = 0, turn: FloatArray | None = None
+) -> FloatArray:
     """For each component, 1 if it already follows the wish and -1 if not.
 
     The `required` component must be related to the column, or its direction would be chance.
     """
     name, sign = column_and_sign(fit, wish)
-    found = _correlations(fit, name, option)
+    mix = np.eye(fit.n_components) if turn is None else turn
+    found = _correlations(fit, name, option) @ mix
     limit = np.clip(2 / np.sqrt(fit.effective_rows or np.inf), WEAKEST, ALWAYS_ENOUGH)
     if abs(found[required]) < limit:
-        closest = np.abs(correlations(fit)[:, required]).argmax()
+        closest = np.abs(correlations(fit) @ mix[:, required]).argmax()
         raise InputError(
             _(
                 "{name!q} is unrelated to {component} (correlation {r:z.2f}), so it cannot say "
                 "which way that points. For {option}, choose another, such as {closest!q}.",
                 name=name,
-                component=component_names(required + 1)[-1],
+                component=_names(fit, turn)[required],
                 r=float(found[required]),
                 option=Option(option),
                 closest=fit.variables[int(closest)],
@@ -73,8 +92,11 @@ def column_and_sign(fit: Fit, wish: Hashable) -> tuple[Hashable, int]:
     return wish, 1
 
 
-def place_of(fit: Fit, component: object, option: str) -> int:
-    known = component_names(fit.n_components)
+def _names(fit: Fit, turn: FloatArray | None) -> list[str]:
+    return component_names(fit.n_components, "PC" if turn is None else "RC")
+
+
+def _place_of(known: list[str], component: object, option: str) -> int:
     if (typed := str(component).strip().upper()) not in known:
         raise InputError(
             _(

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from eixo.analyses.common.analysis import Analysis
-from eixo.analyses.rotation.formulas import CUTOFF, METHODS, as_cutoff, rotate
+from eixo.analyses.rotation.formulas import CUTOFF, KEY, METHODS, as_cutoff, rotate
+from eixo.arrays import AnyArray, FloatArray
 from eixo.document.part import Part
+from eixo.model.derived import DerivedModel
 from eixo.model.fit import Fit
+from eixo.model.frames import component_names
 from eixo.options import Takes, option
 
 
@@ -16,6 +19,7 @@ class RotationAnalysis(Analysis):
 
     topic = "Outliers and rotation"
     precedence = 1
+    key = KEY
 
     rotate: str | None = option(None, Takes.CHOICE, "Rotate the components.", choices=METHODS)
     normalize: bool | None = option(
@@ -52,3 +56,7 @@ class RotationAnalysis(Analysis):
 
         rotation = rotate(fit, self.rotate, None, self.normalize is not False, seed)
         return RotationPart(rotation, cutoff, as_table)
+
+    @classmethod
+    def columns(cls, model: DerivedModel, coordinates: FloatArray) -> dict[str, AnyArray]:
+        return dict(zip(component_names(coordinates.shape[1], "RC"), coordinates.T, strict=True))

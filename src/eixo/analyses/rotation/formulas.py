@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from eixo.analyses.orientation.formulas import is_rotated, wished_signs
 from eixo.analyses.retention.working_count import working_fit
 from eixo.analyses.rotation.gradient_projection import minimise
 from eixo.arrays import FloatArray
 from eixo.messages import EixoError, InputError, Note, Option, _, note
+from eixo.model.derived import DerivedModel
 from eixo.model.fit import Fit
+from eixo.model.frames import component_names
 from eixo.model.projection import scores
-from eixo.model.supplements import Measure, read_column
 from eixo.options import require_choice, whole_number
 from eixo.solvers.conventions import TIED_LOADINGS, fix_signs
-from eixo.solvers.matrix import correlation_of
 
 METHODS = ("varimax", "quartimax", "promax", "oblimin")
 WORST_CONDITION = 1e7  # past it, the rotated components are one and the same
@@ -23,7 +24,7 @@ PROMAX_POWER = 4
 STARTS = 8  # the criteria have local optima
 MOST_SEARCHED = 2000  # variables that choose among the starts; all of them finish the best
 CUTOFF = 0.3  # the usual size under which a table leaves a loading blank
-UNRELATED = 0.1  # a weaker correlation is too weak to give a component its direction
+KEY = "rotation"
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ class Rotation:
     @property
     def names(self) -> list[str]:
         """The names of the rotated components."""
-        return [f"RC{number}" for number in range(1, len(self.matrix) + 1)]
+        return component_names(len(self.matrix), "RC")
 
     @property
     def pattern(self) -> FloatArray:
@@ -91,6 +92,10 @@ class Rotation:
         standard = unrotated[:, : len(self.matrix)] / np.sqrt(self.fit.eigenvalues)
         return standard @ np.linalg.inv(self.matrix).T
 
+    def kept_by(self, fit: Fit) -> Fit:
+        """Give the fit this rotation, so that its model and `augment` have the rotated scores."""
+        return fit.with_derived(KEY, DerivedModel(self.turn(self.fit.loadings)))
+
     @property
     def scores(self) -> FloatArray:
         """The rotated scores of every row of the table."""
@@ -135,49 +140,14 @@ def rotate(
                     scale=Option("scale", True),
                 )
             )
-    return Rotation(fit, method, bool(normalize), _in_order(loadings, matrix))
+    rotation = Rotation(fit, method, bool(normalize), _in_order(loadings, matrix))
+    wishes = fit.provenance.options.get("orient", {})
+    return oriented(rotation, {key: wish for key, wish in wishes.items() if is_rotated(key)})
 
 
 def oriented(rotation: Rotation, wishes: Mapping[str, str]) -> Rotation:
-    """Flip components so that each rises with a column, or falls if its name follows a minus sign.
-
-    Parameters
-    ----------
-    rotation : Rotation
-        It is not changed.
-    wishes : mapping
-        From a component to a numeric column, as in `{"RC1": "income", "RC2": "-age"}`.
-
-    Returns
-    -------
-    Rotation
-    """
-    signs = np.ones(len(rotation.names))
-    for given, wish in wishes.items():
-        if (component := given.strip().upper()) not in rotation.names:
-            raise InputError(
-                _(
-                    "There is no rotated component {name!q}. The components are {names}.",
-                    name=given,
-                    names=rotation.names,
-                )
-            )
-        name, place = str(wish), rotation.names.index(component)
-        falls = name.startswith("-") and name not in _column_names(rotation.fit)
-        correlation = _correlations_with(rotation, name := name[falls:])[place]
-        if not abs(correlation) >= UNRELATED:
-            strongest = np.abs(_variable_correlations(rotation)[:, place]).argmax()
-            raise InputError(
-                _(
-                    "{name!q} is unrelated to {component} (correlation {r:z.2f}), so it cannot set "
-                    "its direction. Choose another variable, such as {example!q}.",
-                    name=name,
-                    component=component,
-                    r=correlation,
-                    example=rotation.fit.variables[int(strongest)],
-                )
-            )
-        signs[place] = -np.sign(correlation) if falls else np.sign(correlation)
+    """Flip each component named so that it rises with a column, or falls with "-column"."""
+    signs = wished_signs(rotation.fit, wishes, np.asarray(np.linalg.inv(rotation.matrix).T))
     return replace(rotation, matrix=rotation.matrix * signs)
 
 
@@ -194,47 +164,6 @@ def as_cutoff(given: object) -> float:
             usual=CUTOFF,
         )
     )
-
-
-def _column_names(fit: Fit) -> list[str]:
-    """List the variables, and then all the columns if the rows can be read."""
-    return list(map(str, [*fit.variables, *(fit.provenance.header if fit.rows.exist else ())]))
-
-
-def _variable_correlations(rotation: Rotation) -> FloatArray:
-    variances = rotation.fit.variances
-    return np.asarray(rotation.structure / np.sqrt(np.where(variances > 0, variances, 1))[:, None])
-
-
-def _correlations_with(rotation: Rotation, name: str) -> FloatArray:
-    """Correlate a variable, or any numeric column of the table, with each rotated component."""
-    fit, names = rotation.fit, _column_names(rotation.fit)
-    if name not in names:
-        from difflib import get_close_matches
-
-        raise InputError(
-            _(
-                "There is no variable {name!q} to orient a component by. The nearest are "
-                "{nearest!q}.",
-                name=name,
-                nearest=get_close_matches(name, set(names), cutoff=0),
-            )
-        )
-    if (place := names.index(name)) < len(fit.variables):
-        return np.asarray(_variable_correlations(rotation)[place])
-    data = fit.rows.whole(_("scores"))
-    column = read_column(data.table, int(data.table.locate([name], "orient")[0]), data.labels)
-    if not isinstance(column, Measure):
-        raise InputError(
-            _("{name!q} does not hold numbers, so a component cannot rise with it.", name=name)
-        )
-    values = column.values[data.fitted]
-    known = np.flatnonzero(~np.isnan(values))
-    if len(known) < 3 or np.ptp(values[known]) == 0:
-        return np.zeros(len(rotation.names))
-    both = np.column_stack([values, rotation.turn(scores(fit.with_data(data))[data.fitted])])[known]
-    weights = None if data.weights is None else data.weights[known]
-    return correlation_of(np.cov(both.T, aweights=weights))[0, 1:]
 
 
 def _varimax(loadings: FloatArray) -> tuple[float, FloatArray]:

@@ -35,6 +35,7 @@ class RotationPart(Part):
 
     def applied_to(self, fit: Fit) -> Fit:
         """A rotation needs two components, and the rest of a report then uses the same two."""
+        fit = self.rotation.kept_by(fit)
         if working_count(fit) == (count := self.rotation.fit.n_components):
             return fit
         why = note("That is the fewest that can be rotated.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from eixo.analyses.common.views import SummaryMixin, View, warn_of
 from eixo.analyses.rotation import formulas as rotation
@@ -147,7 +147,7 @@ class Rotation(SummaryMixin):
         """
         return LoadingsTable(self._fit, rotated_table(self._rotation, cutoff))
 
-    def orient(self, **wishes: str) -> Rotation:
+    def orient(self, **wishes: str) -> Self:
         """Choose the direction in which some components point.
 
         Parameters
@@ -170,7 +170,8 @@ class Rotation(SummaryMixin):
         >>> bool(rotation.loadings.loc["400m", "RC1"] < 0)
         True
         """
-        return Rotation(self._fit, rotation.oriented(self._rotation, wishes))
+        turned = rotation.oriented(self._rotation, wishes)
+        return type(self)(turned.kept_by(self._fit), turned)
 
     def project(self, new: Any, **read_options: Unpack[ReadKeywords]) -> pd.DataFrame:
         """Compute the rotated scores of new rows.

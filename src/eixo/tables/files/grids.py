@@ -1,13 +1,14 @@
 """The steps that text files and sheets share, once their rows are found."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
 import polars as pl
 
-from eixo.arrays import BoolArray
+from eixo.arrays import BoolArray, IndexArray
 from eixo.messages import InputError, Note, Option, _, counted_note
 from eixo.tables.files.cells import Body
 from eixo.tables.files.codes import columns_of_codes
@@ -25,9 +26,14 @@ _CELLS_AT_ONCE = 2_000_000
 
 
 def read_grid(
-    body: Body, layout: Layout, conventions: Conventions, notes: Sequence[Note], **facts: object
+    body: Body,
+    layout: Layout,
+    conventions: Conventions,
+    notes: Sequence[Note],
+    as_text: Callable[[], Body],
+    **facts: object,
 ) -> PolarsTable:
-    """`facts` are what the caller knows of the dialect, for the plan."""
+    """`as_text` gives the body with no cell parsed, and `facts` go into the plan."""
     options, notes = conventions.options, [*layout.notes, *notes]
     body = without_empty_rows(body, notes)
     header, used = layout.header, used_columns(body, layout)
@@ -65,8 +71,21 @@ def read_grid(
     )
     row_names = names[0] if is_labelled else None
     return table.changed(
-        notes=(*notes, *table.notes), plan=plan, row_names=row_names, name_parts=parts
+        notes=(*notes, *table.notes),
+        plan=plan,
+        row_names=row_names,
+        name_parts=parts,
+        spelled=partial(spelled_cells, as_text, body.lines, used),
     )
+
+
+def spelled_cells(
+    as_text: Callable[[], Body], lines: IndexArray, used: list[int]
+) -> list[pl.Series]:
+    """The cells of some lines and columns, as they were written."""
+    body = as_text()
+    rows = np.searchsorted(body.lines, lines)
+    return [body.columns[at][rows] for at in used]
 
 
 def read_body(body: Body, names: list[str], conventions: Conventions) -> PolarsTable:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from eixo.messages import InputError, Note, Option, _, note
@@ -75,9 +76,17 @@ class Dialect:
         body = body_from_rows(split_rows(text[start:], separator, first), shape.width)
         return replace(body, votes=self.parser.votes) if self.parser else body
 
-    def table(self, body: Body, notes: list[Note]) -> PolarsTable:
+    def body_as_text(self, text: bytes, line: int, is_last: bool) -> Body:
+        """The same rows as `body` gives, with no cell read as a number."""
+        unparsed = [False] * self.layout.shape.width
+        parser = BulkParser(self.conventions.separator or ",", None, unparsed, "", {}, False)
+        return replace(self, parser=parser).body(text, line, is_last, [])
+
+    def table(self, text: bytes, body: Body, notes: list[Note]) -> PolarsTable:
+        """`text` starts at the top of the file, and `body` has its rows."""
         facts = {"encoding": self.encoding, "separator": self.conventions.separator}
-        return read_grid(body, self.layout, self.conventions, [*self.notes, *notes], **facts)
+        as_text, notes = partial(self.body_as_text, text, 1, True), [*self.notes, *notes]
+        return read_grid(body, self.layout, self.conventions, notes, as_text, **facts)
 
 
 def read_text(data: bytes, options: ReadOptions) -> PolarsTable:
@@ -88,7 +97,7 @@ def read_text(data: bytes, options: ReadOptions) -> PolarsTable:
     if options.last_line is not None:
         text = text[: start_of_line(text, options.last_line + 1)]
     dialect, notes = Dialect.of(text, encoding, options), list[Note]()
-    return dialect.table(dialect.body(text, 1, True, notes), notes)
+    return dialect.table(text, dialect.body(text, 1, True, notes), notes)
 
 
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:

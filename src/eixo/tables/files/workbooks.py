@@ -4,8 +4,10 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from datetime import datetime, time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +66,7 @@ def read_workbook(data: bytes, path: Path, options: ReadOptions) -> PolarsTable:
                 grid[row][left], rows[row].cells[left] = grid[top][left], rows[top].cells[left]
     stored = [[_stored(cell) for cell in cells] for cells in grid[span]]
     body = replace(body_from_rows(rows[span], layout.shape.width), stored=np.array(stored))
-    return read_grid(body, layout, conventions, notes, sheet=name)
+    return read_grid(body, layout, conventions, notes, partial(copy, body), sheet=name)
 
 
 def _check_archive(data: bytes) -> None:

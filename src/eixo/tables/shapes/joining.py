@@ -21,6 +21,7 @@ class JoinedTable(Table):
 
     def __init__(self, left: Table, right: Table) -> None:
         vars(self).update((name, getattr(left, name)) for name in _KEPT)
+        self.parsed = left.parsed or left
         self._left, self._right, self._width = left, right, len(left.names)
         self.names, self.kinds = (*left.names, *right.names), [*left.kinds, *right.kinds]
 
@@ -48,7 +49,7 @@ class JoinedTable(Table):
         return (self._left, column) if column < self._width else (self._right, column - self._width)
 
 
-_KEPT = ("n_rows", "borrowed", "own_index", "index", "parsed", "kept_rows")
+_KEPT = ("n_rows", "borrowed", "own_index", "index", "kept_rows")
 
 
 def label_columns(table: Table) -> list[int]:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from eixo.arrays import Dense, IndexArray
+from eixo.arrays import ALL, Dense, IndexArray, Selection
 from eixo.messages import InputError, Note, RowError, _
 from eixo.tables.array_table import ArrayTable
 from eixo.tables.detectors.summary_rows import find_summary_rows_in_chunk
@@ -27,6 +27,8 @@ class Chunk:
     notes: tuple[Note, ...] = ()
     unreadable: Mapping[str, InputError] = field(default_factory=dict)
     plan: Plan = field(default_factory=Plan)
+    parsed: Table | None = None  # these two are as in `Table`
+    kept_rows: Selection = field(default_factory=lambda: ALL)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -35,12 +37,16 @@ class Chunk:
         table = self._as_table()
         table.borrowed, table.first_row = False, first_row
         table.notes, table.row_names, table.unreadable = self.notes, self.labels, self.unreadable
-        table.plan = self.plan
+        table.plan, table.parsed, table.kept_rows = self.plan, self.parsed, self.kept_rows
         return table.with_categories(self.plan.left_out("period", "category"))
 
     def take(self, rows: IndexArray) -> "Chunk":
         cells = self.cells.iloc[rows] if hasattr(self.cells, "iloc") else self.cells[rows]
-        return replace(self, cells=cells, lines=None)
+        return replace(self.bare(), cells=cells, lines=None)
+
+    def bare(self) -> "Chunk":
+        """The same rows, without the text that they were parsed from."""
+        return replace(self, parsed=None, kept_rows=ALL)
 
     @contextmanager
     def saying_where(self) -> Iterator[None]:
@@ -107,7 +113,13 @@ def joined(chunks: Sequence[Chunk]) -> Chunk:
         cells = pl.concat(parts, how="vertical_relaxed")
     notes = distinct([note for chunk in chunks for note in chunk.notes])
     return replace(
-        chunks[0], cells=cells, file=None, start=0, lines=None, notes=notes, unreadable=unreadable
+        chunks[0].bare(),
+        cells=cells,
+        file=None,
+        start=0,
+        lines=None,
+        notes=notes,
+        unreadable=unreadable,
     )
 
 

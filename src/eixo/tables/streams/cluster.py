@@ -111,7 +111,14 @@ def _on_block(
 def _prepared(chunk: Chunk, options: ReadOptions, is_first: bool, is_last: bool) -> Chunk:
     table: Any = with_options(chunk.table(), options, "dask")
     table = without_summary_rows(table, is_first, is_last)
-    return replace(chunk, cells=table.frame, notes=table.notes, plan=table.plan)
+    return replace(
+        chunk,
+        cells=table.frame,
+        notes=table.notes,
+        plan=table.plan,
+        parsed=table.parsed,
+        kept_rows=table.kept_rows,
+    )
 
 
 def total_of_parts(parts: Sequence[Source], work: Work[Answer]) -> Answer:

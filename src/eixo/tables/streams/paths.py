@@ -58,13 +58,13 @@ def _open_large(file: str, options: ReadOptions, on_cluster: bool) -> Table | No
     stream = _stream(file, [file], options)
     if stream.cells < 4 * stream.head.cells.shape[1] ** 2:  # its cross-product saves no memory
         return _mapped(file) if kind == "npy" else None
-    stream.on_cluster = on_cluster
+    _send_to_cluster(stream, on_cluster)
     return None if _is_small(stream) and not on_cluster else stream.as_head()
 
 
 def _open_parts(source: str, files: list[str], options: ReadOptions, on_cluster: bool) -> Table:
     stream = _stream(source, files, options)
-    stream.on_cluster = on_cluster
+    _send_to_cluster(stream, on_cluster)
     is_wide = stream.cells < stream.head.cells.shape[1] ** 2
     is_held = is_wide or options.pivot or (_is_small(stream) and not on_cluster)
     table = stream.whole() if is_held else stream.as_head()
@@ -192,3 +192,10 @@ def start_of_file(file: str, unpacked: bool) -> bytes:
     with refusing_damage(Path(file)), Path(file).open("rb") as raw:
         unpacker = unpacker_of(raw.peek(16)) if unpacked else None
         return bytes((raw if unpacker is None else unpacker(raw)).read(PEEKED_BYTES))
+
+
+def _send_to_cluster(stream: FileStream, on_cluster: bool) -> None:
+    if on_cluster:
+        from eixo.tables.streams.cluster import total_of_parts
+
+        stream.on_cluster = total_of_parts

@@ -63,8 +63,9 @@ class Schema:
             raise undecided[0]
         lines = None if lines is None else lines[table.kept_rows]
         cells = PolarsTable.of(columns).frame
+        known = self.labels, table.notes, unreadable, table.plan
         return Chunk(
-            cells, file, start, lines, None, self.labels, table.notes, unreadable, table.plan
+            cells, file, start, lines, None, *known, table.parsed or table, table.kept_rows
         )
 
 

@@ -111,7 +111,7 @@ class Stream(ABC):
         return self._whole()
 
     def joined(self) -> Chunk:
-        return joined(list(self.each(lambda chunk: chunk, _("Reading"))))
+        return joined(list(self.each(Chunk.bare, _("Reading"))))
 
     def start_plan(self) -> None:
         """From now on the detectors look at this stream."""
@@ -153,7 +153,8 @@ class FileStream(Stream):
         read_whole: Callable[[], Table] | None,
     ) -> None:
         self.source, self.files, self.head, self.cells = source, files, head, cells
-        self.parts, self.on_cluster = parts, False
+        self.parts = parts
+        self.on_cluster: Callable[[Sequence[Source], Work[Any]], Any] | None = None  # adds up there
         self._read_whole, self._stamps = read_whole, list(map(_stamp, files))
 
     def _each(self, work: Work[Answer], task: str) -> Iterator[Answer]:
@@ -162,12 +163,11 @@ class FileStream(Stream):
         self._require_unchanged()
 
     def _total(self, work: Work[Answer], task: str) -> Answer:
-        if not self.on_cluster:
+        if self.on_cluster is None:
             return reduce(operator.add, self._each(work, task))
-        from eixo.tables.streams.cluster import total_of_parts
-
         self._require_unchanged()
-        return total_of_parts(self.parts, work)
+        total: Answer = self.on_cluster(self.parts, work)
+        return total
 
     def _whole(self) -> Table:
         if self._read_whole is None:

@@ -16,11 +16,17 @@ from eixo.arrays import IndexArray
 from eixo.messages import Note
 from eixo.tables.files.bulk import bulk_parser, count_of
 from eixo.tables.files.delimited import LONGEST_LINE, check_line_lengths
-from eixo.tables.files.grids import names_of, read_body, used_columns, without_empty_rows
+from eixo.tables.files.grids import (
+    names_of,
+    read_body,
+    spelled_cells,
+    used_columns,
+    without_empty_rows,
+)
 from eixo.tables.files.sources import refusing_damage, unpacker_of
 from eixo.tables.files.text import Dialect, as_utf8
 from eixo.tables.options import ReadOptions
-from eixo.tables.planning import with_options
+from eixo.tables.planning import with_options, without_codes
 from eixo.tables.streams.chunk import Chunk, naming_file, without_summary_rows
 from eixo.tables.streams.schema import Schema
 from eixo.tables.table import Kind, Table
@@ -58,7 +64,7 @@ class TextHead:
         dialect = Dialect.of(text, encoding, options)
         parser = bulk_parser(dialect.sample, dialect.layout, dialect.conventions)
         body = replace(dialect, parser=parser).body(text, 1, lines.is_last, [])
-        table = with_options(dialect.table(body, []), options, "text")
+        table = with_options(dialect.table(text, body, []), options, "text")
         table = without_summary_rows(table, True, lines.is_last)
 
         # What is text in the head stays text, even in a chunk where it looks like numbers.
@@ -112,9 +118,11 @@ def _read(head: TextHead, lines: Lines) -> tuple[Table, IndexArray]:
     text, _encoding = as_utf8(lines.text, plan.options.encoding)
     body = without_empty_rows(dialect.body(text, lines.first, lines.is_last, notes), notes)
     body = replace(body, columns=[body.columns[at] for at in head.used])
-    table = read_body(body, names_of(dialect.layout, head.used), dialect.conventions)
-    table = table.changed(plan=plan, row_names=head.table.row_names).noting(*notes)
-    table = table.without_codes(plan.options)
+    table: Table = read_body(body, names_of(dialect.layout, head.used), dialect.conventions)
+    as_text = partial(dialect.body_as_text, text, lines.first, lines.is_last)
+    spelled = partial(spelled_cells, as_text, body.lines, head.used)
+    table = table.changed(plan=plan, row_names=head.table.row_names, spelled=spelled)
+    table = without_codes(table.noting(*notes), plan.options)
     return without_summary_rows(table, lines.first == 1, lines.is_last), body.lines
 
 
