@@ -41,6 +41,7 @@ CASES = [
     "skewed variables",
     "the small group twice as dispersed",
     "different centroids",
+    "different centroids, 5 + 5 rows of 200 variables",
     "lognormal weights",
     "weights that depend on the group",
     "weights that depend on the values",
@@ -61,6 +62,9 @@ def simulated(case, random):
         table[groups == 0] *= 2
     elif case == "different centroids":
         table[groups == 0] += 3
+    elif case == "different centroids, 5 + 5 rows of 200 variables":
+        groups, table = np.repeat([0, 1], 5), random.standard_normal((10, 200))
+        table[groups == 0] += 1
     elif case == "lognormal weights":
         options["weights"] = random.lognormal(0, 1, n_rows)
     elif case == "weights that depend on the group":

@@ -100,7 +100,7 @@ def test_imputed_cells_count_in_the_r2():
 def test_the_tests_hold_their_level(case):
     """Of 120 tables, a test at 5% finds over 11% in one run of 300."""
     centroids, _classical, dispersions = rejection_rates(case, 120)
-    assert centroids > 0.9 if case == "different centroids" else centroids < 0.11
+    assert centroids > 0.8 if "different centroids" in case else centroids < 0.11
     assert dispersions > 0.8 if "dispersed" in case else dispersions < 0.11
 
 

@@ -1,8 +1,11 @@
 """The test that the groups are equally dispersed about their centroids (Anderson, 2006)."""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
+from scipy.special import fdtrc
 
 from eixo.analyses.comparison.permanova import (
     SortedRows,
@@ -13,6 +16,10 @@ from eixo.analyses.comparison.permanova import (
 )
 from eixo.analyses.comparison.permutations import Design, permutation_p_values
 from eixo.arrays import BoolArray, FloatArray, IndexArray
+
+# The residuals of a smaller group are too correlated for their permutation to be trusted alone.
+SMALL_GROUP = 10
+MOST_SLICED = 50  # groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +35,7 @@ class Dispersion:
 def dispersion_test(
     table: FloatArray, measured: BoolArray | None, design: Design, draws: int, seed: int
 ) -> Dispersion:
-    """Test the dispersions by permuting the residuals, and finding the centroids again each time.
+    """Test the dispersions by permutations, finding the centroids again for each.
 
     A row is nearer to the centroid of a small group than to the true centre, so the p-value comes
     from distances that are corrected for that. `measured` is False where a cell was imputed. Such a
@@ -48,24 +55,53 @@ def dispersion_test(
 
     shrinkage = np.empty(len(table))
     shrinkage[design.by_group] = _shrinkage(SortedRows.unmoved(design))[0]
-    residuals /= np.sqrt(np.average(distances**2, weights=weights))
-    restored = residuals / np.sqrt(shrinkage)[:, None]
+    unit = np.sqrt(np.average(distances**2, weights=weights))
+    residuals /= unit
+    groups = [slice(*ends) for ends in pairwise([0, *np.cumsum(design.sizes)])]
 
-    def statistic(orders: IndexArray, their_weights: FloatArray | None) -> FloatArray:
+    def statistic(
+        moved: FloatArray, orders: IndexArray, their_weights: FloatArray | None
+    ) -> FloatArray:
         rows = SortedRows.of(design, orders, their_weights)
-        centroids = rows.totals(restored) / rows.sums()[..., None]
-        offsets = restored.take(rows.rows, axis=0)
-        offsets -= np.repeat(centroids, design.sizes, axis=1)
+        centroids = rows.totals(moved) / rows.sums()[..., None]
+        offsets = moved.take(rows.rows, axis=0)
+        if len(groups) > MOST_SLICED:
+            offsets -= np.repeat(centroids, design.sizes, axis=1)
+        else:  # which makes no second array of that size
+            for group, places in enumerate(groups):
+                offsets[:, places] -= centroids[:, group, None]
         # Without a permutation, the residuals are about their centroids already.
-        offsets[(orders == np.arange(len(table))).all(axis=1)] = residuals[design.by_group]
+        if (unmoved := (orders == np.arange(len(table))).all(axis=1)).any():
+            offsets[unmoved] = residuals[design.by_group]
         their_cells = None if cell_weights is None else cell_weights[rows.rows]
         squares = _squared_lengths(offsets, their_cells) / _shrinkage(rows)
         # From some of its cells, a squared distance is estimated without bias. A distance is not.
         return _one_way(rows, np.sqrt(squares) if measured is None else squares)
 
-    found = permutation_p_values(statistic, design, draws, seed, table.size // 2 + 1)
-    p_value = found.p_values.max() if design.weights is None else found.p_values[1]
+    # Permuting the rows is exact if the groups are alike in every way, however skewed they are.
+    # Permuting the residuals also holds if the centroids differ. The larger p-value is taken.
+    cells = table.size // 2 + 1
+    p_values = np.array(
+        [
+            permutation_p_values(partial(statistic, moved), design, draws, seed, cells).p_values
+            for moved in (table / unit, residuals / np.sqrt(shrinkage)[:, None])
+        ]
+    )
+    p_value = p_values.max() if design.weights is None else p_values[:, 1].max()
+    if design.sizes.min() < SMALL_GROUP:
+        p_value = np.fmax(p_value, _normal_p_value(distances / np.sqrt(shrinkage), design, df))
     return Dispersion(f, float(p_value), distances, means)
+
+
+def _normal_p_value(distances: FloatArray, design: Design, df: tuple[int, int]) -> float:
+    """Test the distances by the F distribution, as if the rows were normal.
+
+    In a group of n rows, two squared distances have the correlation 1 / (n - 1)². That raises the
+    variance of the group's mean, against the variance within it, by (n - 1) / (n - 2).
+    """
+    sizes = design.sizes.clip(3)
+    f = f_ratio(*sums_of_squares(distances[:, None], Design(design.labels)), df)
+    return float(fdtrc(*df, f / np.mean((sizes - 1) / (sizes - 2))))
 
 
 def _one_way(rows: SortedRows, values: FloatArray) -> FloatArray:

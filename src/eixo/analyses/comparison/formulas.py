@@ -63,7 +63,12 @@ class Comparison:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return (*self.groups.notes, *self._notes_on_the_rows(), *self._notes_on_the_draws())
+        return (
+            *self.groups.notes,
+            *self._notes_on_the_rows(),
+            *self._notes_on_the_draws(),
+            *self._notes_on_the_sizes(),
+        )
 
     def _of_pair(self, pair: tuple[int, int]) -> Permanova:
         design = self.groups.design
@@ -107,6 +112,14 @@ class Comparison:
                 count=count,
                 draws=self.draws,
                 option=Option(self.draws_option, 100 * count - 1),
+            )
+
+    def _notes_on_the_sizes(self) -> Iterator[Note]:
+        sizes = self.groups.design.sizes
+        if 1 / sizes.min() - 1 / sizes.max() > 0.1:  # their distances then differ by over 5%
+            yield note(
+                "Rows lie nearer to the centroid of a small group. The p-value of the dispersions "
+                "allows for that, but their F and the distances do not."
             )
 
     def _too_many_pairs(self) -> Note:
