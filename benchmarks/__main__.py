@@ -16,6 +16,7 @@ MODULES = [
     "inference",
     "report",
     "clusters",
+    "groups",
 ]
 
 # These pin OpenBLAS to an older kernel, and it reads them when NumPy is first imported.

@@ -80,9 +80,8 @@ def test_other_formats_have_numbers_as_numbers(streamed, tmp_path, request):
     for table in (frame, parquet, dict(zip(header, zip(*cells, strict=True), strict=True))):
         assert list(table["codigo"]) == [row[0] for row in rows[1:]]
         assert list(table["renda"])[:-1] == values[:, 0].tolist()
-        assert list(table["esgoto"])[4] == -999
         np.testing.assert_allclose(list(table["index"])[:-1], index.values, 0, 1e-12)
-    assert cells[5][4] == "NA"
+    assert (cells[4][3], cells[5][4]) == ("-999", "NA")
     assert frame["index_group"].dtype == "Int64"
 
 

@@ -13,6 +13,7 @@ from eixo.workflow import Outcome, Request, analyse
 if TYPE_CHECKING:
     import pandas as pd
 
+    from eixo.model.fit import Fit
     from eixo.outputs import PathLike
 
 
@@ -20,12 +21,14 @@ class KeepingMethods(View):
     """The ways to keep a fit, with whatever is built on it."""
 
     @overload
-    def augment(self) -> pd.DataFrame: ...
+    def augment(self, path: None = None, **options: Any) -> pd.DataFrame: ...
 
     @overload
-    def augment(self, path: PathLike, *, csv: str | None = None) -> Path: ...
+    def augment(self, path: PathLike, *, csv: str | None = None, **options: Any) -> Path: ...
 
-    def augment(self, path: PathLike | None = None, *, csv: str | None = None) -> Any:
+    def augment(
+        self, path: PathLike | None = None, *, csv: str | None = None, **options: Any
+    ) -> Any:
         """Give every row and column of your table, in its order, with the results beside it.
 
         The results are the scores and, if there are any, the rotated scores, the prediction, the
@@ -37,6 +40,8 @@ class KeepingMethods(View):
             A `.csv`, `.parquet` or `.xlsx` file to write, in constant memory.
         csv : {"standard", "excel-br"}, optional
             By default, "excel-br" if the input has decimal commas.
+        **options
+            Further analyses, such as `index=`, `clusters=` or `rotate=`.
 
         Returns
         -------
@@ -52,7 +57,8 @@ class KeepingMethods(View):
         """
         from eixo.report.augmented import augmented_frame, save_augmented
 
-        return augmented_frame(self._fit) if path is None else save_augmented(self._fit, path, csv)
+        fit = self._with(options)
+        return augmented_frame(fit) if path is None else save_augmented(fit, path, csv)
 
     def save(self, path: PathLike, **options: Any) -> Path:
         """Write the model, without any of the rows, for `eixo.load` and `eixo project`.
@@ -77,7 +83,10 @@ class KeepingMethods(View):
         """
         from eixo.report.assemble import save_model
 
-        return save_model(self._analysed(options).fit if options else self._fit, path)
+        return save_model(self._with(options), path)
+
+    def _with(self, options: dict[str, Any]) -> Fit:
+        return self._analysed(options).fit if options else self._fit
 
     def _analysed(self, options: dict[str, Any]) -> Outcome:
         return analyse(

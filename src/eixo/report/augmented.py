@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 def augmented_frame(fit: Fit) -> "pd.DataFrame":
     """Join the results to the table in memory. For a Dask frame, the answer is a Dask frame."""
     marked = fit.rows.have_gaps
-    return fit.rows.gather(fit, lambda piece: Augmented.of(piece, marked).frame())
+    frame = fit.rows.gather(fit, lambda piece: Augmented.of(piece, marked).frame())
+    return frame if fit.provenance.source is None else frame.reset_index(drop=True)
 
 
 def save_augmented(fit: Fit, path: PathLike, csv: str | None = None) -> Path:
@@ -98,8 +99,6 @@ class Augmented:
             else as_pandas_column(column)
             for name, column in self.results.items()
         }
-        if not isinstance(given, PandasTable):
-            own.index += given.first_row
         return pd.concat([own, pd.DataFrame(results, own.index)], axis=1)
 
     def sheet(self, cells: list[Any]) -> Sheet:
