@@ -8,8 +8,10 @@ import pyarrow as pa
 import pyreadstat
 import pytest
 from numpy.testing import assert_allclose
+from scipy.sparse import csr_array
 
 import eixo
+from eixo import workflow
 from tests.files.helpers import PLOTS
 from tests.files.test_researchers_files import COUNTS, SHUFFLED, SITES, X, assert_is_of, line, lines
 from tests.oracles import by_svd, correlated
@@ -195,3 +197,36 @@ def test_new_rows_need_not_have_the_shape_of_the_fitted_ones(saved):
     result = eixo.pca(long, pivot="variable=value")
     for new in (long, TABLE, saved(HEADER + lines(X))):
         assert_allclose(result.project(new), by_svd(X)[2], atol=1e-9)
+
+
+def test_a_sparse_matrix_is_not_made_dense_for_an_option():
+    with pytest.raises(eixo.EixoError, match="na= does not apply"):
+        eixo.pca(csr_array(X), na=-999)
+    assert_allclose(eixo.pca(X, na=-999).project(csr_array(X)), by_svd(X)[2], atol=1e-9)
+
+
+def test_the_margins_of_a_pandas_cross_table():
+    table = pd.DataFrame(COUNTS, SITES, list("abcd")).stack().reset_index(name="n")
+    table = table.pivot_table("n", "level_0", "level_1", "sum", margins=True)
+    assert_is_of(eixo.pca(table), COUNTS)
+
+
+def test_a_request_holds_the_reading_options():
+    long = TABLE.assign(town=SITES[:10] * 3, wave=np.repeat([7, 3, 5], 10)).melt(["town", "wave"])
+    options = {"pivot": "variable=value", "labels": "town,wave"}
+    request = workflow.Request.of(options)
+    assert request.options() == options
+    assert_allclose(workflow.run(request.open(long), request).fit.eigenvalues, by_svd(X)[0])
+
+
+def test_the_command_takes_every_shape(saved, eixo_command):
+    keys = {"town": SITES[:10] * 3, "wave": np.repeat([7, 3, 5], 10)}
+    long = saved(TABLE.assign(**keys).melt(list(keys)).to_csv(index=False))
+    sheet = saved(pd.DataFrame({**keys, "y": SHUFFLED})[::-1].to_csv(index=False), "sheet.csv")
+    options = ["--pivot", "variable=value", "--labels", "town,wave", "--annotations", sheet]
+    facts = json.loads(eixo_command("analyze", long, *options, "--target", "y", "--json").stdout)
+    assert_allclose(facts["eigenvalues"], by_svd(X)[0])
+    assert (
+        "is the input"
+        in eixo_command("analyze", long, *options, "--scores", sheet, status=1).stderr
+    )

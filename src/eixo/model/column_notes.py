@@ -94,7 +94,8 @@ def notes_on_columns(
     table: Table, active: IndexArray, label: int | None, others: list[int] | None
 ) -> Iterator[Note]:
     """`label` was chosen for the user. `others` are not analysed; None if the user chose those."""
-    if label is not None:
+    # A transposed table is labelled by the file's own column names, which needs no note.
+    if label is not None and not (table.plan.options.transpose and table.names[label] == ""):
         yield _on_label(table, table.names[label], is_asked=others is not None)
     for one in table.plan.findings:
         is_relevant = one.column is None or table.find(one.column) in active

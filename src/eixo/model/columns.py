@@ -100,9 +100,7 @@ def obstacles(table: Table, roles: Roles, settings: Settings) -> Iterator[InputE
         if len(roles.active) == 0:
             yield nothing_to_analyse(table, others)
         else:
-            yield from one_number_among_categories(
-                table, int(roles.active[0]), [at for at in others if at != roles.label]
-            )
+            yield from one_number_among_categories(table, int(roles.active[0]), others)
 
 
 def require_numeric(table: Table, columns: IndexArray) -> None:

@@ -14,23 +14,23 @@ from eixo.tables.table import Kind, Table
 
 class ArrayTable(Table):
     def __init__(self, values: Blocks, dtype: np.dtype[Any]) -> None:
-        self._values = values
+        self.values = values
         self._precision = precision_of(dtype)
         self.n_rows, n_columns = values.shape
         self.names = range(n_columns)
         self.kinds = [Kind.NUMBER] * n_columns
 
     def numbers(self, columns: IndexArray) -> Blocks:
-        return subset(self._values, columns=columns)
+        return subset(self.values, columns=columns)
 
     def cells(self, column: int, rows: Selection = ALL) -> AnyArray:
-        return self._values.read(rows, slice(column, column + 1))[:, 0]
+        return self.values.read(rows, slice(column, column + 1))[:, 0]
 
     def precision(self, columns: IndexArray) -> float:
         return self._precision
 
     def without_codes(self, options: ReadOptions) -> Table:
-        values = np.asarray(self._values.read())
+        values = np.asarray(self.values.read())
         values = np.where(np.isin(values, options.numbers("na")), np.nan, values)
         return ArrayTable(Dense(values), values.dtype)
 

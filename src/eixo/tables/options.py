@@ -137,10 +137,11 @@ class ReadOptions:
         values = {name: v.item() if isinstance(v, np.generic) else v for name, v in values.items()}
         return {name: value for name, value in values.items() if value is not None}
 
-    def require_applicable(self, source: str) -> None:
-        """An option that means nothing for this format is an error, and is never ignored."""
+    def require_applicable(self, source: str, is_bare: bool = False) -> None:
+        """An option that means nothing for this format is an error. A bare array takes none."""
         for name, given in self.given().items():
-            if source not in _FORMATS.get(name, [source]) and name not in self.inherited:
+            applies = source in _FORMATS.get(name, [source]) and not is_bare
+            if not applies and name not in self.inherited:
                 raise InputError(
                     _(
                         "{option} does not apply to data in the format {source!q}. Leave it out.",

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from eixo.arrays import Dense
+from eixo.arrays import Dense, Stored
 from eixo.devices import Device, is_device_array
 from eixo.messages import InputError, _
 from eixo.tables.array_table import ArrayTable, device_table, require_real, sparse_table
@@ -53,13 +53,15 @@ def open_table(
     elif isinstance(data, Table):
         table = data
     else:
-        options.require_applicable(source := type(data).__name__)
-        table = plain_table(data, options)
-        if table.stream is None:
+        table, source = plain_table(data, options), type(data).__name__
+        is_bare = not table.has_names and (table.stream is not None or _is_stored(table))
+        options.require_applicable(source, is_bare)
+        if table.stream is None and not is_bare:
             table = planned(with_options(table, options, source), is_new)
     labels = options.labels
     is_split = isinstance(labels, str) and "," in labels and table.find(labels) is None
-    is_joined = is_split or isinstance(labels, list | tuple) or options.annotations is not None
+    is_joined = is_split or (isinstance(labels, list | tuple) and table.has_names)
+    is_joined |= options.annotations is not None
     if table.stream is not None and (
         not streamed or is_joined or options.transpose or options.pivot
     ):
@@ -85,6 +87,11 @@ def plain_table(data: Any, options: ReadOptions | None = None) -> Table:
     table = _in_memory(data)
     table.require_distinct_names()
     return table
+
+
+def _is_stored(table: Table) -> bool:
+    """Whether an array is sparse or on a GPU, where a change of its cells would need a copy."""
+    return isinstance(table, ArrayTable) and isinstance(table.values, Stored)
 
 
 def _in_memory(data: Any) -> Table:

@@ -121,6 +121,8 @@ def find_summary_rows_in_chunk(table: Table, is_first: bool, is_last: bool) -> l
         return find_summary_rows(table)
     if plan.options.totals == "keep" or len(rows.columns) == 0 or table.n_rows < 3:
         return []
+    # A total row also decides whether a total column is a margin, which the head could not know.
+    is_alone = not any(is_named(name, "total") for name in (*table.names[:3], table.names[-1]))
     found, edges = [], [0] * is_first + [table.n_rows - 1] * is_last
     with np.errstate(all="ignore"):
         for row in sorted({*edges, *rows.mentioning("sum")}):
@@ -129,7 +131,7 @@ def find_summary_rows_in_chunk(table: Table, is_first: bool, is_last: bool) -> l
                 np.mean(np.abs(near[min(row, 1)]) >= 1.5 * np.fmin.reduce(np.abs(near))) > 0.8
             )
             is_large = rows.stands_out(row) if row in edges else is_large
-            if rows.is_total(row) and (_trust(table) or (row in edges and is_large)):
+            if rows.is_total(row) and (_trust(table) or (row in edges and is_large and is_alone)):
                 found.append(rows.finding(row, _trust(table) or "name and values"))
             elif (
                 row in edges
