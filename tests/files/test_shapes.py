@@ -38,6 +38,7 @@ def long(**keys):
     [
         {"site": SITES},
         {"plot_id": SHUFFLED},
+        {"Folio": SHUFFLED + 100},
         {"town": SITES[:10] * 3, "year": np.repeat([2019, 2020, 2021], 10)},
         {"farm": ["a", "b"] * 15, "site": SITES, "altitude": SHUFFLED + 0.5},
     ],
@@ -73,6 +74,13 @@ def test_a_cell_with_no_row_is_missing(given):
         {"#OTU ID": SHUFFLED},
         {"ref": 50_000 + 7 * SHUFFLED},
         {"symbol": GENES, "chr": "X", "start": SHUFFLED * 999, "Gene length": SHUFFLED + 100},
+        {
+            "Gen": GENES,
+            "von": SHUFFLED * 99,
+            "bis": SHUFFLED * 101,
+            "Strang": "+",
+            "L": SHUFFLED * 2,
+        },
         {"gene": GENES, "m/z": SHUFFLED / 7, "RT": SHUFFLED / 11},
     ],
 )
@@ -82,6 +90,13 @@ def test_annotation_columns_never_become_samples(given, before):
     assert result.scores.index.tolist() == SAMPLES
     assert result.loadings.index.tolist() == list(map(str, table.iloc[:, 0]))
     assert_allclose(result.eigenvalues, by_svd(COUNTS.T)[0][:3])
+
+
+def test_codes_of_the_size_of_the_counts_name_the_variables(given):
+    counts = COUNTS + 10 * np.arange(30)[:, None]
+    table = pd.DataFrame(counts, SHUFFLED + 100, SAMPLES).reset_index(names="ref")
+    assert eixo.pca(given(table), transpose=True).scores.index.tolist() == SAMPLES
+    assert len(eixo.pca(given(table[SAMPLES]), transpose=True).scores) == 4
 
 
 def test_a_frame_is_transposed_by_its_index_and_an_array_as_it_is():
@@ -157,3 +172,21 @@ def test_annotations_by_several_labels(given):
         given(WIDE.assign(**keys)), labels=list(keys), annotations=sheet, weights="depth"
     )
     assert_allclose(result.center, np.average(X, axis=0, weights=SHEET["depth"]))
+
+
+def test_a_series_is_joined_to_several_labels(given):
+    table = given(WIDE.assign(town=SITES[:10] * 3, wave=np.repeat([7, 3, 5], 10)))
+    labels = [f"S{town} {wave}" for wave in (7, 3, 5) for town in range(10)]
+    result = eixo.pca(table, labels="town,wave", weights=pd.Series(SHUFFLED + 1, labels)[::-1])
+    assert_allclose(result.center, np.average(X, axis=0, weights=SHUFFLED + 1))
+
+
+def test_curves_along_an_axis_of_small_steps_are_spectra(given):
+    axis = np.linspace(9, 0.5, 30).round(4)
+    table = pd.DataFrame(
+        np.outer(np.exp(-((axis - 4) ** 2)), [1, 2, 3, 4]) + X / 1000, axis, SAMPLES
+    )
+    assert "transpose=True" in " ".join(eixo.pca(given(table.reset_index(names="ppm"))).notes)
+    assert "transpose=True" not in " ".join(
+        eixo.pca(given(WIDE.set_axis(axis).reset_index())).notes
+    )

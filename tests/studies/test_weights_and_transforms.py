@@ -111,7 +111,7 @@ def changed(row, column, value):
         (changed("d", "y", -1), {"transform": "sqrt"}, "column 'y', in row 'd'"),
         (
             changed("e", TABLE.columns, 0),
-            {"transform": "hellinger"},
+            {"transform": "snv"},
             "row 'e': all its values are 0",
         ),
         (changed("e", TABLE.columns, 0.1), {"transform": "snv"}, "row 'e'"),

@@ -24,9 +24,10 @@ def aligned(
     import pandas as pd
 
     n_rows, parsed = labels.table.n_rows, labels.table.parsed
-    if parsed is not None and np.ndim(given) == 1 and len(given) == parsed.n_rows:
+    if parsed is not None and np.ndim(given) == 1 and len(given) == parsed.n_rows > n_rows:
         # There are values for the rows that the reading plan left out too, such as a total.
-        values = aligned(given, RowLabels.of(parsed, labels.column, labels.chosen), option)
+        column = labels.column if (labels.column or 0) < len(parsed.names) else None
+        values = aligned(given, RowLabels.of(parsed, column, labels.chosen), option)
         return values.iloc[labels.table.kept_rows].reset_index(drop=True)
     if isinstance(given, pd.Series):
         places = _places(given.index, labels, option, optional)

@@ -141,7 +141,8 @@ def _agrees_with_name(name: Hashable, order: Order, is_first: bool, leads: bool)
     """The vaguer a name is, the more its values must show. None means that it suggests nothing."""
     is_design = (order.is_grouped or order.is_balanced) and order.count >= _FEWEST_COUNTED
     if is_named(name, "code") or is_saved_index(name):
-        return is_design or order.is_distinct or order.is_numbered or order.low >= 100
+        seldom_repeats = len(order.levels) >= 0.8 * sum(order.levels.values())
+        return is_design or seldom_repeats or order.is_numbered or order.low >= 100
     # Counts are rare at their two ends, and over a wide range they may all differ by chance.
     is_even = order.is_numbered and 3 * min(order.levels.values()) >= max(order.levels.values())
     is_key = order.is_distinct and (is_first or 6 * (order.high - order.low) < order.count**2)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from eixo.messages import Option, note
-from eixo.tables.detectors.summaries import Summary
+from eixo.tables.detectors.summaries import Order, Summary
 from eixo.tables.plan import Finding
 from eixo.tables.table import Kind, Table
 from eixo.tables.words import is_named, is_saved_index
@@ -19,17 +19,11 @@ def find_samples_in_columns(table: Table, summary: Summary) -> Iterator[Finding]
     name, order, index = table.names[0], summary.orders.get(0), table.index
     is_tall = summary.n_rows >= max(len(table.names), _SHORTEST_SPECTRUM)
     is_axis = order is not None and order.is_monotonic and is_named(name, "axis")
-    if (
-        order is not None
-        and order.is_steady
-        and order.low >= 100
-        and name not in table.plan.left_out("period")
-    ):
-        is_axis |= is_tall and (order.steps != (1, 1) or is_saved_index(name))
+    is_axis |= order is not None and is_tall and _is_unnamed_axis(table, order)
+    is_axis |= index is not None and is_named(index.name, "axis")
     labels = [name, *table.texts(0, slice(0, 1))] if index is None else [index.name, index[0]]
     are_features = is_tall and any(is_named(label, "feature") for label in labels)
-    is_spectra = index is not None and is_named(index.name, "axis")
-    if table.plan.profile.samples_in_columns or is_axis or is_spectra or are_features:
+    if table.plan.profile.samples_in_columns or is_axis or are_features:
         said = note(
             "The rows seem to be the variables, such as wavelengths or genes. If each column is a "
             "sample, give {option}.",
@@ -38,55 +32,68 @@ def find_samples_in_columns(table: Table, summary: Summary) -> Iterator[Finding]
         yield Finding("orientation", "hint", said)
 
 
-def find_long_table(table: Table, _summary: Summary) -> Iterator[Finding]:
+def _is_unnamed_axis(table: Table, order: Order) -> bool:
+    """Whether the first column has a steady step, and is neither dates nor a row counter."""
+    name, numeric = table.names[0], table.of_kind(Kind.NUMBER)
+    if not order.is_steady or name in table.plan.left_out("period") or len(numeric) < 3:
+        return False
+    if order.is_whole or order.low >= 100:
+        return order.low >= 100 and (order.steps != (1, 1) or is_saved_index(name))
+    # Small fractions may as well be times, unless the columns are all one curve, as spectra are.
+    curves = np.asarray(table.numbers(numeric[1:20]).read(slice(0, _ROWS_READ)), dtype=np.float64)
+    with np.errstate(all="ignore"):
+        return bool(np.corrcoef(curves.T).mean() > 0.9)
+
+
+def find_long_table(table: Table, summary: Summary) -> Iterator[Finding]:
     """In a long table, one column of words names what the one column of numbers measures."""
-    left_out = table.plan.left_out()
-    numeric = table.of_kind(Kind.NUMBER)
+    left_out, numeric = table.plan.left_out(), table.of_kind(Kind.NUMBER).tolist()
     if len(numeric) > len(left_out) + 3 or table.plan.options.pivot or table.plan.options.transpose:
         return
-    values = [at for at in numeric.tolist() if table.names[at] not in left_out]
-    values += [
-        at for at, name in enumerate(table.names) if name in table.unreadable and at not in numeric
+    values = [
+        at
+        for at, name in enumerate(table.names)
+        if name not in left_out and (at in numeric or name in table.unreadable)
     ]
-    if len(values) > 1:  # such as a value beside its standard error
+    keys = [at for at in range(len(table.names)) if at not in values]
+    if len(values) > 1 and (order := summary.orders.get(values[0])) and order.is_balanced:
+        keys, values = [values[0], *keys], values[1:]  # the samples have numbers for names
+    if len(values) > 1:  # a value may have its standard error beside it
         values = [at for at in values if is_named(table.names[at], "value")]
-    keys = [
-        at for at in range(len(table.names)) if at not in numeric or table.names[at] in left_out
-    ]
-    keys = [at for at in keys if at not in values][:_MOST_KEYS]
-    if len(values) != 1 or len(keys) < 2:
+    if len(values) != 1 or (names := _names_of_variables(table, keys[:_MOST_KEYS])) is None:
         return
-    codes = {
-        at: np.unique(table.texts(at, slice(0, _ROWS_READ)), return_inverse=True)[1] for at in keys
-    }
-    n_rows, levels = min(table.n_rows, _ROWS_READ), {at: int(codes[at].max()) + 1 for at in keys}
+    said = note(
+        "The table is long: {names!q} seems to name the variables, and {values!q} to hold their "
+        "values. Spread them into columns with {option}, or analyse the table as it is by naming "
+        "its columns in {other}.",
+        names=table.names[names],
+        values=table.names[values[0]],
+        option=Option("pivot", f"{table.names[names]}={table.names[values[0]]}"),
+        other=Option("columns"),
+    )
+    yield Finding("long table", "conflict", said)
+
+
+def _names_of_variables(table: Table, keys: list[int]) -> int | None:
+    """The column of which each sample has several values, and each of them once."""
+    if len(keys) < 2:
+        return None
+    texts = {at: table.texts(at, slice(0, _ROWS_READ)) for at in keys}
+    n_rows, levels = min(table.n_rows, _ROWS_READ), {at: len(set(texts[at])) for at in keys}
 
     def count(*columns: int) -> int:
-        return len(set(zip(*(codes[at].tolist() for at in columns), strict=True)))
+        return len(set(zip(*(texts[at] for at in columns), strict=True)))
 
-    def likelihood(at: int) -> tuple[bool, bool, int]:
-        return (
-            is_named(table.names[at], "variable"),
-            table.kinds[at] is not Kind.NUMBER,
-            -levels[at],
-        )
+    def likelihood(at: int) -> tuple[bool, int]:
+        return is_named(table.names[at], "variable"), -levels[at]
 
     keys = [at for at in keys if 1 < levels[at] < n_rows]
-    for names in sorted(keys, key=likelihood, reverse=True):
+    words = [at for at in keys if table.kinds[at] in (Kind.TEXT, Kind.CATEGORY)]
+    for names in sorted(words, key=likelihood, reverse=True):
         # A column such as the unit only repeats what the name of the variable says.
         others = [at for at in keys if count(at, names) > levels[names]]
         n_samples = count(*others) if others else n_rows
         is_crossed = n_rows >= n_samples * max(1.8, min(0.3 * levels[names], 3))
         if is_crossed and count(*others, names) >= 0.95 * n_rows:
-            name = table.names[values[0]]
-            said = note(
-                "The table is long: {names!q} seems to name the variables, and {values!q} to hold "
-                "their values. Spread them into columns with {option}, or analyse the table as it "
-                "is by naming its columns in {other}.",
-                names=table.names[names],
-                values=name,
-                option=Option("pivot", f"{table.names[names]}={name}"),
-                other=Option("columns"),
-            )
-            yield Finding("long table", "conflict", said)
-            return
+            return names
+    return None

@@ -147,22 +147,40 @@ def _names_the_rows(table: Table) -> bool:
         return False
     values = np.nan_to_num(table.numbers(table.of_kind(Kind.NUMBER)[:20]).read())
     first, *sizes = np.median(np.abs(values), axis=0)
-    return bool((values != values.round()).any() or first > 5 * max(sizes, default=0))
+    if (values != values.round()).any() or first > 5 * max(sizes, default=0):
+        return True
+    # Samples agree on which variables are large, and codes do not.
+    agreement = np.atleast_2d(np.corrcoef(values.argsort(axis=0).argsort(axis=0).T))
+    return len(sizes) > 2 and bool(
+        agreement[0, 1:].max() < 0.5 < 0.7 < np.median(agreement[1:, 1:])
+    )
 
 
 def _find_annotations(table: Table, labels: int | None) -> Iterator[Finding]:
-    """Columns such as a gene's length, which stand outside the block of samples."""
+    """Find the columns, such as a gene's length, that stand outside the block of samples."""
     numeric, left_out = table.of_kind(Kind.NUMBER).tolist(), table.plan.left_out()
+    texts = [
+        at for at in table.of_kind(Kind.TEXT).tolist() if table.names[at] not in table.unreadable
+    ]
+    # The samples follow the last text that has most of the numbers on its right.
+    start = max((at for at in texts if 2 * np.searchsorted(numeric, at) < len(numeric)), default=0)
     for side in (numeric, numeric[::-1]):
-        for name in (table.names[at] for at in side if at != labels):
-            if name in left_out:
-                continue
-            if not is_named(name, "feature_annotation", "feature", "code"):
+        found: list[int] = []
+        for at in (at for at in side if at != labels):
+            is_span = (
+                len(found) > 1
+                and np.ptp(table.floats(at) - table.floats(found[-1]) + table.floats(found[-2]))
+                == 0
+            )
+            name = table.names[at]
+            is_named_so = is_named(name, "feature_annotation", "feature", "code")
+            if not (is_named_so or is_span or at < start or name in left_out):
                 break
+            found.append(at)
             said = note(
                 "{name!q} describes the variables, and stands apart from the samples.", name=name
             )
-            yield Finding("annotation", "name and values", said, name)
+            yield Finding("annotation", "name and values" if is_named_so else "values", said, name)
 
 
 def _variable_names(table: Table, labels: int | None) -> list[str]:
