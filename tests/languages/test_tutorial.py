@@ -35,7 +35,7 @@ def test_each_block_prints_what_follows_it(capsys):
 
 
 def test_the_command_writes_a_report_in_portuguese(eixo_command):
-    [command] = re.findall(r"```sh\neixo (.*)\n```", TUTORIAL)
+    [command] = re.findall(r"```sh\neixo (.*--example.*)\n```", TUTORIAL)
     eixo_command(*shlex.split(command))
     assert 'lang="pt-BR"' in report()
     assert "componente, que explica 93,8% da variância" in report()

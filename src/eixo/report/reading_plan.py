@@ -59,7 +59,7 @@ def _facts(plan: Inspection) -> Iterator[str]:
 def _columns(plan: Inspection) -> Iterator[Grid | str]:
     """Of a wide table, the plain variables are counted and not all listed."""
     roles = {
-        "variable": _("variable"),
+        "variable": ngettext("variable", "variables", 1),
         "label": _("label"),
         "weight": _("weight"),
         "supplementary": _("supplementary"),
