@@ -223,3 +223,12 @@ def test_the_names_of_groups_stay_text(tmp_path):
     eixo.pca(table).export(tmp_path, "none", compare="soil")
     assert "<script>x" not in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "'=1+1" in (tmp_path / "comparison_pairs.csv").read_text(encoding="utf-8")
+
+
+def test_a_group_of_one_row_is_left_out():
+    values = np.random.default_rng(0).normal(size=(21, 3))
+    with pytest.warns(eixo.EixoWarning, match="'c' of 'Group' has only one row"):
+        found = eixo.pca(values, scale=False).compare_groups([*"ab" * 10, "c"])
+    within = 10 * (values[:20:2].var(axis=0) + values[1:20:2].var(axis=0)).sum()
+    assert found.r2 == pytest.approx(1 - within / (20 * values[:20].var(axis=0).sum()))
+    assert found.df == (1, 18)

@@ -45,11 +45,17 @@ def grouped_rows(fit: Fit, by: object, blocks: object, option: str) -> GroupedRo
         if (lacking := column.codes[rows] < 0).any():
             notes.append(_left_out_rows(data, rows[lacking], column))
         known &= ~lacking
+    sizes = np.bincount(groups.codes[rows[known]], minlength=len(groups.levels))
+    _require_groups(
+        groups.name, [groups.levels[code] for code in np.flatnonzero(sizes)], sizes[sizes > 0]
+    )
+    if lone := [groups.levels[code] for code in np.flatnonzero(sizes == 1)]:
+        notes.append(_left_out_groups(groups.name, lone))
+        known &= sizes[groups.codes[rows]] > 1
     rows, weights = rows[known], None if weights is None else weights[known]
     present, labels = np.unique(groups.codes[rows], return_inverse=True)
     levels = tuple(groups.levels[code] for code in present.tolist())
     design = Design(labels, weights, None if strata is None else strata.codes[rows], in_time)
-    _require_groups(groups.name, levels, design.sizes)
     if strata is not None and not design.can_move:
         raise InputError(
             _(
@@ -115,7 +121,7 @@ def _measured_cells(fit: Fit, data: Data, rows: IndexArray) -> BoolArray | None:
     return None if measured[rows].all() else measured[rows]
 
 
-def _require_groups(name: Hashable, levels: tuple[str, ...], sizes: IndexArray) -> None:
+def _require_groups(name: Hashable, levels: list[str], sizes: IndexArray) -> None:
     if len(levels) == 0:
         raise InputError(_("No analysed row has a value of {name!q}.", name=name))
     if len(levels) == 1:
@@ -138,7 +144,7 @@ def _require_groups(name: Hashable, levels: tuple[str, ...], sizes: IndexArray) 
                 n=int(sizes.sum()),
             )
         )
-    if single:
+    if len(levels) - len(single) < 2:
         raise InputError(
             ngettext(
                 "The group {levels!q} of {name!q} has only one row, and a group needs two. Merge "
@@ -150,6 +156,17 @@ def _require_groups(name: Hashable, levels: tuple[str, ...], sizes: IndexArray) 
                 name=name,
             )
         )
+
+
+def _left_out_groups(name: Hashable, levels: list[str]) -> Note:
+    """A group of one row has no spread, against which its distance could be judged."""
+    return counted_note(
+        "The group {levels!q} of {name!q} has only one row, and is left out of the comparison.",
+        "The groups {levels!q} of {name!q} have one row each, and are left out of the comparison.",
+        len(levels),
+        levels=levels,
+        name=name,
+    ).as_warning()
 
 
 def _left_out_rows(data: Data, rows: IndexArray, column: Grouping) -> Note:
