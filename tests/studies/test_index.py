@@ -153,3 +153,12 @@ def test_mistakes_are_named():
         eixo.pca(TOWNS).composite("income", 1)
     with pytest.raises(eixo.EixoError, match="rows of the table are needed for an index"):
         eixo.from_matrix(TOWNS.corr()).composite("income")
+
+
+def test_a_weak_relation_is_warned_of():
+    random = np.random.default_rng(0)
+    factor = random.normal(size=(2000, 1))
+    frame = pd.DataFrame(factor * [1, 1, 1, 0.1] + random.normal(size=(2000, 4)), columns=[*"abcd"])
+    with pytest.warns(eixo.EixoWarning, match="only weakly related to 'd'") as said:
+        index = eixo.pca(frame).composite("d")
+    assert f"correlation {index.values.corr(frame['d']):.2f}" in str(said[0].message)

@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from eixo.analyses.orientation.formulas import column_and_sign, directions
+from eixo.analyses.orientation.formulas import column_and_sign, column_correlations, directions
+from eixo.analyses.variables.formulas import correlations
 from eixo.arrays import AnyArray, FloatArray, IndexArray, positions
 from eixo.messages import InputError, Note, _, counted_note, note
 from eixo.model.components import with_components
@@ -18,6 +19,7 @@ from eixo.solvers.passes import row_blocks
 
 GROUPS, MOST_GROUPS, ROWS_AT_EACH_END = 5, 1000, 5
 TIED_DECIMALS = 10  # of the index; rows that differ by less differ only by rounding
+WEAK = 0.3
 KEY = "index"
 
 
@@ -26,6 +28,7 @@ class Composite:
     fit: Fit  # it holds the model, under `KEY`
     rises_with: Hashable
     sign: int  # -1 if the index falls with that column
+    correlation: float  # the size of the index's correlation with it
     mix: FloatArray  # the signed weight of each component's score
     values: FloatArray  # of the active rows that have scores, in the table's order
     shares: FloatArray  # of the weight, in each group
@@ -48,6 +51,15 @@ class Composite:
 
     @property
     def notes(self) -> Iterator[Note]:
+        if self.correlation < WEAK:
+            closest = np.abs(correlations(self.fit)[:, 0]).argmax()
+            yield note(
+                "The index is only weakly related to {name!q} (correlation {r:.2f}). It follows "
+                "{closest!q} more closely: check that it measures what you mean.",
+                name=self.rises_with,
+                r=self.sign * self.correlation,
+                closest=self.fit.variables[int(closest)],
+            ).as_warning()
         if empty := int(np.sum(self.counts == 0)):
             yield counted_note(
                 "Many rows are tied, and they stay together, so {count:,} group is empty.",
@@ -66,6 +78,11 @@ def composite(
     groups = whole_number("groups", groups, 2)
     leading = with_components(fit, whole_number("n_components", n_components, 1))
     mix = directions(leading, rises_with, "index") * leading.eigenvalues / leading.eigenvalues.sum()
+    name, sign = column_and_sign(fit, rises_with)
+    spreads = np.abs(mix) * np.sqrt(leading.eigenvalues)
+    strength = (
+        np.abs(column_correlations(leading, name, "index")) @ spreads / np.linalg.norm(spreads)
+    )
     axis = (leading.loadings @ mix)[:, None]
 
     raw, weights, ends = _measure(fit, axis)
@@ -89,7 +106,9 @@ def composite(
     shown = min(ROWS_AT_EACH_END, len(ranked) // 2)
     return Composite(
         fit,
-        *column_and_sign(fit, rises_with),
+        name,
+        sign,
+        float(strength),
         mix,
         values,
         np.bincount(members, weights, groups) / weights.sum(),

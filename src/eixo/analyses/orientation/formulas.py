@@ -66,7 +66,7 @@ def directions(
     """
     name, sign = column_and_sign(fit, wish)
     mix = np.eye(fit.n_components) if turn is None else turn
-    found = _correlations(fit, name, option) @ mix
+    found = column_correlations(fit, name, option) @ mix
     limit = np.clip(2 / np.sqrt(fit.effective_rows or np.inf), WEAKEST, ALWAYS_ENOUGH)
     if abs(found[required]) < limit:
         closest = np.abs(correlations(fit) @ mix[:, required]).argmax()
@@ -109,7 +109,7 @@ def _place_of(known: list[str], component: object, option: str) -> int:
     return known.index(typed)
 
 
-def _correlations(fit: Fit, name: Hashable, option: str) -> FloatArray:
+def column_correlations(fit: Fit, name: Hashable, option: str) -> FloatArray:
     """The correlation with each component, of a variable or of any other numeric column."""
     alike = [place for place, one in enumerate(fit.variables) if loosely(one) == loosely(name)]
     if exact := [place for place in alike if fit.variables[place] == name] or alike:
