@@ -38,7 +38,7 @@ _DETECTORS = (
     orientation.find_long_table,
 )
 # A search of all the cells of a larger frame would take as long as its analysis.
-MOST_FRAME_CELLS = 2**19
+MOST_FRAME_CELLS, _ROWS_FOR_SPREAD = 2**19, 2000
 
 
 def with_findings(table: AnyTable, findings: Iterable[Finding]) -> AnyTable:
@@ -72,7 +72,8 @@ def with_rare_codes(table: Table, analysed: IndexArray, std: FloatArray) -> Tabl
     """Search the columns of a large frame that vary more in all its rows than in the sample."""
     if not table.has_names or (step := _sampling_step(table)) == 1:
         return table
-    sample = np.asarray(table.numbers(analysed).read(slice(0, None, step)), dtype=np.float64)
+    rows = slice(0, None, max(step, table.n_rows // _ROWS_FOR_SPREAD))
+    sample = np.asarray(table.numbers(analysed).read(rows), dtype=np.float64)
     with np.errstate(all="ignore"):
         suspects = analysed[std > (1 + 4 / np.sqrt(len(sample))) * arithmetic.sd(sample)]
     summary = Summary.of(table, NOTHING, among=suspects)

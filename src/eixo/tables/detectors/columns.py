@@ -9,12 +9,12 @@ import numpy as np
 from eixo.arrays import BoolArray, FloatArray
 from eixo.messages import Option, note
 from eixo.tables.detectors.arithmetic import ROUNDING
-from eixo.tables.detectors.summaries import OUTLANDISH, USUAL_CODES, Summary
+from eixo.tables.detectors.summaries import MANY_COLUMNS, OUTLANDISH, USUAL_CODES, Summary
 from eixo.tables.plan import Basis, Finding
 from eixo.tables.table import Kind, Table
 from eixo.tables.words import is_named, pattern
 
-_ROWS_COMPARED, _FEWEST_OTHERS, _MANY_COLUMNS = 1000, 4, 500
+_ROWS_COMPARED, _FEWEST_OTHERS = 1000, 4
 
 
 def find_empty(table: Table, summary: Summary) -> Iterator[Finding]:
@@ -52,7 +52,7 @@ def find_missing_codes(table: Table, summary: Summary) -> Iterator[Finding]:
         is_far |= code in USUAL_CODES and code < 0 <= low
         # Some of the columns of a wide table of counts hold 77 or 99 by chance.
         is_short = 0 < code < 100
-        is_likely = not is_short or (code > 96 and len(table.names) < _MANY_COLUMNS)
+        is_likely = not is_short or (code > 96 and len(table.names) < MANY_COLUMNS)
         is_conflict = count > 1 and is_likely and not (is_short and distance < 5 * spread)
         if not is_far or code in kept or n_others < _FEWEST_OTHERS:
             continue

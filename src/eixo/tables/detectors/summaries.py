@@ -31,7 +31,8 @@ _CODES = [
 USUAL_CODES = frozenset(
     [-9, -32768, -32767, 32767, 65535, -(2**31), *_CODES, *np.array(_CODES, np.float32).tolist()]
 )
-_MOST_CODES, _SAMPLED_ROWS = 4, 32
+_SORTED_CODES = np.array(sorted(USUAL_CODES))
+_MOST_CODES, _SAMPLED_ROWS, MANY_COLUMNS = 4, 32, 500
 
 
 @dataclass(frozen=True)
@@ -173,10 +174,12 @@ def _suspects(table: Table, numeric: IndexArray, low: FloatArray, high: FloatArr
     with np.errstate(all="ignore"):
         spread, extent = sample[filled * 2 // 3, every] - sample[filled // 3, every], high - low
         is_wide = extent > OUTLANDISH * np.where(spread > 0, spread, 1)
-    is_coded = [
-        one in USUAL_CODES or other in USUAL_CODES
-        for one, other in zip(low.tolist(), high.tolist(), strict=True)
-    ]
+    ends = np.array([low, high])
+    # Counts often end at 77 or 88, and in a wide table some end at 99, by chance.
+    is_short = (ends > 0) & (ends < (97 if len(numeric) < MANY_COLUMNS else 100))
+    is_coded = (
+        (_SORTED_CODES.take(_SORTED_CODES.searchsorted(ends), mode="clip") == ends) & ~is_short
+    ).any(axis=0)
     return list(numeric[is_wide | is_coded].tolist())
 
 

@@ -95,11 +95,11 @@ def annotated(table: Table, sheet: Table) -> Table:
     sheet = as_polars(sheet)
     keys = [at for at, dtype in enumerate(sheet.frame.dtypes) if not dtype.is_nested()]
     theirs = {sheet.names[at]: sheet.texts(at) for at in keys}
-    parts = [sheet.find(name) for name in reversed(table.plan.left_out("label"))]
-    if len(shared := [at for at in parts if at is not None]) == len(parts) > 0:
-        theirs = {table.plan.label: joined_labels(sheet, shared).to_list()}
+    ours, label = _labels(table), table.plan.label or table.row_names
+    parts = [sheet.find(name) for name in str(label).split(",")]
+    if len(shared := [at for at in parts if at is not None]) == len(parts) > 1:
+        theirs = {label: joined_labels(sheet, shared).to_list()}
         keys = [at for at in keys if at not in shared]
-    ours = _labels(table)
     if not ours or not theirs:
         raise InputError(
             _(
