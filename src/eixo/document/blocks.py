@@ -93,7 +93,7 @@ Block: TypeAlias = (
 class Chapter:
     anchor: str
     title: str
-    guide: str  # how to read it
+    guide: str  # a text on how to read the chapter
     body: Sequence[Block]
 
 

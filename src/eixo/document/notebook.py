@@ -33,5 +33,5 @@ def _row(cells: Sequence[str], tag: str, grid: Grid) -> str:
 
 
 def _text(text: str) -> str:
-    # Notebooks read text between two dollar signs as a formula, unless an element parts them.
+    # Notebooks read text between two dollar signs as a formula, unless each is in its own element.
     return escape(text).replace("$", "<span>$</span>")

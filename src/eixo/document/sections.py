@@ -17,7 +17,7 @@ class Grid:
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
-    text_columns: Sequence[int] = (0,)  # set to the left and wrapped; the others are numbers
+    text_columns: Sequence[int] = (0,)  # left-aligned and wrapped; the others are numbers
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+\-](?:[\d.,]+(?:[eE][+\-]?\d+| ?%)?)?$"
 
-# What a file starts with, and how it is written. Without that mark, Excel misreads accents.
+# Each dialect has its opening bytes and its options. Excel misreads accents without the BOM.
 CSV_DIALECTS: dict[str, tuple[bytes, dict[str, Any]]] = {
     "standard": (b"", {}),
     "excel-br": (BOM_UTF8, {"separator": ";", "decimal_comma": True, "line_terminator": "\r\n"}),
@@ -39,13 +39,13 @@ class Layout:
     title: str
     headings: Sequence[str]
     footer: Sequence[tuple[str, str]]  # the name and Excel's number format of each last line
-    bold: Collection[tuple[int, int]]  # cells, by their line and column
+    bold: Collection[tuple[int, int]]  # the line and column of each bold cell
     notes: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """The first column names the rows. Headings may repeat, as they can be users' own."""
+    """A table to export, whose first column names the rows. Users' own headings may repeat."""
 
     name: str
     headings: Sequence[Hashable]
@@ -60,7 +60,7 @@ class Sheet:
         return Sheet(self.name, [*self.headings, heading], [*self.columns, column])
 
     def printable(self) -> "Sheet":
-        """For a terminal, on which control characters in a label would act."""
+        """Make the labels and headings safe for a terminal, which would obey control characters."""
         labels = list(map(printable, self.columns[0]))
         return Sheet(self.name, list(map(printable, self.headings)), [labels, *self.columns[1:]])
 
@@ -68,7 +68,7 @@ class Sheet:
 def by_variable(
     name: str, fit: Fit, values: FloatArray, headings: Sequence[Hashable] | None = None
 ) -> Sheet:
-    """A line for each variable; the columns are components unless `headings` are given."""
+    """Build a sheet with a line for each variable. By default the columns are the components."""
     headings = component_names(values.shape[1]) if headings is None else headings
     return Sheet(name, ["variable", *headings], [list(map(str, fit.variables)), *values.T])
 
@@ -80,7 +80,7 @@ def by_row(
     rows: Selection,
     headings: Sequence[Hashable] | None = None,
 ) -> Sheet:
-    """Some lines of `values`, which has one for every row of the table."""
+    """Build a sheet from the given `rows` of `values`, which has a line for every table row."""
     headings = component_names(values.shape[1]) if headings is None else headings
     return labelled(name, data.labels, headings, values[rows].T, rows)
 
@@ -92,13 +92,13 @@ def labelled(
     columns: Iterable[AnyArray],
     rows: Selection = ALL,
 ) -> Sheet:
-    """Columns that have a line for each of `rows`, after those rows' labels."""
+    """Build a sheet of the labels of `rows`, followed by `columns` with one value for each row."""
     names = labels.cells(rows) if labels.are_numbers else labels.texts(rows)
     return Sheet(name, [labels.name or "row", *headings], [names, *columns])
 
 
 def as_polars(sheet: Sheet) -> "pl.DataFrame":
-    """With the columns numbered, as headings may repeat."""
+    """Convert a sheet to a polars frame. Its columns are numbered, because headings may repeat."""
     import polars as pl
 
     return pl.DataFrame(
@@ -116,7 +116,7 @@ def as_polars(sheet: Sheet) -> "pl.DataFrame":
 
 
 def _typed(column: AnyArray | Sequence[object]) -> AnyArray | Sequence[object]:
-    """polars finds the type of Python objects in a list, but not in an array."""
+    """Turn an array of objects into a list, because polars infers their type only in a list."""
     is_of_objects = isinstance(column, np.ndarray) and column.dtype == object
     return list(column) if is_of_objects else column
 

@@ -1,1 +1,1 @@
-"""From a table and the choices made on it to the frozen `Fit` record."""
+"""Fit a table with the user's settings, and hold the outcome in the frozen `Fit` record."""

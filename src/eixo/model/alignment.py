@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def aligned(
     given: Any, labels: RowLabels, option: str, optional: IndexArray = NOTHING
 ) -> "pd.Series[Any]":
-    """One value for each row of the table, in the table's order.
+    """Return one value for each row of the table, in the table's order.
 
     A pandas Series is joined by its index, and anything else is taken by position. The `optional`
     rows may have no value, and then get a missing one.
@@ -57,7 +57,7 @@ def aligned(
 def _places(
     index: "pd.Index[Any]", labels: RowLabels, option: str, optional: IndexArray
 ) -> IndexArray | None:
-    """Where each row is in `index`, or -1. None means that the values go by position."""
+    """Return the position of each row in `index` (-1 if absent), or None to match by position."""
     mismatches = []
     for ours, theirs in _pairs_of_keys(labels, index):
         needed = ours.delete(optional) if len(optional) else ours
@@ -77,13 +77,13 @@ def _places(
 def _pairs_of_keys(
     labels: RowLabels, theirs: "pd.Index[Any]"
 ) -> "Iterator[tuple[pd.Index[Any], pd.Index[Any]]]":
-    """The ways in which the rows are known, the likeliest first, each beside the given index."""
+    """Yield each set of row labels that `theirs` may match, paired with it, the likeliest first."""
     import pandas as pd
 
     keys = [labels.names] if labels.table.own_index is None else [labels.table.own_index]
     if labels.table.own_index is not None and not labels.are_numbers:
         keys.append(labels.names)
-    # Where a column of labels holds row numbers in another order, only the name tells them apart.
+    # The index with the same name comes first, since both may hold row numbers in different orders.
     for ours in sorted(keys, key=lambda key: key.name != theirs.name):
         if ours.nlevels == theirs.nlevels:
             yield ours, theirs

@@ -1,4 +1,4 @@
-"""From a table in memory and the user's settings to a `Fit`."""
+"""Build a `Fit` from a table in memory and the user's settings."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -83,14 +83,14 @@ def solve_table(
     has_every_weight = data.all_weights is None or data.all_weights.all()
     with _recording(data):
         if has_every_weight and not (len(data.supplementary_rows) or settings.robust):
-            # Most tables have no gap, and one that has shows it in the sums at no cost.
+            # Most tables have no missing cell, so try without a search: the sums reveal any NaN.
             with suppress(NotFiniteError):
                 return _solve(prepared.fitting(ALL), settings, patience)
         return _solve(_with_rows_chosen(prepared, settings), settings, patience)
 
 
 def as_fit(solved: Solved, settings: Settings, rows: RowSource | None = None) -> Fit:
-    """Leave out the constants where they cannot be scaled, and record everything else."""
+    """Build the `Fit` from a solution. Constant columns are left out if the data are scaled."""
     prepared, solution, table = solved.prepared, solved.solution, solved.prepared.data.table
     if len(solution.eigenvalues) == 0:
         raise InputError(
@@ -145,7 +145,7 @@ def as_fit(solved: Solved, settings: Settings, rows: RowSource | None = None) ->
 def with_excluded(
     prepared: PreparedData, excluded: ExcludedRows, n_fitted: int, settings: Settings
 ) -> PreparedData:
-    """Note the rows that are left out, unless too few remain to stand for the table."""
+    """Record the rows that are left out, or raise an error if too few rows remain."""
     if settings.missing is None:
         excluded.require_half_complete(n_fitted, prepared.variables)
     require_two_rows(n_fitted)
@@ -170,7 +170,7 @@ def _solve(prepared: PreparedData, settings: Settings, patience: float) -> Solve
 
 
 def _with_rows_chosen(prepared: PreparedData, settings: Settings) -> PreparedData:
-    """Look at every cell, and fit on the rows that can be used."""
+    """Search every cell for missing values, and choose the rows to fit."""
     labels, usable = prepared.data.labels, usable_rows(prepared.data)
     require_two_rows(int(usable.sum()))
     gaps = find_gaps(prepared.data.blocks, prepared.variables, labels)
@@ -189,7 +189,7 @@ def _with_rows_chosen(prepared: PreparedData, settings: Settings) -> PreparedDat
 def _without_useless_columns(
     prepared: PreparedData, gaps: Gaps, usable: BoolArray, settings: Settings
 ) -> tuple[PreparedData, Gaps]:
-    """Drop the empty columns, and the constant ones that have gaps, before they cost any row."""
+    """Drop empty columns, and constant ones with gaps, so that their gaps exclude no row."""
     empty = gaps.among(usable).missing.sum(axis=0) == usable.sum()
     if empty.any() and not empty.all():
         prepared = prepared.noting(empty_note(prepared.variables, np.flatnonzero(empty)))
@@ -208,7 +208,7 @@ def _without_useless_columns(
 
 @contextmanager
 def _recording(data: Data) -> Iterator[None]:
-    """Only what the fit reads is recorded, for a later check that it has not changed."""
+    """Hash the blocks that the fit reads, and then stop. A later check compares these hashes."""
     try:
         yield
     finally:

@@ -1,4 +1,4 @@
-"""The same fit with fewer components kept, or with more."""
+"""Change the number of components that a fit keeps."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from eixo.solvers.solve import solve
 
 
 def with_components(fit: Fit, count: int | None) -> Fit:
-    """Keep `count` components, or all. More than the fit kept takes another solve."""
+    """Keep `count` components, or all. To keep more than the fit has, it is solved again."""
     decomposition = fit.decomposition
     wanted = len(fit.spectrum) if count is None and decomposition.complete else count
     if wanted == fit.n_components:
@@ -31,13 +31,13 @@ def with_components(fit: Fit, count: int | None) -> Fit:
     longer = fit.with_decomposition(spectrum=solution.eigenvalues, complete=solution.complete)
     require_components(longer, wanted)
     fit = fit if decomposition.complete else longer
-    # The components that were kept stay as they are, since the user may have turned them.
+    # The components that were kept stay as they are, since the user may have flipped their signs.
     loadings = np.hstack([fit.loadings, solution.loadings[:, fit.n_components :]])
     return fit.with_decomposition(loadings=loadings, chosen_count=count)
 
 
 def problem_of(fit: Fit, purpose: str) -> Problem:
-    """What the solver was asked: the fitted rows, their weights, and the options."""
+    """Rebuild the solver's problem from the fitted rows, their weights and the options."""
     data = fit.rows.whole(purpose)
     values = data.values(data.fitted)
     divisor = divisor_for(values.shape[0], data.weights, fit.decomposition.ddof)

@@ -1,4 +1,4 @@
-"""The eigenvalues and eigenvectors of a fit, from which most tables follow with no rows at all."""
+"""The eigenvalues and eigenvectors of a fit. Most tables follow from them, without the rows."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,25 +9,25 @@ from eixo.arrays import FloatArray
 from eixo.messages import Note
 from eixo.tables.table import Names
 
-MOST_ROWS = 2**53  # that a float counts exactly
+MOST_ROWS = 2**53  # the largest count that a float holds exactly
 
 
 @dataclass(frozen=True, eq=False)
 class Decomposition:
-    """With Z the table as analysed, the covariance matrix of Z is U Λ Uᵀ."""
+    """The decomposition U Λ Uᵀ of the covariance matrix of Z, the table as analysed."""
 
     variables: Names
-    variances: FloatArray  # of each variable as analysed: the diagonal of that matrix
+    variances: FloatArray  # the diagonal of that covariance matrix
     spectrum: FloatArray  # every eigenvalue computed
     loadings: FloatArray  # U, for the kept components
-    n_rows: int | None  # fitted; unknown for a matrix given without it
+    n_rows: int | None  # the number of fitted rows; None for a matrix given without it
     effective_rows: float | None  # Kish's count, which is `n_rows` unless rows are weighted
     ddof: int = 1
     complete: bool = True  # whether `spectrum` goes on to the numerical rank
-    dispersion: FloatArray | None = None  # the matrix itself, where the solver formed it
-    chosen_count: int | None = None  # of components, where the user or a saved model gave one
-    chosen_by: str | Note | None = None  # the rule that gave it, or an analysis's sentence on why
-    names: Mapping[str, str] = field(default_factory=dict)  # that the user gave, by "PC1", ...
+    dispersion: FloatArray | None = None  # the covariance matrix of Z, if the solver formed it
+    chosen_count: int | None = None  # the number of components that the user or a saved model set
+    chosen_by: str | Note | None = None  # the rule that chose that number, or a note on why
+    names: Mapping[str, str] = field(default_factory=dict)  # the user's names for "PC1", ...
 
     @property
     def n_components(self) -> int:

@@ -1,4 +1,4 @@
-"""The rows that a fit leaves out or estimates, as a record that adds up over a stream."""
+"""Record the rows that a fit leaves out or estimates. The records of several chunks add up."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from eixo.tables.table import Names
 
 @dataclass(frozen=True)
 class Mention:
-    """How many rows, and the first few: by label or, if they have none, by position."""
+    """A number of rows, with the labels (or else the positions) of the first few, for a message."""
 
     count: int
     first: tuple[str | int, ...]
@@ -39,8 +39,8 @@ class ExcludedRows:
     n_rows: int
     weightless: Mention
     partial: Mention  # rows with some cells missing
-    blank: Mention  # with all
-    gaps: IndexArray  # how many each column has in the partial rows
+    blank: Mention  # rows with all cells missing
+    gaps: IndexArray  # for each column, its missing cells in the partial rows
     n_emptied: int = 0  # blank rows that had some values before a transform
 
     @classmethod
@@ -68,11 +68,11 @@ class ExcludedRows:
         return self.partial.count + self.blank.count
 
     def emptiest_columns(self) -> IndexArray:
-        """The columns that have at least half as many gaps as the emptiest, which comes first."""
+        """Return the columns with at least half as many gaps as the emptiest one, worst first."""
         return np.argsort(-self.gaps, kind="stable")[: np.sum(2 * self.gaps >= self.gaps.max())]
 
     def require_half_complete(self, n_fitted: int, names: Names) -> None:
-        """A row with no value at all is not an observation, and so does not count."""
+        """Raise an error if most rows are incomplete. Rows with no value at all are not counted."""
         if (n_partial := self.partial.count + self.n_emptied) <= n_fitted:
             return
         n_rows, counts = n_fitted + n_partial, self.gaps + self.n_emptied
@@ -125,7 +125,7 @@ class ExcludedRows:
         yield from self._on_blank(first_row)
 
     def notes_on_scores(self, names: Names, first_row: int) -> Iterator[Note]:
-        """For rows that are only scored."""
+        """Yield the notes on missing cells in rows that are scored but not fitted."""
         if self.partial.count:
             yield counted_note(
                 "{count:,} row has missing cells, in {columns!q}, so its scores are estimated from "

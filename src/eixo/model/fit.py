@@ -1,4 +1,4 @@
-"""A fit: four small records, from which every table, test and figure is derived."""
+"""The `Fit` record, from which every table, test and figure is derived."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from eixo.tables.table import Names
 
 Answer = TypeVar("Answer")
 Holder = TypeVar("Holder", bound=Any)  # a fit, or anything else with a `remembered` dictionary
-# Gives a number for each row of a fit. A sample also keeps the worst of the rows that are above 1.
+# A ranking gives a number for each row. Rows above 1 are extreme, and a sample keeps the worst.
 Ranking: TypeAlias = Callable[["Fit"], FloatArray]
 WORST_KEPT = 200
 
@@ -27,29 +27,30 @@ WORST_KEPT = 200
 class Provenance:
     """Where a fit came from, and what was chosen or decided on the way."""
 
-    header: Names = ()  # every column of the table
+    header: Names = ()  # the names of all the table's columns
     label: Hashable | None = None  # the name of the row labels
-    label_chosen: bool = False  # by the user, so that it indexes new rows too
+    label_chosen: bool = False  # whether the user chose the labels; if so, they index new rows too
     robust: bool = False
-    ordered: bool | None = None  # whether the rows are in order of time; None leaves it to dates
+    ordered: bool | None = None  # whether the rows are in time order; if None, their dates decide
     source: str | None = None  # the path or pattern given
-    files: tuple[str, ...] = ()  # that were read, and that no output may replace
-    options: Mapping[str, Any] = field(default_factory=dict)  # of analyses that go with the fit
-    call: str | None = None  # the Python that made it, for the report
+    files: tuple[str, ...] = ()  # the files that were read, which no output may overwrite
+    # These are the options of the analyses that go with the fit.
+    options: Mapping[str, Any] = field(default_factory=dict)
+    call: str | None = None  # the Python call that made the fit, for the report
     notes: tuple[Note, ...] = ()
-    plan: Mapping[str, Any] = field(default_factory=dict)  # by which new rows are read
+    plan: Mapping[str, Any] = field(default_factory=dict)  # the reading plan, reused for new rows
 
 
 @dataclass(frozen=True, eq=False)
 class RowSource:
-    """The way from a fit to its rows. This base has none, as for a matrix or a saved model.
+    """Give a fit access to its rows: all in memory, or none for a matrix or a saved model.
 
     An analysis hands it `work`, a function of a fit with rows in memory. The source calls that once
     for a table in memory, and once for each chunk of a table that is too large to hold.
     """
 
     data: Data | None = None  # the rows that are in memory now: all of them, a sample, or none
-    # What was learnt from the rows, and is worth keeping. A saved model brings some with it.
+    # This caches what was computed from the rows. A saved model restores some of the entries.
     remembered: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     @property
@@ -68,7 +69,7 @@ class RowSource:
 
     @property
     def first(self) -> Data | None:
-        """Rows from the top of the table, in its order. They may be all of them."""
+        """The first rows of the table, in order. For a table in memory, these are all its rows."""
         return self.data
 
     @property
@@ -80,7 +81,7 @@ class RowSource:
         return self.data is not None and len(self.data.supplementary_rows) > 0
 
     def whole(self, purpose: str) -> Data:
-        """Every row in memory, or an error which says that `purpose` needs them."""
+        """Return all the rows in memory, or raise an error which says that `purpose` needs them."""
         if self.data is None or not self.are_all_at_hand:
             raise InputError(
                 _(
@@ -96,30 +97,30 @@ class RowSource:
         return self
 
     def total(self, fit: Fit, work: Callable[[Fit], Answer], task: str) -> Answer:
-        """What `work` gives for all the rows. Its answers must add up with `+`."""
+        """Run `work` on all the rows. The answers of several chunks are added with `+`."""
         return work(fit)
 
     def gather(self, fit: Fit, work: Callable[[Fit], Answer]) -> Answer:
-        """The labelled table that `work` gives, with a line for each row. From Dask it is lazy."""
+        """Run `work` on all the rows, and join the tables that it gives. With Dask this is lazy."""
         return work(fit)
 
     def each(
         self, fit: Fit, work: Callable[[Fit], Answer], ranking: Ranking | None = None
     ) -> Iterator[tuple[Answer, int]]:
-        """Each answer of `work` in order, with what to add to the numbers of its rows.
+        """Yield the answer of `work` for each chunk, with the offset to add to its row numbers.
 
         The same pass takes the `sample` for a `ranking`, which then costs no pass of its own.
         """
         yield work(fit), 0
 
     def sample(self, fit: Fit, ranking: Ranking | None) -> RowSource:
-        """This source with rows in memory for a figure: all, or a random sample and the worst."""
+        """Return a source with rows for a figure: all, or a random sample and the most extreme."""
         return self
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """The properties are short ways to what nearly every analysis reads."""
+    """A fitted PCA. Its properties are shortcuts to the fields that most analyses read."""
 
     decomposition: Decomposition
     preprocessing: Preprocessing
@@ -182,7 +183,10 @@ class Fit:
         return self.standardisation.require_center(purpose)
 
     def require_data(self, purpose: str) -> Data:
-        """The rows in memory, even if they are a sample. Failing that, all of them are read."""
+        """Return the rows in memory, even if they are a sample.
+
+        If there are none, read them all.
+        """
         return self.rows.data or self.rows.whole(purpose)
 
     def with_decomposition(self, **changes: Any) -> Fit:
@@ -192,11 +196,11 @@ class Fit:
         return replace(self, provenance=replace(self.provenance, **changes))
 
     def with_data(self, data: Data | None) -> Fit:
-        """The same axes, with other rows or with none."""
+        """Return the same fit with other rows, or with none."""
         return replace(self, rows=RowSource(data))
 
     def with_solution(self, solution: Solution) -> Fit:
-        """The same variables and options, solved again for other values."""
+        """Return this fit with the means, eigenvalues and loadings of another solution."""
         columns = solution.columns
         standardisation = replace(
             self.standardisation, center=columns.mean, std=columns.std, factor=columns.factor
@@ -220,12 +224,12 @@ class Fit:
         return self.with_provenance(notes=(*said, *(note for note in notes if note not in said)))
 
     def in_memory_if_room(self) -> Fit:
-        """For an analysis that can do without the rows, but says more with them."""
+        """Load the rows if they fit in memory, for an analysis that can say more with them."""
         rows = self.rows.in_memory_if_room()
         return self if rows is self.rows else replace(self, rows=rows)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """An estimator that was pickled with model format 1 holds a fit as one flat record."""
+        """Restore a pickled fit. Estimators of model format 1 stored it as one flat record."""
         vars(self).update(state if "decomposition" in state else vars(from_flat_record(state)))
 
 

@@ -42,13 +42,13 @@ def _variable_index(fit: Fit) -> "pd.Index[Any]":
 
 
 def row_index(fit: Fit, rows: Selection | None = None) -> "pd.Index[Any]":
-    """The labels of some rows of the table; by default, of the active ones."""
+    """Return the labels of the given rows, or by default those of the active rows."""
     data = fit.require_data(_("row labels"))
     return data.labels.index[data.active if rows is None else rows]
 
 
 def frame(values: AnyArray, index: Any, columns: Any = None) -> "pd.DataFrame":
-    """A frame on the array itself, whose columns are the components unless others are given."""
+    """Wrap the array in a DataFrame without a copy. By default the columns are PC1, PC2, ..."""
     import pandas as pd
 
     columns = component_index(values.shape[1]) if columns is None else columns
@@ -56,7 +56,7 @@ def frame(values: AnyArray, index: Any, columns: Any = None) -> "pd.DataFrame":
 
 
 def columns_frame(columns: Mapping[str, Any], index: Any) -> "pd.DataFrame":
-    """A frame with a copy of each named column."""
+    """Build a DataFrame from copies of the named columns."""
     import pandas as pd
 
     return pd.DataFrame(dict(columns), index=copy(index))
@@ -69,7 +69,7 @@ def series(values: AnyArray, index: Any, name: str) -> "pd.Series[Any]":
 
 
 def unchanging(build: Callable[[Any], Labelled]) -> Callable[[Any], Labelled]:
-    """For a property: build the frame once, and hand out copies that pandas separates on write."""
+    """Cache the frame of a property. Each caller gets a shallow copy, which is safe to edit."""
     key = f"_{build.__name__}_frame"
 
     @wraps(build)
@@ -77,7 +77,7 @@ def unchanging(build: Callable[[Any], Labelled]) -> Callable[[Any], Labelled]:
         if key not in vars(self):
             vars(self)[key] = build(self)
         shared: Labelled = vars(self)[key]
-        # What Dask gives is a recipe, which nobody can edit.
+        # A Dask frame is lazy and holds no values to edit, so it needs no copy.
         return shared if hasattr(shared, "dask") else shared.copy(deep=False)
 
     return hand_out

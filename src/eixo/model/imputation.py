@@ -1,4 +1,4 @@
-"""Fill a table's gaps, and say how."""
+"""Impute the missing cells of a table, and write the notes that describe the imputation."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -43,7 +43,7 @@ def with_gaps_filled(prepared: PreparedData, gaps: Gaps, settings: Settings) -> 
 
 
 def gap_filling(prepared: PreparedData) -> GapFilling | None:
-    """What the model keeps of the imputation, for the variables that are still analysed."""
+    """Return what the model keeps of the imputation, for the variables that are still analysed."""
     if (filled := prepared.data.filled) is None:
         return None
     places = {name: place for place, name in enumerate(filled.names)}
@@ -51,7 +51,7 @@ def gap_filling(prepared: PreparedData) -> GapFilling | None:
 
 
 def filled_cells(data: Data) -> tuple[IndexArray, Names, FloatArray]:
-    """The row, the variable and the value of each."""
+    """Return the row, the variable and the value of each imputed cell."""
     if (filled := data.filled) is None:
         return NOTHING, (), np.empty(0)
     return filled.rows, [filled.names[column] for column in filled.columns.tolist()], filled.values

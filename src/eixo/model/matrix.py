@@ -1,4 +1,4 @@
-"""A fit from a covariance or correlation matrix alone."""
+"""Build a fit from a covariance or correlation matrix alone."""
 
 from dataclasses import replace
 
@@ -17,7 +17,8 @@ from eixo.solvers.matrix import MATRIX_RANK_TOLERANCE, correlation_of, solve_mat
 from eixo.solvers.memory_checks import SQUARES_HELD
 from eixo.tables.table import Kind, Names, Table
 
-# On the scale of correlations: what single precision, or two printed decimals, can do to an entry.
+# These tolerances, in units of correlation, allow for single precision and for two printed
+# decimals.
 ASYMMETRY = 1e-6
 PRINTED_ROUNDING = 0.005
 
@@ -37,7 +38,7 @@ NEED_ROWS = (
 
 
 def fit_matrix(table: Table, settings: Settings) -> Fit:
-    if settings.missing == "complete":  # which a matrix is
+    if settings.missing == "complete":  # a matrix is always complete, so this asks for nothing
         settings = replace(settings, missing=None)
     refuse_options(settings, NEED_ROWS, _("a covariance or correlation matrix, which has no rows"))
     if (n_rows := settings.n_rows) is not None and n_rows > MOST_ROWS:
@@ -98,7 +99,7 @@ def _chosen_part(table: Table, settings: Settings) -> tuple[FloatArray, Names]:
 
 
 def _rows_like_columns(table: Table, numeric: IndexArray) -> IndexArray:
-    """Where a frame's rows bear the columns' names, they may come in any order."""
+    """Order the rows like the columns if they have the same names, or else keep their order."""
     if table.index is not None and table.index.is_unique:
         order = table.index.get_indexer(list(table.names_at(numeric)))  # type: ignore[arg-type]
         if (order >= 0).all():
@@ -148,7 +149,7 @@ def _require_dispersion(matrix: FloatArray, names: Names) -> None:
 
 
 def _indefinite(correlation: FloatArray) -> tuple[Note, ...]:
-    """No table has a negative eigenvalue, but rounded or pairwise correlations can."""
+    """Note negative eigenvalues that rounding can explain, and raise an error for larger ones."""
     eigenvalues = np.linalg.eigvalsh(correlation)
     if eigenvalues[0] > -MATRIX_RANK_TOLERANCE * eigenvalues[-1]:
         return ()

@@ -17,8 +17,8 @@ FEWEST_TO_JUDGE = 4
 
 @dataclass(frozen=True)
 class Gaps:
-    rows: IndexArray  # those with a missing cell, in order
-    missing: BoolArray  # for those rows, which cells
+    rows: IndexArray  # the rows with a missing cell, in order
+    missing: BoolArray  # those rows × the columns: True where the cell is missing
 
     @property
     def blank(self) -> BoolArray:
@@ -42,7 +42,7 @@ class Gaps:
 
 
 def find_gaps(values: Blocks, names: Names, labels: RowLabels) -> Gaps:
-    """One pass over every cell. An infinite one is an error."""
+    """Find the missing cells in one pass over the table. An infinite cell raises an error."""
     none = Gaps(np.empty(0, dtype=np.intp), np.empty((0, values.shape[1]), dtype=bool))
     if isinstance(values, Stored) and values.is_finite():
         return none
@@ -73,12 +73,12 @@ def find_gaps(values: Blocks, names: Names, labels: RowLabels) -> Gaps:
 
 
 def is_constant(spread: FloatArray, size: FloatArray, n_rows: int) -> BoolArray:
-    """Judged before the fit, so that the gaps of a column that will be left out cost no row."""
+    """Tell which columns are constant but for rounding, if there are enough rows to judge."""
     return (spread <= 8 * EPSILON * np.abs(size)) & (n_rows >= FEWEST_TO_JUDGE)
 
 
 def constant_with_gaps(values: Blocks, gaps: Gaps) -> IndexArray:
-    """`values` are the rows that would be fitted."""
+    """Find the constant columns that have gaps. `values` holds the rows that would be fitted."""
     suspects = np.flatnonzero(gaps.missing.sum(axis=0) > gaps.blank.sum())
     low, high = np.full((2, len(suspects)), np.nan)
     for rows in row_blocks((values.shape[0], len(suspects)), fewest=16) if len(suspects) else ():

@@ -39,12 +39,12 @@ SETTINGS: dict[str, Any] = {
     "transform": str | None,
     "chosen_count": int | None,
 }
-# What analyses learnt from the rows. In memory they are entries of `RowSource.remembered`.
+# These are computed from the rows. In memory they are entries of `RowSource.remembered`.
 LEARNT = ("outline", "recommended", BULK)
 
 
 def write_model(fit: Fit, target: Path | BinaryIO, **learnt: Any) -> None:
-    """Write a fit with what was `LEARNT` from its rows. Notes are left out, as they name rows."""
+    """Write a fit and its `LEARNT` values. Notes are left out, because they name rows."""
     records = (fit.decomposition, fit.preprocessing, fit.standardisation, fit.provenance)
     flat = {name: value for record in records for name, value in vars(record).items()}
     flat |= {"transform": fit.preprocessing.transform, **learnt}
@@ -89,7 +89,7 @@ def load_model(path: PathLike) -> Fit:
         raise
     except PermissionError as error:
         raise InputError(_("There is no permission to read {path!q}.", path=str(path))) from error
-    except Exception as error:  # zipfile, json and NumPy each have their own ways to object
+    except Exception as error:  # zipfile, json and NumPy each raise their own kinds of error
         raise InputError(
             _(
                 "{path!q} is not an eixo model, or it is damaged. Save the model again, or copy "
@@ -185,7 +185,7 @@ def _require(condition: bool | np.bool_) -> None:
 
 
 def _written(names: Names) -> int | list[str | int]:
-    """The columns of an array are written as their count."""
+    """Return the names as JSON values, or just their count if the columns are only numbered."""
     return len(names) if isinstance(names, range) else [_plain(name) for name in names]
 
 

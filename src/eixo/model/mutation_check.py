@@ -12,7 +12,7 @@ Place = tuple[tuple[int, int, int], tuple[int, int, int]]
 
 
 class Watched:
-    """Blocks that hash what the fit reads, while it is in the cache anyway."""
+    """A wrapper that hashes each block as the fit reads it, while the block is in the CPU cache."""
 
     def __init__(self, values: Blocks) -> None:
         self.values = values
@@ -45,7 +45,7 @@ class Watched:
 
 
 class Sealed:
-    """For a sparse matrix or an array on a device, which the fit does not read as blocks."""
+    """The hashes of a sparse matrix or an array on a device, which is not read in blocks."""
 
     def __init__(self, values: Stored) -> None:
         self._values = values

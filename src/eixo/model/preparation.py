@@ -1,4 +1,4 @@
-"""From a table to the numbers that a solver takes: choose the columns, and then the rows.
+"""Prepare the numbers that a solver takes: choose the columns, and then the rows.
 
 A table in memory goes through these functions once, and each chunk of a stream goes through them.
 """
@@ -42,14 +42,14 @@ from eixo.tables.table import Names, Table
 
 @dataclass(frozen=True)
 class PreparedData:
-    """A table on its way to a fit."""
+    """The data of a table, with the choices and notes made so far in preparing it for a fit."""
 
     data: Data
     inputs: Names  # the columns chosen
     variables: Names  # those of them that are still analysed
     column_weights: FloatArray | None
     notes: tuple[Note, ...]
-    excluded: ExcludedRows | None = None  # known once every cell has been looked at
+    excluded: ExcludedRows | None = None  # None until the cells have been searched for gaps
 
     @classmethod
     def of(cls, data: Data, roles: Roles, settings: Settings) -> "PreparedData":
@@ -73,12 +73,12 @@ class PreparedData:
         return replace(self, notes=(*self.notes, *notes))
 
     def fitting(self, rows: Selection) -> "PreparedData":
-        """The same table, to be fitted on these rows."""
+        """Return the same table, marked to be fitted on these rows."""
         require_two_rows(size(rows, self.data.table.n_rows))
         return replace(self, data=fitting(self.data, rows))
 
     def keeping(self, columns: IndexArray) -> "PreparedData":
-        """The same table, with only these variables."""
+        """Return the same table with only these variables."""
         return replace(
             self,
             data=self.data.keeping(columns),
@@ -106,14 +106,14 @@ def read_columns(table: Table, roles: Roles, settings: Settings, copied_cells: i
 
 
 def usable_rows(data: Data) -> BoolArray:
-    """The rows that would be fitted if they had no gap: neither supplementary nor of weight 0."""
+    """Mark the rows that are neither supplementary nor of weight 0, whether complete or not."""
     usable = np.ones(data.table.n_rows, bool) if data.all_weights is None else data.all_weights > 0
     usable[data.supplementary_rows] = False
     return usable
 
 
 def choose_rows(data: Data, gaps: Gaps, imputing: bool) -> tuple[Data, IndexArray, ExcludedRows]:
-    """Mark the rows that have gaps. Also gives the rows to fit, and a record of the others."""
+    """Return the data with its incomplete rows marked, the rows to fit, and the excluded rows."""
     usable = usable_rows(data)
     dropped = gaps.among(usable)
     dropped = dropped.where(dropped.blank) if imputing else dropped
@@ -126,7 +126,7 @@ def choose_rows(data: Data, gaps: Gaps, imputing: bool) -> tuple[Data, IndexArra
 
 
 def fitting(data: Data, rows: Selection, mean_weight: float | None = None) -> Data:
-    """Choose the fitted rows. Their weights are divided by their mean, unless another is given."""
+    """Set the fitted rows, and divide their weights by `mean_weight` or else by their own mean."""
     rows = compact(rows)
     weights = None if data.all_weights is None else data.all_weights[rows]
     if weights is not None:
@@ -157,7 +157,7 @@ def _guarded(values: Blocks, borrowed: bool, copied: int) -> tuple[Blocks, Watch
 
 @contextmanager
 def naming_columns(variables: Names) -> Iterator[None]:
-    """Word a solver's complaint about a column, which it knows only by position."""
+    """Turn a solver's `MagnitudeError`, which has only a position, into one naming the column."""
     try:
         yield
     except MagnitudeError as error:
@@ -180,7 +180,7 @@ def require_two_rows(count: int) -> None:
 
 
 def _notes_on_choices(settings: Settings) -> Iterator[Note]:
-    """Say what the user asked for, where a later reader of the result must know it."""
+    """Yield notes on the transform and the weights, which a reader of the result must know."""
     if settings.transform is not None:
         yield note(
             "The values were transformed before centring, with {option}.",

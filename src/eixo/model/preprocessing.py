@@ -1,4 +1,4 @@
-"""What takes a row of the user's table to a row of Z, the table as analysed."""
+"""The steps that turn a row of the user's table into a row of Z, the table as analysed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Step(Protocol):
         """Whether a cell's result depends on the other cells of its row."""
 
     def apply(self, values: Blocks, names: Names, labels: RowLabels) -> Blocks:
-        """Take the step. The names and labels are for an error that says where."""
+        """Apply the step. The names and labels let an error say which cell is wrong."""
 
     def undo(self, values: FloatArray) -> FloatArray:
         """Go back to the units before the step, where that can be done."""
@@ -50,7 +50,7 @@ class KeptColumns:
 
 @dataclass(frozen=True, eq=False)
 class Standardisation:
-    """Z = (values - center) × factor. It is folded into each product, so Z is never stored."""
+    """The step Z = (values - center) × factor. It is part of each product, so Z is never stored."""
 
     center: FloatArray | None  # unknown for a matrix
     std: FloatArray  # in each variable's own units
@@ -78,7 +78,7 @@ class Standardisation:
 class GapFilling:
     """What a model keeps of an imputation, to fill the gaps of other rows in the same way."""
 
-    cells: int  # how many were filled in the fit
+    cells: int  # the number of cells that the fit filled
     axes: FloatArray  # the fit's variables × components
 
 
@@ -98,7 +98,7 @@ class Preprocessing:
 
     @property
     def mixes_columns(self) -> bool:
-        """If so, new rows need even the columns that turned out constant."""
+        """Whether a step combines a row's cells, so that new rows need the constant columns too."""
         return any(step.mixes_columns for step in self.steps)
 
     def apply(self, values: Blocks, names: Names, labels: RowLabels) -> Blocks:
@@ -118,7 +118,7 @@ def steps_of(transform: str | None, variables: Names) -> tuple[Step, ...]:
 
 
 def positions_in(layout: Names, names: Names) -> IndexArray:
-    """Where each of `names` stands in `layout`."""
+    """Return the position of each of `names` in `layout`."""
     if names is layout:
         return np.arange(len(names))
     position = {name: column for column, name in enumerate(layout)}

@@ -1,4 +1,4 @@
-"""Rows into the space of the components, and back."""
+"""Project rows onto the components, and reconstruct rows from their scores."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from eixo.solvers.sparse_passes import centred_row_squares
 from eixo.solvers.threads import cut, in_parallel
 from eixo.sparse import Sparse
 
-# Keeps a singular correlation matrix invertible, and is too small to move an estimate.
+# This ridge keeps a singular correlation matrix invertible, and is too small to move an estimate.
 RIDGE = 1e-10
 
 
@@ -40,13 +40,13 @@ class Standardised:
 
 @remember
 def scores(fit: Fit) -> FloatArray:
-    """F for every row of the table, in its order. A row with no value at all gets NaN."""
+    """Return the scores F of every row, in the table's order. A row with no value gets NaN."""
     data = fit.require_data(_("scores"))
     return scores_of(fit, data.values(), data.incomplete)
 
 
 def coordinates_on(fit: Fit, axes: FloatArray) -> FloatArray:
-    """Z times `axes`, for every row of the table."""
+    """Return Z times `axes`, for every row of the table."""
     data = fit.require_data(_("scores"))
     return scores_of(fit, data.values(), data.incomplete, axes)
 
@@ -54,14 +54,14 @@ def coordinates_on(fit: Fit, axes: FloatArray) -> FloatArray:
 def scores_of(
     fit: Fit, values: Blocks, incomplete: IndexArray, axes: FloatArray | None = None
 ) -> FloatArray:
-    """Z times the loadings, or times other `axes`, with the gaps of `incomplete` rows estimated."""
+    """Multiply Z by the loadings or by `axes`, estimating the gaps of the `incomplete` rows."""
     axes = fit.loadings if axes is None else axes
     way_on = _("Keep fewer components, with {option}.", option=Option("n_components"))
     require_memory(values.shape[0] * axes.shape[1], way_on)
     center = fit.require_center(_("scores"))
     coordinates = centred_product(values, center, fit.standardisation.factor[:, None] * axes)
 
-    incomplete = incomplete[np.isnan(coordinates[incomplete, 0])]  # not those already imputed
+    incomplete = incomplete[np.isnan(coordinates[incomplete, 0])]  # imputed rows are already done
 
     def estimate(blocks: Iterator[slice]) -> None:
         for part in blocks:
@@ -74,7 +74,7 @@ def scores_of(
 
 
 def standardised(fit: Fit, rows: Selection | None = None) -> FloatArray:
-    """Z for some rows of the table; by default, for the active ones."""
+    """Return Z for the given rows, or by default for the active rows."""
     data = fit.require_data(_("the standardised table"))
     values = data.values(data.active if rows is None else rows)
     require_memory(2 * values.shape[0] * values.shape[1], _("Analyse fewer rows."))
@@ -82,7 +82,10 @@ def standardised(fit: Fit, rows: Selection | None = None) -> FloatArray:
 
 
 def squared_distances(fit: Fit, values: Blocks, components: int = 0) -> FloatArray:
-    """Of each row of Z from the centre or, with `components`, from the space of so many."""
+    """Return the squared distance of each row of Z from the centre.
+
+    With `components`, the distance is from the space that so many leading components span.
+    """
     axes = fit.loadings[:, :components]
     if not isinstance(values, Sparse):
         return _distances_by_block(fit, values, axes)
@@ -90,7 +93,8 @@ def squared_distances(fit: Fit, values: Blocks, components: int = 0) -> FloatArr
     lengths, sizes = centred_row_squares(values, center, fit.standardisation.factor)
     within = centred_product(values, center, fit.standardisation.factor[:, None] * axes)
     distances: FloatArray = lengths - np.einsum("ik,ik->i", within, within)
-    # A difference loses the digits of a small distance, and a row with a gap has none yet.
+    # Subtraction loses the digits of a small distance, and gives NaN for a row with a gap, so those
+    # rows are computed directly.
     if len(unsure := np.flatnonzero(~(distances > 1e-6 * sizes))):
         distances[unsure] = _distances_by_block(fit, subset(values, unsure), axes)
     return distances
@@ -111,7 +115,7 @@ def _distances_by_block(fit: Fit, values: Blocks, axes: FloatArray) -> FloatArra
 
 
 def reconstruct(fit: Fit, coordinates: FloatArray, components: IndexArray) -> FloatArray:
-    """Rows in the variables' units."""
+    """Rebuild rows in the variables' own units from their scores on the given components."""
     require_memory(
         2 * len(coordinates) * len(fit.variables), _("Reconstruct fewer rows at a time.")
     )
@@ -127,7 +131,7 @@ def reconstruct(fit: Fit, coordinates: FloatArray, components: IndexArray) -> Fl
 
 
 def _estimate(fit: Fit, block: FloatArray, missing: AnyArray) -> None:
-    """Put in each gap its regression on the cells that the row has: its conditional mean."""
+    """Fill each gap in place with its conditional mean, given the known cells of its row."""
     counts = missing.sum(axis=1)
     block[missing] = 0
     axes = _filling_axes(fit)
@@ -163,7 +167,10 @@ def _by_precision(fit: Fit, rows: FloatArray, gaps: IndexArray) -> FloatArray:
 
 @remember
 def _filling_axes(fit: Fit) -> FloatArray | None:
-    """An imputation's own. A wide table has no R to invert, and takes the kept components."""
+    """Return the axes that estimate missing cells, or None to use the inverse of R.
+
+    An imputation has its own axes. A wide table has no R, so it uses the kept components.
+    """
     if fit.preprocessing.gap_filling is not None:
         return fit.preprocessing.gap_filling.axes
     if fit.decomposition.dispersion is not None:
@@ -173,7 +180,7 @@ def _filling_axes(fit: Fit) -> FloatArray | None:
 
 
 def _by_axes(axes: FloatArray, rows: FloatArray, gaps: IndexArray) -> FloatArray:
-    """The cells that A Aᵀ z leaves as they are."""
+    """Estimate the gaps of each row z as the values that A Aᵀ z reproduces, where A is `axes`."""
     unseen, identity = axes[gaps], np.eye(axes.shape[1]) * (1 + RIDGE)
     along = np.linalg.solve(identity - unseen.mT @ unseen, (rows @ axes)[..., None])
     return np.asarray((unseen @ along)[..., 0])

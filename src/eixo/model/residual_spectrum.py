@@ -1,4 +1,4 @@
-"""The eigenvalues that were left out, which set the limit of Q, even if none was computed."""
+"""Compute or approximate the eigenvalues after the kept ones, which set the limit of Q."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ LONGEST_EXACT_SECONDS = 0.5
 
 
 def whole_spectrum(fit: Fit) -> FloatArray:
-    """The whole spectrum, or the kept eigenvalues and then stand-ins for the others."""
+    """Return every eigenvalue, with approximations for those that were not computed."""
     if (saved := fit.rows.remembered.get("outline")) is not None:
         return np.asarray(saved)
     values = (
@@ -33,7 +33,7 @@ def whole_spectrum(fit: Fit) -> FloatArray:
 
 @remember
 def _past_the_kept(fit: Fit) -> FloatArray:
-    """The true ones where they come cheaply, or else values with the same sum and spread."""
+    """Compute the remaining eigenvalues if that is cheap, or else match their sum and spread."""
     known = fit.spectrum[fit.n_components :]
     unknown = fit.total_variance - float(fit.spectrum.sum())
     if unknown <= max(1e-4 * known.sum(), 1e-13 * fit.total_variance):
@@ -45,7 +45,8 @@ def _past_the_kept(fit: Fit) -> FloatArray:
             return with_components(fit, None).spectrum[fit.n_components :]
         return stand_in_spectrum(deflated(matrix.__matmul__, axes), len(matrix), trace)
     if not fit.rows.are_all_at_hand:
-        # Each as large as it can be, which errs towards a limit that flags fewer rows.
+        # Assume that each unknown eigenvalue is as large as possible, so the limit flags fewer
+        # rows.
         count = np.ceil(unknown / fit.spectrum[-1])
         return np.concatenate([known, np.full(int(count), unknown / count)])
 

@@ -1,4 +1,4 @@
-"""What each row is called."""
+"""The labels of the rows, and the search for rows by label."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class IndexLabels(tuple[Hashable, ...]):
     """Labels taken from a pandas index, as in `scores.index[:3]` or from a mask."""
 
     name: Hashable = None
-    mask: Any = None  # that chose them, which tells apart rows with the same label
+    mask: Any = None  # the mask that chose them; it tells apart rows with the same label
 
     @classmethod
     def of_index(cls, index: Any) -> "IndexLabels":
@@ -29,7 +29,7 @@ class IndexLabels(tuple[Hashable, ...]):
 
     @classmethod
     def of_mask(cls, mask: Any) -> "IndexLabels":
-        """An array has no labels, and stands for itself."""
+        """Take the labels that a boolean Series marks. A plain array has none, so it is kept."""
         is_series = hasattr(mask, "iloc")
         mask = mask.fillna(False) if is_series else mask
         labels = cls.of_index(mask.index[mask]) if is_series else cls(mask)
@@ -37,7 +37,7 @@ class IndexLabels(tuple[Hashable, ...]):
         return labels
 
     def rows_of(self, table: Table) -> IndexArray | None:
-        """The rows that the mask marks, if it is laid out as the table is."""
+        """Return the rows that the mask marks, or None if it is not aligned with the table."""
         if self.mask is None or len(self.mask) != table.n_rows:
             return None
         is_aligned = not hasattr(self.mask, "iloc") or self.mask.index.equals(table.own_index)
@@ -46,12 +46,12 @@ class IndexLabels(tuple[Hashable, ...]):
 
 @dataclass(frozen=True)
 class RowLabels:
-    """A column's cells, else given labels or a frame's index, else row numbers. They may repeat."""
+    """The row labels, which may repeat: a column, a given index, or else the row numbers."""
 
     table: Table
     column: int | None = None
     given: "pd.Index[Any] | None" = None
-    chosen: bool = False  # by the user, with `labels=`
+    chosen: bool = False  # whether the user chose them with `labels=`
 
     @classmethod
     def of(cls, table: Table, column: int | None, chosen: bool = False) -> "RowLabels":
@@ -59,14 +59,14 @@ class RowLabels:
 
     @classmethod
     def listed(cls, table: Table, labels: Any) -> "RowLabels":
-        """A label for each row, in the table's order."""
+        """Build the labels from a list that has one for each row, in the table's order."""
         import pandas as pd
 
         return cls(table, None, pd.Index(labels, copy=True), chosen=True)
 
     @property
     def are_numbers(self) -> bool:
-        """True where rows have no labels of their own."""
+        """Whether the rows have no labels of their own, and so are only numbered."""
         return self.column is None and self.given is None
 
     @property
@@ -110,7 +110,7 @@ class RowLabels:
         return self.texts(slice(row, row + 1))[0]
 
     def matching(self, labels: Iterable[Hashable]) -> IndexArray:
-        """The rows that bear any of these labels."""
+        """Return the positions of the rows that have any of these labels."""
         if isinstance(labels, IndexLabels) and (rows := labels.rows_of(self.table)) is not None:
             return rows
         if not (wanted := {as_text(label) for label in labels}):
@@ -118,7 +118,7 @@ class RowLabels:
         return np.flatnonzero([text in wanted for text in self.texts_like(labels)])
 
     def locate(self, labels: Iterable[Hashable], option: str) -> IndexArray:
-        """Like `matching`, but a label that no row has is an error."""
+        """Find the rows as `matching` does, but raise an error for a label that no row has."""
         if isinstance(labels, IndexLabels) and (rows := labels.rows_of(self.table)) is not None:
             return rows
         if (wanted := set(map(as_text, labels))) and (
@@ -136,7 +136,7 @@ class RowLabels:
         return self.matching(labels)
 
     def texts_like(self, labels: Iterable[Hashable]) -> list[str]:
-        """The frame's own index, where `labels` were taken from it, and otherwise the names."""
+        """Return as text the frame's own index if `labels` came from it, or else the row labels."""
         own = self.table.own_index
         if isinstance(labels, IndexLabels) and own is not None and labels.name == own.name:
             texts = list(map(as_text, own))
@@ -146,7 +146,7 @@ class RowLabels:
 
 
 def as_text(cell: object) -> str:
-    """A label as it was typed: whole numbers without `.0`, and nothing for a missing one."""
+    """Write a label as it was typed: a whole number has no `.0`, and a missing label is empty."""
     if isinstance(cell, float):
         return "" if np.isnan(cell) else repr(float(cell)).removesuffix(".0")
     return "" if cell is None else str(cell).removesuffix(" 00:00:00")

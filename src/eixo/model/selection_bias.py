@@ -1,4 +1,4 @@
-"""Stop where the complete rows tell another story than the table as a whole.
+"""Refuse to drop the incomplete rows when that would bias the result.
 
 Two things must both hold: the incomplete rows differ from the complete ones beyond any chance, in
 the cells that they have, and that difference changes the covariances by much.
@@ -16,15 +16,15 @@ from eixo.model.fit import Fit
 from eixo.tables.table import Names
 
 FEWEST_LEFT_OUT = 0.05  # a share of the rows
-CHANCE = 1e-5  # of gaps at random passing for selective ones
+CHANCE = 1e-5  # the significance level: how often gaps at random pass for selective ones
 MATERIAL = 0.15  # the change of the matrix, as a share of its first eigenvalue
 SAMPLED_ROWS, SAMPLED_VARIABLES = 20_000, 100
-CUTS = (-1, 0, 1)  # of a standardised variable, into four classes
+CUTS = (-1, 0, 1)  # they cut a standardised variable into four classes
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Sums over the complete rows, and then over the incomplete ones. Those of chunks add up."""
+    """The sums over the complete rows and over the incomplete rows. Those of chunks add up."""
 
     classes: FloatArray  # 2 × classes × variables: how many cells are in each
     pairs: FloatArray  # 2 × (Σw, Σwx, Σwx², Σwxy) × variables × variables, where both are known
@@ -34,7 +34,10 @@ class Comparison:
 
 
 def refuse_selective_gaps(fit: Fit, excluded: ExcludedRows, names: Names) -> None:
-    """`names` are the columns of `excluded`."""
+    """Raise an error if dropping the incomplete rows would bias the fit.
+
+    `names` are the names of the columns that `excluded` counts.
+    """
     n_incomplete = excluded.partial.count
     n_rows = (fit.n_rows or 0) + n_incomplete
     if n_incomplete < FEWEST_LEFT_OUT * n_rows:
@@ -90,25 +93,25 @@ def _compare(columns: IndexArray, step: int, fit: Fit) -> Comparison:
 
 
 def _p_values(counts: FloatArray) -> FloatArray:
-    """For each variable, a bound on the smaller of two p-values: of a shift, and of any difference.
+    """Bound the smaller of two p-values for each variable: one for a shift, one for any change.
 
     They are Cochran and Armitage's test for trend and the G test, of completeness against class.
     """
     sizes, n_rows = counts.sum(axis=1), counts.sum(axis=(0, 1)).clip(1)
     shares = counts.sum(axis=0) / n_rows
     ranks = np.arange(len(shares))[:, None] - np.arange(len(shares)) @ shares
-    # A variable that is nearly all in one class would give a few rows too much say.
+    # The variance has a floor, or a few rows would decide for a variable nearly all in one class.
     variance = np.sum(shares * ranks**2, axis=0).clip(0.5) * sizes.prod(axis=0).clip(1) / n_rows
     trend = np.sum(counts[1] * ranks, axis=0) ** 2 / variance
     ratios = np.divide(counts, shares * sizes[:, None], out=np.ones_like(counts), where=counts > 0)
     g2 = 2 * np.sum(counts * np.log(ratios), axis=(0, 1)).clip(0)
-    # These lie above the tails of χ² with one degree of freedom, and with three.
+    # These are upper bounds on the tails of χ² with one and with three degrees of freedom.
     tails = np.exp(-trend / 2) / np.sqrt(1 + trend), np.exp(-g2 / 2) * np.sqrt(1 + g2)
     return np.asarray(np.minimum(*tails))
 
 
 def _dispersion(sums: FloatArray, scaled: bool) -> FloatArray:
-    """Covariances or correlations, each from the rows in which its two variables are known."""
+    """Return the pairwise covariances or correlations, each from the rows that have both values."""
     means, squares, products = sums[1:] / sums[0].clip(1e-300)
     covariances, std = products - means * means.T, np.sqrt((squares - means**2).clip(1e-12))
     return np.asarray(covariances / (std * std.T) if scaled else covariances)

@@ -90,11 +90,11 @@ class Settings:
 
     @property
     def wanted(self) -> int | float | None:
-        """What the solver is asked for. A rule needs every component before it can choose."""
+        """The count or share to ask of the solver. It is None for a rule, which needs them all."""
         return None if isinstance(self.n_components, str) else self.n_components
 
     def reading(self, options: ReadOptions) -> ReadOptions:
-        """The reader's options, with those of the fit that it must know."""
+        """Add to the reader's options those options of the fit that affect the reading."""
         return replace(
             options, annotations=self.annotations, labels=self.labels, exclude=self.exclude
         )
@@ -124,7 +124,7 @@ def unsound(first: Option, second: Option, reason: str) -> InputError:
 
 
 def as_names(names: Hashable | Iterable[Hashable]) -> tuple[Hashable, ...]:
-    """One name, or any collection of them."""
+    """Turn one name, a collection of names, a pandas index or a mask into a tuple."""
     if names is None:
         return ()
     if isinstance(names, IndexLabels):
@@ -136,7 +136,7 @@ def as_names(names: Hashable | Iterable[Hashable]) -> tuple[Hashable, ...]:
 
 
 def as_wanted(n_components: object) -> int | float | None:
-    """None for all components, a count, or a share of the variance."""
+    """Check `n_components`, and return a count, a share of the variance, or None for all."""
     if n_components is None:
         return None
     if isinstance(n_components, Real) and not isinstance(n_components, bool):
@@ -157,7 +157,7 @@ def as_wanted(n_components: object) -> int | float | None:
 
 
 def refuse_options(settings: Settings, names: Sequence[str], subject: str) -> None:
-    """An option that cannot apply is an error, never ignored."""
+    """Raise an error if the user gave any of these options, which do not apply to `subject`."""
     for name in given_in(settings):
         if name in names:
             raise InputError(

@@ -38,7 +38,7 @@ def read_supplements(
 
 
 def notes_on_gaps(supplements: Iterable[Measure | Grouping]) -> Iterator[Note]:
-    """As when a group's name is typed in its first row alone."""
+    """Note each grouping with many empty cells, as when a name is typed only in its first row."""
     for column in supplements:
         if not isinstance(column, Grouping) or len(column.codes) == 0:
             continue
@@ -52,7 +52,7 @@ def notes_on_gaps(supplements: Iterable[Measure | Grouping]) -> Iterator[Note]:
 
 
 def read_column(table: Table, column: int, labels: RowLabels) -> Measure | Grouping:
-    """A copy of any column: numbers as a measure, and everything else as a grouping."""
+    """Copy a column as a `Measure` if it is numeric, and as a `Grouping` otherwise."""
     name = table.names[column]
     if name in table.unreadable:
         raise table.unreadable[name]
@@ -65,7 +65,7 @@ def read_column(table: Table, column: int, labels: RowLabels) -> Measure | Group
 
 
 def as_grouping(name: Hashable, cells: object) -> Grouping:
-    """Levels come in the column's own order where it has one, and sorted otherwise."""
+    """Code the cells as groups. Levels keep the column's own order if it has one, or are sorted."""
     import pandas as pd
 
     try:

@@ -1,4 +1,4 @@
-"""Whether the rows follow one another in time, as in a yearly or a monthly table."""
+"""Find out whether the rows follow one another in time, as in a yearly or a monthly table."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -17,8 +17,8 @@ from eixo.tables.table import Kind
 ROWS_READ, MOST_SORTED_ROWS, COLUMNS_TRIED = 1000, 20_000, 16
 FEWEST_ROWS = 8  # with fewer, no dependence between neighbours can be measured
 MOST_WORDS = 14  # the months, and a word or two that every date has
-# Of the steps from a row to the next. A panel starts again at each unit, and a guess at which
-# number is the month can be wrong, so not all of them need go one way.
+# At least this share of the steps between rows must go in one direction. Not all need to: a panel
+# starts again at each unit, and the day may have been mistaken for the month.
 ONE_WAY = 0.75
 
 _YEAR = "(1[5-9][0-9]{2}|2[01][0-9]{2})"
@@ -29,7 +29,7 @@ _DAYS_IN = (372, 31, 1, 1 / 24, 1 / 1440, 1 / 86_400)  # a year, a month, a day,
 
 @remember
 def time_order(fit: Fit) -> Selection | None:
-    """The positions among the fitted rows in order of time, or None if they have no such order.
+    """Return the positions among the fitted rows in time order, or None if there is no order.
 
     That is the table's own order if `ordered=True`, and by default that of its dates or years.
     """
@@ -54,7 +54,7 @@ def notes_on_time(fit: Fit) -> Iterator[Note]:
 
 
 def _candidates(fit: Fit, data: Data) -> Iterator[RowLabels]:
-    """The labels, then the columns that are not measurements, then a first column of years."""
+    """Yield the columns that may hold dates: the labels, those not analysed, and the first one."""
     table = data.table
     if not data.labels.are_numbers:
         yield data.labels
@@ -82,7 +82,7 @@ def _order_of(labels: RowLabels, fitted: Selection, may_sort: bool) -> Selection
 
 
 def _sorted_series(reading: Callable[[bool], FloatArray | None]) -> Selection | None:
-    """Dates that are out of order are a series only at regular steps, unlike dates of birth."""
+    """Return the order of shuffled dates if they are evenly spaced, which birth dates are not."""
     for day_first in (True, False):
         if (days := reading(day_first)) is not None:
             steps = np.diff(np.sort(days[~np.isnan(days)]))
@@ -95,7 +95,7 @@ def _sorted_series(reading: Callable[[bool], FloatArray | None]) -> Selection | 
 
 
 def _days(labels: RowLabels, rows: Selection, day_first: bool) -> FloatArray | None:
-    """A number that rises with the date, and NaN for a gap. It is None if any text is no date."""
+    """Turn dates into rising numbers, with NaN for a gap. Return None if any text is not a date."""
     cells = labels.cells(rows)
     if cells.dtype.kind in "Mm":
         return np.where(np.isnat(cells), np.nan, cells.astype(np.int64))
@@ -110,7 +110,7 @@ def _days(labels: RowLabels, rows: Selection, day_first: bool) -> FloatArray | N
 
 
 def _fields(text: str, day_first: bool = True) -> list[int]:
-    """The year, month, day and time, as far as they are written in digits; none for other text."""
+    """Extract the year, month, day and time that are written in digits, or [] if it is no date."""
     if compact := _COMPACT.fullmatch(text):
         return [int(field) for field in compact.groups() if field]
     numbers = re.findall("[0-9]+", text[:40])

@@ -18,7 +18,7 @@ Function = Callable[[FloatArray], FloatArray]
 
 @dataclass(frozen=True)
 class Transform:
-    """(`of_cell`(x) - offset) / divisor, where offset and divisor come from the cell's row."""
+    """The transform (`of_cell`(x) - offset) / divisor, with offset and divisor found per row."""
 
     of_cell: Function
     inverse: Function | None = None
@@ -29,7 +29,7 @@ class Transform:
 
     @property
     def by_row(self) -> bool:
-        """A row with a missing cell then has no transformed value at all."""
+        """Whether the transform needs the whole row, so that one missing cell empties the row."""
         return self.row_offset is not None or self.row_divisor is not None
 
 
@@ -124,13 +124,13 @@ class Transformation:
 
 
 def untransformed(values: FloatArray, name: str | None) -> FloatArray:
-    """Back in the original units, unless the transform works across rows and cannot be undone."""
+    """Undo the transform. One that needs whole rows has no inverse, so the values stay as given."""
     inverse = None if name is None else TRANSFORMS[name].inverse
     return values if inverse is None else inverse(values)
 
 
 def _still_sparse(values: Sparse, transform: Transform) -> Sparse | None:
-    """None unless zeros stay zeros and every cell is taken: the scan says which is not."""
+    """Transform a sparse matrix, or return None if zeros would change or a cell is not valid."""
     with np.errstate(all="ignore"):
         if transform.row_offset is not None or transform.of_cell(np.zeros(1)).any():
             return None
@@ -141,7 +141,7 @@ def _still_sparse(values: Sparse, transform: Transform) -> Sparse | None:
 
 
 def transformed(values: Blocks, name: str | None, names: Names, labels: RowLabels) -> Blocks:
-    """Check every cell against the transform's domain, and take what it needs from each row."""
+    """Check each cell against the transform's domain, and compute the row offsets and divisors."""
     if name is None:
         return values
     transform, option = TRANSFORMS[name], Option("transform", name)

@@ -16,7 +16,7 @@ from eixo.tables.table import Table
 def row_weights(
     table: Table, column: int | None, given: Any, labels: RowLabels
 ) -> FloatArray | None:
-    """One weight for each row of the table, in an array of our own."""
+    """Check the row weights, and return them in a new array with one for each row of the table."""
     if column is not None:
         require_numeric(table, np.array([column]))
         weights = table.floats(column)
@@ -43,7 +43,7 @@ def row_weights(
 def column_weights(
     table: Table, active: IndexArray, given: Mapping[Hashable, float] | None
 ) -> FloatArray | None:
-    """One weight for each active column; 1 for those not named."""
+    """Return one weight for each active column. A column that is not named has weight 1."""
     if given is None:
         return None
     option = Option("column_weights")
@@ -72,12 +72,12 @@ def column_weights(
 
 
 def effective_rows(weights: FloatArray) -> float:
-    """Kish's count: so many rows of equal weight give a mean as precise."""
+    """Return Kish's effective sample size: the number of equal weights with the same precision."""
     return float(weights.sum() ** 2 / np.einsum("i,i", weights, weights))
 
 
 def divisor_for(n_rows: int, weights: FloatArray | None, ddof: int) -> float:
-    """n - ddof; for weights of mean 1, its counterpart, as in R's `cov.wt`."""
+    """Return n - ddof or, for weights of mean 1, the divisor that R's `cov.wt` uses."""
     if weights is None:
         return n_rows - ddof
     return weighted_divisor(n_rows, effective_rows(weights), ddof)

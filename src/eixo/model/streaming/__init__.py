@@ -1,1 +1,1 @@
-"""Fit a stream, and go back to its rows."""
+"""Fit a table that is read in chunks, and read its rows again when an analysis needs them."""

@@ -1,4 +1,4 @@
-"""New rows, a chunk at a time. A table in memory is one chunk."""
+"""Match new rows to a fit, a chunk at a time. A table in memory is one chunk."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -34,7 +34,7 @@ class NewChunks:
             yield rows
 
     def matcher(self) -> Callable[[Chunk], NewRows]:
-        """The head settles which column labels the rows, and whether any is lacking."""
+        """Return a function that matches a chunk to the fit, with the columns of the first rows."""
         assert self._table.stream is not None
         no_rows = self._table.stream.head.take(NOTHING).table()
         with self._table.stream.head.saying_where():
@@ -44,7 +44,7 @@ class NewChunks:
 
     @property
     def notes(self) -> list[Note]:
-        """Once every chunk has been gone through."""
+        """The notes on units and missing cells. They exist only after every chunk has been read."""
         assert self._excluded is not None
         on_gaps = self._excluded.notes_on_scores(self._fit.variables, self._table.first_row)
         return [*self._on_units, *on_gaps]

@@ -1,4 +1,4 @@
-"""The choices made on a stream's head, applied to any of its rows."""
+"""Apply to each chunk of a stream the choices that were made on its first rows."""
 
 from dataclasses import dataclass, replace
 
@@ -16,22 +16,25 @@ from eixo.tables.table import Table
 
 @dataclass(frozen=True)
 class Recipe:
-    """Columns go by position, which is the same in every chunk."""
+    """How to prepare a chunk. Columns are given by position, which is the same in every chunk."""
 
     roles: Roles
     settings: Settings
-    analysed: IndexArray  # among the active columns: all but the empty ones
-    variables: IndexArray  # among those: all but the constant ones, where they are left out
-    mean_weight: float = 1  # of the fitted rows, once it is known
+    analysed: IndexArray  # positions among the active columns, without the empty ones
+    variables: IndexArray  # positions among `analysed`, without any constant ones left out
+    mean_weight: float = 1  # the mean weight of the fitted rows, once it is known
 
     @classmethod
     def of(cls, roles: Roles, settings: Settings) -> "Recipe":
         every = np.arange(len(roles.active))
-        # The head's own values would travel to every worker.
+        # Drop the values of the first rows, or they would be sent to every worker.
         return cls(replace(roles, values=Dense(np.empty((0, 0)))), settings, every, every)
 
     def read(self, table: Table, assume_complete: bool = False) -> tuple[Data, ExcludedRows]:
-        """`assume_complete` skips the search for gaps, for a caller whose sums will show one."""
+        """Prepare the rows of a chunk, and record those that are left out.
+
+        `assume_complete` skips the search for gaps, for a caller whose sums will reveal any NaN.
+        """
         active = self.roles.active
         require_numeric(table, active)
         data = read_columns(table, replace(self.roles, values=table.numbers(active)), self.settings)

@@ -27,9 +27,10 @@ from eixo.solvers.solve import conventional
 from eixo.tables.streams.chunk import Chunk, distinct
 from eixo.tables.streams.stream import Stream
 
-# Past this, a cross-product is too large to send from each chunk, where few components will do.
+# With more columns, each chunk's cross-product is too large to send, so the solver iterates if only
+# some components are wanted.
 WIDEST_CROSS_PRODUCT = 4096
-# A pass costs the reading whatever it multiplies, so it had better multiply many vectors.
+# Reading dominates the cost of a pass, so each pass multiplies many vectors.
 KRYLOV_WIDTH = 32
 AS_IF_DIRECT = Tolerance(value=1e-12, angle=1e-10)
 
@@ -159,7 +160,7 @@ def _iterate(stream: Stream, recipe: Recipe, problem: Problem, spreads: Moments)
 
 
 def _scattered(recipe: Recipe, center: FloatArray, vectors: FloatArray, chunk: Chunk) -> FloatArray:
-    """The chunk's centred cross-product times `vectors`, without forming it."""
+    """Multiply `vectors` by the chunk's centred cross-product, without forming that matrix."""
     data, _excluded = recipe.read(chunk.table())
     values, product = data.values(data.fitted), np.zeros_like(vectors)
     for rows in row_blocks(values.shape, fewest=128):

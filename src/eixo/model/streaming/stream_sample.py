@@ -19,7 +19,7 @@ class Picked:
 
     rows: Chunk
     positions: IndexArray
-    excess: FloatArray  # over the limit, for a row that is here only as an outlier
+    excess: FloatArray  # the ratio to the outlier limit; NaN for a row that is kept anyway
     n_rows: int
     n_extreme: int
 
@@ -45,7 +45,7 @@ class Picked:
 
 
 def sample_size(n_columns: int) -> int:
-    """About how many rows are drawn at random."""
+    """Return the approximate number of rows to draw at random."""
     return min(SAMPLED_ROWS, SAMPLED_CELLS // n_columns)
 
 

@@ -1,4 +1,4 @@
-"""The way from a streamed fit back to its rows."""
+"""Give a streamed fit access to its rows, by reading them again."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -108,7 +108,7 @@ class StreamedRows(RowSource):
         return sample_size(len(fit.provenance.header)) / self.n_read
 
     def _sent(self, fit: Fit, work: Callable[[Fit, Chunk], Any]) -> Callable[[Chunk], Any]:
-        """Wrap `work` so that it gets the fit with one chunk's rows. It is small enough to send."""
+        """Wrap `work` to get the fit with one chunk's rows. The wrapper is small enough to send."""
         light = fit.with_data(None).with_provenance(notes=())
         recipe, first_row, n_read = self.recipe, self.stream.first_row, self.n_read
 
@@ -120,5 +120,5 @@ class StreamedRows(RowSource):
 
 
 def beside_the_parser(n_columns: int) -> AbstractContextManager[object]:
-    """Between small products BLAS's threads would spin, on cores that the next chunk needs."""
+    """Limit BLAS to one thread for small products, to leave the cores to the file parser."""
     return SINGLE_THREADED_BLAS.held() if n_columns <= LARGEST_THREADED_SIDE else nullcontext()
