@@ -33,7 +33,7 @@ class Axis:
     limits: Sequence[float] | FloatArray  # at the left and right, or at the bottom and top
     title: str = ""
     ticks: Ticks | None = None  # by default, the back end chooses round numbers
-    whole: bool = False  # those numbers are whole
+    whole: bool = False  # whether those round numbers must be integers
     line: bool = True
     bend: float = 0  # if positive, the axis is linear up to about here, and then logarithmic
 
@@ -56,7 +56,7 @@ class Legend:
 
     entries: Sequence[tuple[Swatch, str]]
     title: str = ""
-    columns: int = 0  # below the frame; with none, the legend stands beside it
+    columns: int = 0  # the columns of a legend below the frame; 0 puts it beside the frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ class Chart:
     marks: Sequence[Mark]  # later ones lie on top
     x: Axis
     y: Axis
-    size: tuple[float, float]  # of the frame, without what is written around it
+    size: tuple[float, float]  # the size of the frame, without the text around it
     caption: Sequence[str] = ()
     key: Legend | ColourScale | None = None
     border: str | None = None  # the colour of a line on all four sides
@@ -86,12 +86,12 @@ class Row:
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """Small charts by row and column, over one that spans them all and has the caption."""
+    """A grid of small charts, drawn over a backdrop chart that holds the caption."""
 
     backdrop: Chart
     panels: Mapping[tuple[int, int], Chart]
-    count: int  # of rows, and of columns
-    gap: float  # between panels, as a share of one
+    count: int  # the number of rows, which is also the number of columns
+    gap: float  # the space between panels, as a share of a panel
 
 
 Drawable: TypeAlias = Chart | Row | Matrix
@@ -117,7 +117,7 @@ def axis_around(values: AnyArray, margin: float, title: str, whole: bool = False
 def named_axis(
     names: Sequence[str], across: bool = False, slanted: bool = False, margin: float = 0.5
 ) -> Axis:
-    """Make an axis with a name at 0, 1, 2, ..., from the top or left; of many, only some."""
+    """Make an axis with names at 0, 1, 2, ... from the top or left, skipping some if many."""
     step = 1 if len(names) <= MOST_NAMES else -(-len(names) // NAMES_OF_MORE)
     ticks = Ticks(range(0, len(names), step), names[::step], LABEL, 0 if step == 1 else 3, slanted)
     limits = (-margin, len(names) - 1 + margin)
@@ -142,6 +142,6 @@ def round_step(rough: float) -> float:
 
 
 def round_numbers(low: float, high: float, intervals: float, whole: bool = False) -> FloatArray:
-    """Give the round numbers that cut a range into about so many intervals."""
+    """Give the round numbers that cut a range into about `intervals` parts."""
     step = max(round_step((high - low or 1) / intervals), whole)
     return np.asarray(step * np.arange(np.ceil(low / step), np.floor(high / step + 1e-9) + 1))

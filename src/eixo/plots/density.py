@@ -11,7 +11,8 @@ from eixo.plots.palette import BLUES, ramp, rgba
 from eixo.plots.view import View
 
 CELLS_ACROSS, MOST_DEPTHS, MOST_LAYERS = 340, 32, 12
-CLEAR = 255, 255, 255, 0  # white, as PDF readers blend the colour of clear cells into others
+# Empty cells are transparent white, because PDF readers blend their colour into their neighbours.
+CLEAR = 255, 255, 255, 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ def shaded(grid: Density, codes: IndexArray, colours: Sequence[str]) -> Picture:
 
 
 def stamped(dots: Stipple, view: View, pixels: int) -> Picture:
-    """Paint round, translucent dots on a square of so many pixels."""
+    """Paint round, translucent dots on a square image that is `pixels` wide."""
     cells = _cells(dots.at, np.flatnonzero(view.holds(dots.at)), view, pixels, pixels)
     counts = np.pad(np.bincount(cells, minlength=pixels**2).reshape(pixels, pixels), 2)
     dot = [place for place in np.ndindex(5, 5) if np.hypot(*np.subtract(place, 2)) < pixels / 96]

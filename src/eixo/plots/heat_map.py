@@ -13,7 +13,7 @@ MOST_WRITTEN_COLUMNS = 16
 
 
 def heat_map(values: FloatArray, scale: ColourScale) -> Sequence[Mark]:
-    """Give a cell at each whole point, with its number written in it where the numbers fit."""
+    """Draw a coloured cell for each value, and write the number in it if the columns are few."""
     (rows, columns), limit = values.shape, scale.limits[1]
     marks: list[Mark] = [Cells(values, scale, (-0.5, columns - 0.5, rows - 0.5, -0.5))]
     if columns > MOST_WRITTEN_COLUMNS:

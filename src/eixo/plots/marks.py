@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from eixo.arrays import AnyArray, FloatArray, IndexArray
 from eixo.plots.palette import FAINT, INK, LABEL
 
-# Arrows with a shaft, since a plain triangle is the shape of some groups.
+# Pointers are arrows with a shaft, because some groups already use plain triangles.
 _POINTER = np.array(
     [(1, 0), (0, 0.8), (0, 0.3), (-1, 0.3), (-1, -0.3), (0, -0.3), (0, -0.8), (1, 0)]
 )
@@ -34,7 +34,7 @@ class ColourScale:
     blank: str = FAINT  # the colour of NaN
 
     def steps(self, values: FloatArray, count: int) -> IndexArray:
-        """Give each value the nearest of `count` evenly spaced colours, and NaN -1."""
+        """Give the index of the nearest of `count` evenly spaced colours, or -1 for NaN."""
         scaled = np.log if self.logarithmic else np.asarray
         low, high = scaled(self.limits)
         shares = ((scaled(values) - low) / (high - low or 1)).clip(0, 1)
@@ -43,8 +43,8 @@ class ColourScale:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Mark:
-    role: str = ""  # finds the mark again: as the label `_role` in matplotlib, as a class in SVG
-    clipped: bool = True  # at the frame
+    role: str = ""  # identifies the mark: the label `_role` in matplotlib, a class in SVG
+    clipped: bool = True  # whether the mark is cut off at the frame
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -158,7 +158,7 @@ class Texts(_Mark):
     bold: bool = False
     italic: bool = False
     side: Literal["on", "above", "below"] = "on"
-    optional: bool = False  # as labels, they are left out sooner than placed badly
+    optional: bool = False  # whether a label is left out rather than placed badly
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,9 +166,9 @@ class Labels(_Mark):
     """Texts that are moved beside their points until none overlap, the most important first."""
 
     kinds: Sequence[Texts]
-    dots: FloatArray  # labels would rather not cover these
-    tips: FloatArray  # nor cross the arrows from the origin to these
-    symbols: FloatArray  # and they never cover these
+    dots: FloatArray  # labels avoid these points if they can
+    tips: FloatArray  # labels avoid crossing the arrows from the origin to these points
+    symbols: FloatArray  # labels never cover these points
 
     @property
     def anchors(self) -> FloatArray:

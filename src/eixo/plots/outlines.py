@@ -29,7 +29,7 @@ def hull(points: FloatArray) -> FloatArray:
 
     try:
         corners = ConvexHull(points).vertices.astype(np.intp)
-    except QhullError:  # all on one line
+    except QhullError:  # all the points lie on one line
         corners = np.lexsort(points.T)[[0, -1]]
     return points[np.append(corners, corners[0])]
 

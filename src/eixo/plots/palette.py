@@ -19,7 +19,7 @@ ROWS, ROW_NAMES, VARIABLES, SUPPLEMENTARY = "#4f86b3", "#24557d", "#b0400a", "#0
 STEEL, PALE, MIST, CLOUD = "#93b8d8", "#b9cfe2", "#dbe5ee", "#eef1f4"
 CREAM, PLUM = "#fdf4d9", "#a8437f"
 
-# Then indigo, wine and olive from Paul Tol's. Past nine groups, the marker tells them apart.
+# The last three are Paul Tol's indigo, wine and olive. Past nine groups, the markers differ.
 GROUPS = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, "#332288", "#882255", "#999933")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 
@@ -46,7 +46,7 @@ def group_colour(group: int) -> str:
 
 
 def group_marker(group: int) -> str:
-    """Give neighbours different shapes, for print in grey; no two of 63 groups look the same."""
+    """Give each group a shape, for print in grey. With the colours, 63 groups all differ."""
     return MARKERS[group % len(MARKERS)]
 
 

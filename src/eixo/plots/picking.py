@@ -20,7 +20,7 @@ def largest(values: FloatArray, count: int) -> IndexArray:
 
 
 def spread(ranked: IndexArray, vectors: FloatArray, degrees: float, count: int) -> IndexArray:
-    """Take the best vectors, passing over those within `degrees` of one already taken."""
+    """Take the vectors in ranked order, skipping any within `degrees` of one already taken."""
     lengths = np.linalg.norm(vectors[ranked], axis=1, keepdims=True)
     directions = vectors[ranked] / np.where(lengths > 0, lengths, 1)
     left, taken = np.arange(len(ranked)), list[int]()

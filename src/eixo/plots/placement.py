@@ -17,9 +17,9 @@ FARTHEST_WITHOUT_LEADER, FARTHEST_IF_OPTIONAL = 6.5, 50.0
 DIRECTIONS = 24
 PADDING = np.array([2.5, 1.5])  # added to a label's width and height
 SYMBOL = 2.9  # the room around the centre of a symbol
-USUAL_SIDE = 380  # in a smaller frame the same distance takes a label further from its subject
+USUAL_SIDE = 380  # in a frame smaller than this, distance from the anchor costs more
 
-# Costs, as the points of extra distance that are worth going to avoid each fault.
+# The cost of each fault is the extra distance, in points, that a label would move to avoid it.
 NEARER_ANOTHER, COVERS_ANCHOR, COVERS_DOTS = 110, 150, 9
 CROSSES_ARROW, LEADER_CROSSES_LABEL, TURNED_AWAY = 45, 80, 7
 TOO_COSTLY_IF_OPTIONAL = 240
@@ -35,8 +35,8 @@ class Scene:
     leanings: FloatArray  # the direction in which each label would rather lie
     required: BoolArray
     dots: FloatArray
-    arrows: FloatArray  # segments
-    taken: FloatArray  # boxes
+    arrows: FloatArray  # the segments that labels should not cross
+    taken: FloatArray  # the boxes that labels must not cover
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,7 @@ def place(scene: Scene) -> Placement:
     # A label with few good places chooses before one with many.
     freedom = [np.count_nonzero(one.costs < NEARER_ANOTHER) for one in candidates]
     order = np.lexsort((np.where(scene.required, freedom, 0), ~scene.required))
-    # In the second round each label moves, if it gains, knowing where all the others went.
+    # In the second round, each label may move to a better place now that all the others have one.
     for label in [*order, *order]:
         placed.boxes[label] = placed.leaders[label] = np.nan
         options = candidates[label]

@@ -6,7 +6,7 @@ from eixo.arrays import FloatArray
 
 WEIGHTED_COPIES = 6000
 SPAN, ROBUST_ROUNDS, KNOTS = 2 / 3, 3, 50
-# More rows than this far from the curve are no outliers, but a spread that grows along it.
+# If more than this share of rows is far from the curve, the spread varies; they are not outliers.
 MOST_OUTLYING = 0.15
 
 
@@ -19,7 +19,7 @@ def lowess(x: FloatArray, columns: FloatArray, weights: FloatArray) -> tuple[Flo
     if len(x) < 4 or np.ptp(x) == 0:
         return tuple(np.empty((0, 2)) for _y in columns.T)
     knots = _knots(x)
-    # In units of the range and from the median, so that the sums neither overflow nor cancel.
+    # Centre on the median and divide by the range, so that the sums neither overflow nor cancel.
     at, along = ((values - np.median(x)) / np.ptp(x) for values in (knots, x))
     kernel = _tricube(np.abs(along - at[:, None]))
     return tuple(np.column_stack([knots, _curve(along, y, at, kernel)]) for y in columns.T)
@@ -41,7 +41,7 @@ def _curve(along: FloatArray, y: FloatArray, at: FloatArray, kernel: FloatArray)
 
 
 def _knots(x: FloatArray) -> FloatArray:
-    """Choose where to fit lines: at every value of a few, or spread over the range and ranks."""
+    """Choose where to fit lines: at every x if there are few, or else over its range and ranks."""
     if len(values := np.unique(x)) <= KNOTS:
         return values
     low, high = np.quantile(x, [0.005, 0.995], method="nearest")

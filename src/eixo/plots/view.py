@@ -10,7 +10,7 @@ MARGIN = 0.07
 FLATTEST, TALLEST = 0.55, 1.15  # height over width
 FEWEST_TO_TRIM, FEW_ROWS = 8, 200
 TAIL, MOST_IN_TAIL = 0.005, 40
-EDGE = 0.012  # of the frame: how far inside it a row outside the view is marked
+EDGE = 0.012  # rows outside the view are marked this share of the frame inside its edge
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ FURTHER_TRIED = 20
 
 @dataclass(frozen=True)
 class CrossValidationAnalysis(Analysis):
-    """It is given for a target, which is then kept out of the fit."""
+    """The analysis that runs when the user names a target, which is then kept out of the fit."""
 
     precedence = 2
     key = "prediction"
@@ -51,14 +51,14 @@ class CrossValidationAnalysis(Analysis):
         from eixo.analyses.cross_validation.prediction_part import PredictionPart
         from eixo.analyses.cross_validation.validate import FOLDS, cross_validate
 
-        # A result that was fitted with a target comes here again for each summary and report.
+        # Every summary and report calls this again, so the cross-validation is cached.
         key = "validation", self.folds, seed, fit.n_components
         target, found = fit.rows.remembered.get(key, (None, None))
         if target is not self.target:
             validate = partial(cross_validate, fit, self.target, self.folds or FOLDS, seed=seed)
             found = validate()
             if found.one_standard_error == 0 and fit.decomposition.chosen_count is not None:
-                # A count that the user chose must not hide that a larger one predicts.
+                # The user's count predicts nothing, so check whether more components would.
                 found = validate(fit.n_components + FURTHER_TRIED)
             fit.rows.remembered[key] = self.target, found
         return PredictionPart.of(fit, found)

@@ -42,7 +42,7 @@ def validation_curve(found: CrossValidation) -> Chart:
 
 
 def predicted_against_observed(found: CrossValidation, predicted: AnyArray, count: int) -> Chart:
-    """For numbers, a point for each row. For classes, the share of each that went to each."""
+    """Chart the predictions: a scatter plot for numbers, or a confusion matrix for classes."""
     target = found.task.target
     caption = ngettext(
         "Each row is predicted from {count:,} component, by a model that had not seen it.",

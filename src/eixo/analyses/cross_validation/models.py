@@ -16,12 +16,12 @@ from eixo.arrays import AnyArray, FloatArray, IndexArray
 from eixo.messages import InputError, Option, _
 from eixo.solvers.passes import row_blocks
 
-# Keeps the scatter within classes invertible where a component separates them perfectly.
+# This keeps the within-class scatter invertible where a component separates the classes perfectly.
 RIDGE = 1e-10
 
 
 def linear(fold: Fold, target: Target, weights: FloatArray) -> FloatArray:
-    """The mean squared error of least squares, or the accuracy of a linear discriminant."""
+    """Score each count by a regression's mean squared error or a linear discriminant's accuracy."""
     total = np.zeros(len(fold.eigenvalues) + 1)
     for rows, found in predictions(fold, target):
         total += weights[rows] @ _outcomes(target, found, rows)
@@ -29,7 +29,7 @@ def linear(fold: Fold, target: Target, weights: FloatArray) -> FloatArray:
 
 
 def predictions(fold: Fold, target: Target) -> Iterator[tuple[IndexArray, AnyArray]]:
-    """Some held-out rows at a time, with their predictions from 0, 1, 2, ... components."""
+    """Yield blocks of held-out rows, with their predictions from 0, 1, 2, ... components."""
     predict = _discriminant(fold) if target.classes else _regression(fold)
     width = (len(fold.eigenvalues) + 1) * target.shape[1]
     for part in row_blocks((len(fold.held_out), width), fewest=8):
@@ -37,7 +37,7 @@ def predictions(fold: Fold, target: Target) -> Iterator[tuple[IndexArray, AnyArr
 
 
 def _outcomes(target: Target, found: AnyArray, rows: AnyArray) -> AnyArray:
-    """For rows × counts: whether the class is right, or the squared error."""
+    """Return, for each row and count, whether the class is right or else the squared error."""
     truth = target.values[rows, None]
     return np.asarray(found == truth if target.classes else (found - truth) ** 2)
 
@@ -51,7 +51,7 @@ def _discriminant(fold: Fold) -> Callable[[FloatArray], AnyArray]:
     priors, std = fold.target_mean, np.sqrt(fold.eigenvalues)
     means = fold.target_covariances / priors / std[:, None]
     within = (1 + RIDGE) * np.eye(len(std)) - means * priors @ means.T
-    # Being triangular, it whitens the first k components from those k alone.
+    # This matrix is triangular, so its first k rows whiten the first k components on their own.
     whiten = np.linalg.inv(np.linalg.cholesky(within))
     centres = (whiten @ means).T
 
@@ -64,7 +64,7 @@ def _discriminant(fold: Fold) -> Callable[[FloatArray], AnyArray]:
 
 
 def _running_sums(start: float | FloatArray, steps: FloatArray) -> FloatArray:
-    """Along the last axis: the start alone, with the first step, with the first two, ..."""
+    """Return the cumulative sums of `steps` along the last axis, beginning with `start` itself."""
     sums = np.empty((*steps.shape[:-1], steps.shape[-1] + 1))
     sums[..., 0], sums[..., 1:] = start, steps
     return np.cumsum(sums, axis=-1, out=sums)
@@ -72,7 +72,7 @@ def _running_sums(start: float | FloatArray, steps: FloatArray) -> FloatArray:
 
 @dataclass(frozen=True)
 class Estimator:
-    """Any of scikit-learn's estimators, and any of its scorers."""
+    """Score a fold with any scikit-learn estimator and any scikit-learn scorer."""
 
     model: Any
     scoring: Any
@@ -130,7 +130,7 @@ class Estimator:
 
 
 def wants_classes(estimator: Any) -> bool:
-    """Whether this is a classifier, for which even numbers are the names of classes."""
+    """Tell whether the estimator is a classifier, which takes even numbers as class names."""
     from sklearn.base import is_classifier
 
     if not hasattr(estimator, "get_params") or isinstance(estimator, type):

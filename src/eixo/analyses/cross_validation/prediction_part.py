@@ -21,12 +21,12 @@ from eixo.model.fit import Fit
 
 @dataclass(frozen=True)
 class PredictionPart(CrossValidationPart):
-    fit: Fit  # with the count that predicts, and with the model
+    fit: Fit  # the fit with the chosen count and the prediction model
 
     @classmethod
     def of(cls, fit: Fit, validation: CrossValidation) -> "PredictionPart":
         fit = _with_count(fit, validation)
-        # A target that is among the variables has shaped these components, so they cannot serve.
+        # If the target is one of the variables, it has shaped the components, so no model is built.
         if len(validation.task.columns) == len(fit.variables):
             fit = fit.with_derived(KEY, predictor(fit, validation.task, working_count(fit)))
         return cls(validation, fit)
@@ -43,7 +43,7 @@ class PredictionPart(CrossValidationPart):
         return self.validation.predictions(self.count)
 
     def performance(self) -> str:
-        """How well the count in use predicts rows that the model had not seen."""
+        """Say how well the count in use predicts rows that the model had not seen."""
         found = self.validation
         score, baseline = found.scores[min(self.count, len(found.scores) - 1)], found.scores[0]
         if found.categorical:
@@ -109,7 +109,7 @@ class PredictionPart(CrossValidationPart):
 
 
 def _with_count(fit: Fit, validation: CrossValidation) -> Fit:
-    """Where the user chose no count, the one that cross-validation found takes its place."""
+    """Set the count to the one that cross-validation found, unless the user chose a count."""
     count, target = validation.one_standard_error, validation.target
     if fit.decomposition.chosen_count is not None and fit.decomposition.chosen_count < count:
         too_few = note(

@@ -17,7 +17,7 @@ KEY = "prediction"
 
 
 def predictor(fit: Fit, task: Task, count: int) -> DerivedModel:
-    """Least squares, or the linear discriminant, on the scores of the first `count` components."""
+    """Fit least squares, or a linear discriminant, on the first `count` components."""
     fit = with_components(fit.with_data(fit.rows.whole(_("cross-validation"))), count)
     target, std = task.target, np.sqrt(fit.eigenvalues)
     standard = scores(fit)[task.rows] / std
@@ -32,7 +32,7 @@ def predictor(fit: Fit, task: Task, count: int) -> DerivedModel:
 
 
 def predicted(model: DerivedModel, coordinates: FloatArray) -> AnyArray:
-    """The predicted number or class of each row, or a missing value for a row without scores."""
+    """Predict the number or class of each row. A row without scores gets a missing value."""
     values = coordinates + model.arrays["intercepts"]
     if not model.facts["classes"]:
         return values[:, 0]
@@ -41,7 +41,7 @@ def predicted(model: DerivedModel, coordinates: FloatArray) -> AnyArray:
 
 
 def equation(fit: Fit) -> tuple[FloatArray, FloatArray]:
-    """The intercepts and the slopes in the variables' own units, with a column for each class."""
+    """Return the intercepts and slopes in the variables' own units, one column for each class."""
     model = require_predictor(fit)
     return model.in_own_units(fit.standardisation, model.arrays["intercepts"])
 
@@ -64,7 +64,7 @@ def _least_squares(x: FloatArray, y: FloatArray, weights: FloatArray) -> tuple[F
 
 
 def _discriminant(x: FloatArray, classes: AnyArray, weights: FloatArray) -> tuple[FloatArray, ...]:
-    """Each class's log-probability, up to a constant, is linear in the scores."""
+    """Fit a linear discriminant: the intercept and slopes of each class's log-probability."""
     priors = np.bincount(classes, weights)
     means = np.array([np.bincount(classes, weights * column) for column in x.T]) / priors
     within = (x - means.T[classes]) * np.sqrt(weights)[:, None]
@@ -73,7 +73,7 @@ def _discriminant(x: FloatArray, classes: AnyArray, weights: FloatArray) -> tupl
 
 
 def _as_typed(classes: list[str]) -> list[Any]:
-    """Classes are stored as text. Codes and truth values come back as the user had them."""
+    """Convert class names, which are stored as text, back to booleans or integers if they were."""
     if set(classes) <= {"True", "False"}:
         return [name == "True" for name in classes]
     are_codes = all(name.lstrip("-").isdecimal() and str(int(name)) == name for name in classes)

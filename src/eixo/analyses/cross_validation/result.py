@@ -39,7 +39,10 @@ class CrossValidation(SummaryMixin):
 
     @property
     def scores(self) -> pd.DataFrame:
-        """For 0, 1, 2, ... components: `rmse`, `accuracy` or the scorer, and `standard_error`."""
+        """The score and `standard_error` of 0, 1, 2, ... components.
+
+        The score's column is named `rmse`, `accuracy`, or after the scorer that you gave.
+        """
         return ragged_frame(self._part().columns()).rename_axis("components")
 
     @property
@@ -54,9 +57,10 @@ class CrossValidation(SummaryMixin):
 
     @property
     def predictions(self) -> pd.DataFrame:
-        """The `observed` target of each row, and that `predicted` by the folds without the row.
+        """The `observed` target of each row, and the value `predicted` while the row was held out.
 
-        They are those of the built-in model, with the count that you kept or else that found here.
+        The predictions come from the built-in model. It uses the number of components that you kept
+        or, if you chose none, `one_standard_error` (at least 1).
         """
         task, data = self._found.task, self._fit.rows.whole(_("cross-validation"))
         both = {"observed": task.target.values, "predicted": self._found.predictions(self._count)}

@@ -23,7 +23,10 @@ MOST_CLASSES = 2000
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """As blocks, it is one column of numbers, or a column of ones and zeros for each class."""
+    """The target.
+
+    As `Blocks`, it is one column of numbers or an indicator column for each class.
+    """
 
     name: Hashable
     values: AnyArray  # numbers, or positions in `classes`
@@ -34,7 +37,7 @@ class Target:
         return len(self.values), max(len(self.classes), 1)
 
     def as_given(self, values: AnyArray) -> AnyArray:
-        """Numbers as they are, and positions as the names of their classes."""
+        """Turn class codes into the names of their classes. Numbers are returned as they are."""
         return np.array(self.classes, dtype=object)[values] if self.classes else values
 
     def read(self, rows: Selection = ALL, columns: Selection = ALL) -> FloatArray:
@@ -46,14 +49,14 @@ class Target:
 @dataclass(frozen=True, eq=False)
 class Task:
     target: Target
-    problem: Problem  # without the target's own column, and the rows in which it is missing
-    rows: IndexArray  # those of the problem, among the table's
-    columns: IndexArray  # those of the problem, among the fit's variables
+    problem: Problem  # excludes the target's column and the rows that have no target
+    rows: IndexArray  # the positions of the problem's rows in the table
+    columns: IndexArray  # the positions of the problem's columns among the fit's variables
     notes: tuple[Note, ...]
 
 
 def task_for(fit: Fit, given: Any, as_classes: bool = False) -> Task:
-    """`given` is the name of a column, or a value for each row of the table."""
+    """Set up the prediction of `given`, which is a column's name or a value for each row."""
     data = fit.rows.whole(_("cross-validation"))
     problem = problem_with_gaps(fit, _("cross-validation"))
     column, twins = _read(fit, data, given)
@@ -81,7 +84,7 @@ def task_for(fit: Fit, given: Any, as_classes: bool = False) -> Task:
 
 
 def own_columns(table: Table, given: Any) -> list[Hashable]:
-    """The columns of a table that are the target: by name, or by holding the very same values."""
+    """Find the columns of a table that are the target, by name or by having the same values."""
     if np.ndim(given) == 0:
         return list(table.names_at(table.locate([given], "target")))
     name, numeric = getattr(given, "name", None), table.of_kind(Kind.NUMBER)
@@ -104,7 +107,10 @@ def _same_columns(columns: Blocks, values: AnyArray) -> IndexArray:
 
 
 def require_foldable(target: Target, folds: int) -> None:
-    """Every class is in every fold, unless each row is a fold."""
+    """Refuse more folds than rows, or a class too small to be in every fold.
+
+    For leave-one-out, two rows in each class are enough.
+    """
     n_rows = len(target.values)
     if folds > n_rows:
         raise InputError(
@@ -140,7 +146,7 @@ def require_foldable(target: Target, folds: int) -> None:
 
 
 def _read(fit: Fit, data: Data, given: Any) -> tuple[Measure | Grouping, IndexArray]:
-    """The target for every row of the table, and the variables that are the target itself."""
+    """Read the target for every row, and find the variables that are the target itself."""
     table = data.table
     if np.ndim(given) == 0:
         column = read_column(table, int(table.locate([given], "target")[0]), data.labels)

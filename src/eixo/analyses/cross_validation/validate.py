@@ -31,8 +31,8 @@ class CrossValidation:
     standard_errors: FloatArray
     notes: tuple[Note, ...]
     task: Task
-    held_out: list[IndexArray]  # the rows of each fold, among those of the task
-    imputed_with: int | None  # the components that fill the gaps in each fold
+    held_out: list[IndexArray]  # the rows of each fold, as positions among the task's rows
+    imputed_with: int | None  # the number of components that fill the gaps in each fold
 
     @property
     def best(self) -> int:
@@ -53,7 +53,7 @@ class CrossValidation:
         return {"rmse": _("RMSE"), "accuracy": _("Accuracy")}.get(self.metric, self.metric)
 
     def predictions(self, count: int) -> AnyArray:
-        """Each row's prediction by the built-in model of the folds that did not have the row."""
+        """Predict each row with the built-in model, trained on the folds without that row."""
         target, found = self.task.target, np.empty_like(self.task.target.values)
         problem = replace(self.task.problem, wanted=count)
         for fold in train(problem, self.held_out, target, self.imputed_with):
@@ -94,7 +94,7 @@ def cross_validate(
     by_fold = np.empty((folds, most + 1))
     trained = train(replace(problem, wanted=most), held_out, target, imputed_with(fit))
     for line, fold in zip(by_fold, trained, strict=True):
-        # Where the training rows have fewer components, asking for more changes nothing.
+        # If the training rows have fewer components, the larger counts repeat the last score.
         scored = score(fold, target, weights)
         line[: len(scored)], line[len(scored) :] = scored, scored[-1]
     if not np.isfinite(by_fold).all():
@@ -135,7 +135,7 @@ def cross_validate(
 
 
 def _most_components(fit: Fit, task: Task, training_rows: int, asked: int | None) -> int:
-    """Those kept or asked for, as far as the training rows can have them."""
+    """Return the count that is kept or asked for, limited to what the training rows allow."""
     wanted = fit.n_components if asked is None else whole_number("max_components", asked, 1)
     rank = len(fit.spectrum) if fit.decomposition.complete else wanted
     spare_rows = training_rows - task.target.shape[1]
@@ -143,7 +143,7 @@ def _most_components(fit: Fit, task: Task, training_rows: int, asked: int | None
 
 
 def _pooled(by_fold: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """The mean over rows, and its standard error from the spread of the folds."""
+    """Return the mean score over rows, and its standard error from the spread of the folds."""
     shares, count = weights / weights.sum(), len(weights)
     mean = shares @ by_fold
     return mean, np.hypot.reduce(shares[:, None] * (by_fold - mean)) * np.sqrt(count / (count - 1))

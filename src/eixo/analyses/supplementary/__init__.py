@@ -11,7 +11,7 @@ from eixo.options import Takes, option
 
 @dataclass(frozen=True)
 class SupplementaryAnalysis(Analysis):
-    """It is given whenever the fit has supplementary columns or rows."""
+    """The analysis that runs whenever the fit has supplementary columns or rows."""
 
     topic = "Groups"
 

@@ -22,8 +22,8 @@ class Correlated:
 
     name: Hashable
     correlations: FloatArray  # one for each kept component
-    std: float  # as it would be analysed: 1 in a correlation PCA
-    n_rows: float  # that have a value; Kish's count if weighted
+    std: float  # the standard deviation as analysed: 1 in a correlation PCA
+    n_rows: float  # the number of rows with a value; Kish's count if weighted
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,11 @@ class Grouped:
     name: Hashable
     levels: tuple[str, ...]
     counts: IndexArray
-    shares: FloatArray  # of the weight
+    shares: FloatArray  # each level's share of the total weight
     coordinates: FloatArray  # mean scores
     v_tests: FloatArray
     eta2: FloatArray  # one for each component
-    separation: FloatArray  # η² for a test: each mean counts as far as its weights make it precise
+    separation: FloatArray  # the η² that is tested, with each mean weighted by its precision
     n_rows: float
 
 
@@ -75,7 +75,10 @@ def _correlate(fit: Fit, sums: MeasureSums) -> Correlated:
 
 
 def _group(fit: Fit, sums: LevelSums) -> Grouped:
-    """A v-test is a category's mean score over its standard error, were membership random."""
+    """Compute a categorical column's mean scores, v-tests and η².
+
+    A v-test is a category's offset from the mean, in standard errors of a random group.
+    """
     weight = float(sums.weights.sum()) or 1
     shares = sums.weights[:, None] / weight
     means = sums.totals[:, : fit.n_components] / sums.weights[:, None]
@@ -113,7 +116,7 @@ def variable_coordinates(fit: Fit) -> FloatArray:
 
 
 def category_names(fit: Fit) -> list[str]:
-    """Name the levels, with the column's name before any that two columns share."""
+    """Name the levels. A level that two columns share is written as column=level."""
     uses = Counter(level for column in grouped(fit) for level in column.levels)
     return [
         level if uses[level] == 1 else f"{column.name}={level}"

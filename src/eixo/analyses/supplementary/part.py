@@ -28,7 +28,7 @@ MOST_LINES = 12
 
 @dataclass(frozen=True)
 class SupplementaryPart(Part):
-    """What is supplementary, in the summary, the JSON and the exports."""
+    """The supplementary columns and rows in the summary, the JSON and the exports."""
 
     fit: Fit
     plane: "PlaneFit | None" = None  # the tests on a plane, if they were asked for

@@ -25,7 +25,7 @@ FEWEST_ROWS = 4  # a plane fits any three rows exactly
 
 @dataclass(frozen=True, eq=False)
 class PlaneFit:
-    """Each array has an entry for each supplementary column. It is NaN if there is no test."""
+    """The tests on a plane. Each array has an entry for each column, NaN if it has no test."""
 
     components: list[str]
     names: list[Hashable]
@@ -60,7 +60,7 @@ def fit_to_plane(
         known = np.flatnonzero(~np.isnan(values) if is_numeric else values >= 0)
         if len(known) < FEWEST_ROWS or np.ptp(values[known]) == 0:
             continue
-        # A numeric column is one run of rows, so in order of time it is only shifted.
+        # A numeric column counts as one group, so a permutation in time order only shifts it.
         labels = np.zeros(len(rows), np.intp) if is_numeric else values.astype(np.intp)
         design = Design(labels, weights, None, in_time).of_rows(known)
         if is_numeric:

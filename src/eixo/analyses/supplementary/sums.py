@@ -1,4 +1,4 @@
-"""All that the supplementary statistics need from the rows, as records that add up."""
+"""The sums over rows that the supplementary statistics need. Those of chunks add up."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class MeasureSums:
     """The sums of a numeric column and of the scores, over the rows that have a value."""
 
     name: Hashable
-    moments: Moments  # of the column, then the scores
+    moments: Moments  # the moments of the column followed by the scores
     squared_weight: float
 
     def __add__(self, other: "MeasureSums") -> "MeasureSums":
@@ -37,8 +37,8 @@ class LevelSums:
     counts: FloatArray
     weights: FloatArray
     squared_weights: FloatArray
-    totals: FloatArray  # weighted, of each coordinate
-    squares: FloatArray  # the same of their squares, over all levels
+    totals: FloatArray  # the weighted sum of each coordinate
+    squares: FloatArray  # the weighted sum of squares of each coordinate, over all levels
 
     def __add__(self, other: "LevelSums") -> "LevelSums":
         both = {*self.levels, *other.levels}

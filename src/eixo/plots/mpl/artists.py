@@ -55,7 +55,8 @@ def add_mark(ax: Any, mark: marks.Mark, chart: Chart) -> None:
             style = {"extent": mark.extent, "aspect": "auto", "interpolation": "nearest"}
             ax.imshow(mark.values, *colour_map(mark.scale), origin="upper", **style, **common)
         case marks.Stipple():
-            # An image of its own, as matplotlib would rasterise the whole page for each frame.
+            # The dots become our own image, as matplotlib would rasterise the whole page for each
+            # frame.
             add_mark(ax, stamped(mark, chart.view, STIPPLE_PIXELS), chart)
         case marks.Picture():
             (left, bottom), (right, top) = ax.transScale.transform(chart.view.corners)

@@ -23,7 +23,7 @@ MARGIN = 0.1  # inches
 class Page(Figure):
     """A figure that pyplot does not know of until it is shown."""
 
-    type_share = 1.0  # of the usual size
+    type_share = 1.0  # the font size, as a share of the usual size
 
     def __init__(self, width: float, height: float) -> None:
         super().__init__((width, height), dpi=SCREEN_DPI, facecolor="white")
@@ -32,7 +32,7 @@ class Page(Figure):
         self.subplots_adjust(0, 0, 1, 1)
 
     def surround(self, margin: float = MARGIN) -> None:
-        """Grow around the frames until their titles, legends and captions fit."""
+        """Enlarge the page until the titles, legends and captions around the frames fit."""
         width, height = self.get_size_inches()
         whole = self.get_tightbbox().padded(margin)
         self.set_size_inches(whole.width, whole.height)
@@ -42,7 +42,7 @@ class Page(Figure):
         )
 
     def _repr_mimebundle_(self, **_options: object) -> dict[str, str]:
-        """Keep a notebook that shows this as a cell's value from showing it again afterwards."""
+        """Stop a notebook from showing this figure twice when it is the value of a cell."""
         pyplot = sys.modules.get("matplotlib.pyplot")
         if pyplot is not None and "inline" in pyplot.get_backend():
             pyplot.close(self)

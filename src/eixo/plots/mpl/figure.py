@@ -53,7 +53,7 @@ def draw(figure: Drawable, ax: Axes | None = None) -> Axes | Figure:
     ax = _chart(page.add_subplot(projection=None if figure.z is None else "3d"), figure)
     page.surround()
     if figure.z is None:
-        # Makes room for a title that the caller adds, or a window that they resize.
+        # This layout makes room for a title that the caller adds, and follows a resized window.
         page.set_layout_engine("constrained", w_pad=MARGIN, h_pad=MARGIN)
     return ax
 

@@ -22,7 +22,7 @@ HALO = [withStroke(linewidth=2.2, foreground="white")]
 
 
 class Haloed(Text):
-    """Text over a white copy of itself, as a path effect would turn PDF text into curves."""
+    """Text with a halo. Only a white copy has the path effect, so that PDF text stays text."""
 
     def draw(self, renderer: Any) -> None:
         halo = copy(self)

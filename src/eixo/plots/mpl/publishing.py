@@ -14,7 +14,7 @@ from eixo.plots.mpl.style import legend_below
 from eixo.plots.palette import LABEL
 
 MARGIN, BETWEEN_FRAMES = 0.03, 0.75  # inches
-# Up to this width, a key goes below the frame, and names are set in the smaller type.
+# Below `NARROW` inches, the key goes under the frame and names use a smaller font.
 NARROW, NARROW_LABEL, SMALLEST = 5, 6.5, 4
 
 
@@ -27,18 +27,18 @@ def take_captions(page: Figure) -> str:
 
 
 def fit_to_width(page: Page, width: float, font_size: float | None) -> None:
-    """Resize the frames to fit a width in inches, while the type keeps a legible size."""
+    """Resize the frames to fit a width in inches, and keep the text legible."""
     with matplotlib.rc_context(
         {"figure.constrained_layout.use": False, "figure.autolayout": False}
     ):
         page.set_layout_engine(None)
     _scale_type(page, (font_size or (NARROW_LABEL if width < NARROW else LABEL)) / LABEL)
-    page.get_tightbbox()  # which puts the titles in their places
+    page.get_tightbbox()  # this call puts the titles in their places
     for ax in page.axes if width < NARROW else ():
         _move_key_below(ax, width)
     frames = Bbox.union([ax.get_position() for ax in page.axes])
     across, up = frames.size * page.get_size_inches()
-    # Lines of names need their height, which an equal scale on both axes would not allow.
+    # A list of names needs its height, so a single frame with free axes keeps at least 60% of it.
     least_height = 0.6 * up if len(page.axes) == 1 and page.axes[0].get_aspect() == "auto" else 0
     if len(page.axes) == 2:
         page.subplots_adjust(wspace=BETWEEN_FRAMES * page.type_share / (0.37 * width))

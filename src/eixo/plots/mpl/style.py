@@ -41,7 +41,7 @@ class Numbers(Formatter):
 
 
 class EqualSteps(MaxNLocator):
-    """One step on both axes, which shows that their scale is the same."""
+    """A tick locator with the same step on both axes, to show that their scale is the same."""
 
     def __call__(self) -> Sequence[float]:
         assert isinstance(self.axis, Axis)
@@ -111,7 +111,7 @@ def colour_bar(ax: Axes, scale: ColourScale) -> None:
 
 
 def _gap(ax: Axes) -> float:
-    """Give the points between a frame and its key, where a 3-D box has its third title."""
+    """Give the gap in points between a frame and its key. A 3-D box needs room for a title."""
     return 50 if ax.name == "3d" else 8
 
 

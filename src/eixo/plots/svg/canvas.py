@@ -15,7 +15,7 @@ LINE_SPACING = 1.25  # times the size of the type
 
 @dataclass
 class Canvas:
-    """Collects elements, and keeps the corners of everything written so as to cut none off."""
+    """The SVG elements so far, and the corners of every text, so that no text is cut off."""
 
     name: str  # keeps its definitions apart from those of other figures on a page
     elements: list[Markup] = field(default_factory=list)

@@ -80,7 +80,7 @@ def add_mark(canvas: Canvas, frame: Frame, mark: marks.Mark) -> None:
 
 
 def _points(canvas: Canvas, frame: Frame, mark: marks.Points) -> None:
-    """Draw points as the corners of an unseen line, far lighter than an element for each."""
+    """Draw points as markers on an invisible line, which is far smaller than one element each."""
     if not len(pixels := frame.pixels(mark.at)):
         return
     varying = mark.edge if mark.colour is None else mark.colour
@@ -150,7 +150,7 @@ def _box(corners: FloatArray) -> dict[str, float]:
 
 
 def _thinned(points: FloatArray) -> FloatArray:
-    """Keep the lowest and highest of each run of a very long line, so that no peak is lost."""
+    """Thin a long line to the lowest and highest point of each stretch, so no peak is lost."""
     if len(points) <= MOST_CORNERS:
         return points
     runs, y = np.array_split(np.arange(len(points)), MOST_CORNERS // 2), points[:, 1]

@@ -16,8 +16,9 @@ from eixo.plots.text import labels
 from eixo.tables.table import Names
 
 MOST_ARROWS, ARROWS_OF_MORE = 30, 16
-LEAST_ANGLES = 8, 4, 2  # degrees between arrows; less where nearly all point one way
-LEAST_LENGTH = 0.12  # of the longest arrow; a shorter one is all head, and its name is clutter
+LEAST_ANGLES = 8, 4, 2  # degrees between arrows; each is tried until enough arrows remain
+# Arrows shorter than this share of the longest are left out, as they only add clutter.
+LEAST_LENGTH = 0.12
 ALWAYS_LONG_ENOUGH = 5
 
 
@@ -34,7 +35,11 @@ NO_POINTS = NamedPoints((), np.empty((0, 2)))
 
 
 def arrows(components: Components, tips: FloatArray, variables: Any = None) -> NamedPoints:
-    """Choose all the variables, the best represented of many, so many, or those named."""
+    """Choose the variables to draw as arrows.
+
+    `variables` is True for all, a count of the best represented, or a list of names. By default all
+    are drawn if they are few, and otherwise the best represented in each direction.
+    """
     names, caption = components.fit.variables, []
     quality = (components.correlations**2).sum(axis=1)
     ranked = np.argsort(-quality.round(12), kind="stable")
@@ -96,7 +101,7 @@ def locate_variables(names: Names, wanted: Any) -> IndexArray:
 
 
 def round_stretch(ratio: float) -> float:
-    """Find the largest round factor within `ratio`."""
+    """Find the largest round factor that does not exceed `ratio`."""
     power = 10 ** np.floor(np.log10(ratio))
     steps = [step for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8) if step * power <= ratio]
     return float(f"{max(steps, default=1) * power:.2g}")

@@ -18,7 +18,7 @@ from eixo.plots.chart import Chart, Row
 from eixo.plots.picking import sample
 from eixo.plots.view import View
 
-LETTER = 0.0135  # of the frame's width
+LETTER = 0.0135  # the width of a letter, as a share of the frame's width
 
 
 def biplot(

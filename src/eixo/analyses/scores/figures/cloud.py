@@ -19,21 +19,21 @@ from eixo.plots.text import labels as as_labels
 from eixo.plots.view import View
 
 MOST_ALL_NAMED, NAMED_OF_MORE, MOST_NAMED = 50, 10, 300
-ALWAYS_NAMED = 4  # the farthest of all, even if they lie one behind another
+ALWAYS_NAMED = 4  # so many of the farthest rows are named, even in the same direction
 LEAST_ANGLE = 20  # degrees between two rows that are named among many
 MOST_DOTS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """Every row that has scores. Each array has a line for each point."""
+    """The rows that have scores, as points. Each array has a line for each point."""
 
     rows: IndexArray  # positions in the table
     points: FloatArray
     estimated: BoolArray
     supplementary: BoolArray
     colouring: Colouring
-    named: IndexArray  # points, the most telling first
+    named: IndexArray  # the points that get a label, the most important first
     names: tuple[str, ...]
     caption: tuple[str, ...]
 
@@ -123,7 +123,7 @@ def describe_marks(cloud: Cloud) -> Iterator[str]:
 
 
 def describe(cloud: Cloud, view: View) -> Iterator[str]:
-    """Say what the reader must know to trust the picture."""
+    """Yield the caption's sentences on shading, special marks and rows outside the view."""
     if cloud.is_dense:
         yield _("{count:,} rows: the denser, the deeper the shade.", count=len(cloud.points))
     yield from describe_marks(cloud)

@@ -17,14 +17,14 @@ from eixo.plots.palette import FAINT, INK, ROW_NAMES, ROWS, SEQUENTIAL, SMALL
 from eixo.plots.view import View
 
 MOST_VECTOR_DOTS = 1500
-MOST_PLAIN_DOTS = 500  # among more, the dots that have a name are larger
+MOST_PLAIN_DOTS = 500  # with more dots than this, the named ones are drawn larger
 DOTS_TO_AVOID = 6000
 SHADES = 32
 
 
 @dataclass(frozen=True, eq=False)
 class Paint:
-    """Each point's code picks its colour and its shape. The last, -1, is for no value."""
+    """The colour and shape of each point, chosen by its code. The code -1 means no value."""
 
     codes: IndexArray
     colours: Sequence[str]
@@ -124,7 +124,7 @@ def row_names(cloud: Cloud, at: FloatArray) -> Texts:
 
 
 def obstacles(cloud: Cloud, view: View) -> FloatArray:
-    """Give the dots that labels keep clear of, where a mark at the edge counts as several."""
+    """Give the dots that labels should avoid. A mark at the edge counts as several dots."""
     points = cloud.points[cloud.sample(DOTS_TO_AVOID)]
     return np.repeat(view.marks(points), np.where(view.holds(points), 1, 8), axis=0)
 

@@ -15,22 +15,22 @@ from eixo.plots.palette import GROUPS, MARKERS
 from eixo.plots.text import label, labels
 
 MOST_GROUPS = len(GROUPS) * len(MARKERS)
-MOST_CODES = 10  # whole numbers with so few values, such as cluster numbers, are groups
+MOST_CODES = 10  # a column of at most so many whole numbers, such as clusters, is groups
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
     name: str
-    codes: IndexArray  # of each point, into `levels`; -1 is drawn grey
+    codes: IndexArray  # each point's position in `levels`; -1 is drawn grey
     levels: tuple[str, ...]
-    rest: str  # what the grey points are
+    rest: str  # the legend's text for the grey points
 
 
 @dataclass(frozen=True, eq=False)
 class Shades:
     name: str
-    values: FloatArray  # of each point; NaN is drawn grey
-    limits: tuple[float, float]  # of the colour scale, which a few far values do not stretch
+    values: FloatArray  # one for each point; NaN is drawn grey
+    limits: tuple[float, float]  # the ends of the colour scale, which ignore a few far values
     logarithmic: bool
 
 
@@ -38,7 +38,7 @@ Colouring: TypeAlias = Groups | Shades | None
 
 
 def colouring(data: Data, color: Any, rows: IndexArray) -> Colouring:
-    """For the points of `rows`. By default, by the first supplementary category."""
+    """Colour `rows` by `color`, or by default by the first categorical supplementary column."""
     if color is False:
         return None
     if color is None:
@@ -63,7 +63,7 @@ def read(data: Data, color: Any) -> Measure | Grouping:
 
 
 def _given(data: Data, values: Any) -> Measure | Grouping:
-    """One for each row of the table, or for each row of `result.scores`."""
+    """Read colour values given for each row of the table, or for each row of `result.scores`."""
     import pandas as pd
 
     cells = aligned(values, data.labels, "color", data.supplementary_rows)

@@ -28,12 +28,12 @@ class Components:
 
     fit: Fit
     names: tuple[str, ...]
-    positions: IndexArray  # among all those of their kind
-    shares: FloatArray  # of the total variance
+    positions: IndexArray  # their positions among all the principal or rotated components
+    shares: FloatArray  # their shares of the total variance
     loadings: FloatArray
     correlations: FloatArray
     std: FloatArray
-    turn: Callable[[FloatArray], FloatArray]  # scores on the fit's components, to scores on these
+    turn: Callable[[FloatArray], FloatArray]  # maps the fit's scores to scores on these
     principal: bool = True
     orthogonal: bool = True
     caption: tuple[str, ...] = ()
@@ -64,7 +64,10 @@ def components_of(
 
 
 def principal(fit: Fit, choice: Choice, usual: int, counts: Sequence[int] = ()) -> Components:
-    """Take the chosen components, or the `usual` first; the figure takes any of `counts`."""
+    """Take the chosen principal components, or by default the first `usual` ones.
+
+    `counts` lists the numbers of components that the figure can draw.
+    """
     caption: tuple[str, ...] = ()
     if choice is None and counts and fit.n_components < max(counts):
         kept, fit = fit.n_components, _with_at_least(fit, max(counts))
@@ -169,7 +172,7 @@ def _position(names: Sequence[str], component: object) -> int:
 
 
 def _with_at_least(fit: Fit, count: int) -> Fit:
-    """Add components that were not kept, unless the table or its rank forbids it."""
+    """Extend the fit to `count` components if that is possible, or else return it unchanged."""
     with suppress(EixoError):
         return with_components(fit, max(count, fit.n_components))
     return fit

@@ -23,11 +23,11 @@ MOST_OUTLINED = 6
 class Outline:
     group: int
     centre: FloatArray
-    path: FloatArray  # closed; empty where there is none
+    path: FloatArray  # a closed path, or empty if the group has no outline
 
 
 def outlines(data: Data, cloud: Cloud, kind: str) -> tuple[tuple[Outline, ...], tuple[str, ...]]:
-    """Outline each group's fitted rows, with their weights, and give the caption for that."""
+    """Outline the fitted rows of each group, using their weights, and give the caption."""
     require_choice("outline", kind, OUTLINES)
     groups = cloud.colouring
     if not isinstance(groups, Groups):
@@ -55,7 +55,7 @@ def outlines(data: Data, cloud: Cloud, kind: str) -> tuple[tuple[Outline, ...], 
 
 
 def group_marks(found: Sequence[Outline], over_shade: bool) -> tuple[list[Mark], list[Mark]]:
-    """Draw the outlines and, apart, the means, which go over other marks."""
+    """Return the marks of the outlines and those of the means, which are drawn on top."""
     paths, means = list[Mark](), list[Mark]()
     for outline in found:
         colour, shape = group_colour(outline.group), group_marker(outline.group)

@@ -38,13 +38,13 @@ class Plane:
     categories: NamedPoints = NO_POINTS
     arrows: NamedPoints = NO_POINTS
     supplementary_arrows: NamedPoints = NO_POINTS
-    stretch: float = 1  # of every arrow, and of the circle
-    circle: float | None = None  # its radius
-    other_tips: FloatArray | None = None  # of all the variables, where only some have an arrow
+    stretch: float = 1  # the factor applied to every arrow and to the circle
+    circle: float | None = None  # the radius of the circle, if one is drawn
+    other_tips: FloatArray | None = None  # every variable's tip, if only some have an arrow
     equal: bool = True  # one unit has the same length on both axes
 
     def within(self, view: View) -> "Plane":
-        """Settle the view, and add to the caption what that leaves to say about the rows."""
+        """Set the final view, and add the sentences about the rows to the caption."""
         assert self.cloud is not None
         return replace(self, view=view, caption=(*self.caption, *describe(self.cloud, view)))
 
@@ -56,7 +56,7 @@ def plane_of_rows(components: Components, divisors: FloatArray, options: RowOpti
     around, explained = outlines(data, rows, options.outline)
     categories = supplements.categories(components, divisors, rows)
     body = main_body(rows.points) if options.trim else View.around(rows.points)
-    # An ellipse may go beyond its rows, but one that follows an outlier must not undo the trimming.
+    # Clip the ellipses, so that one which an outlier stretches does not undo the trimming.
     reach = body.padded(0.3 * body.size.max())
     paths = [outline.path.clip(reach.low, reach.high) for outline in around]
     caption = [*explained, *categories.caption, *components.caption]
@@ -110,7 +110,7 @@ def _labels(plane: Plane) -> Labels:
         Texts(names, points, SUPPLEMENTARY, bold=True, italic=True, role="category"),
     ]
     centres = np.reshape([outline.centre for outline in plane.outlines], (-1, 2))
-    # A key is enough for a few groups, and a biplot has names enough already.
+    # Groups are named on the plane only if they are many and there are no arrows to name.
     many = MOST_OUTLINED < len(centres) <= MOST_NAMED_MEANS and not active.names
     if many and cloud is not None and isinstance(cloud.colouring, Groups):
         levels = [cloud.colouring.levels[outline.group] for outline in plane.outlines]

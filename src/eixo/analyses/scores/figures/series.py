@@ -33,7 +33,7 @@ class Series:
 
 
 def as_series(names: Names) -> Series | None:
-    """Read names in order, such as "900 nm" or "pop_1990", but not V1, V2, V3."""
+    """Recognise ordered names such as "900 nm" or "pop_1990" as a series, but not V1, V2, V3."""
     if len(names) >= SHORTEST_SERIES and (years := _as_years(names)) is not None:
         return Series(years, _("Year"))
     matches = [_NUMBERED.fullmatch(str(name)) for name in names]

@@ -20,7 +20,7 @@ MOST_CATEGORIES = 30
 
 
 def arrows(components: Components, lengths: FloatArray, wanted: Any = None) -> NamedPoints:
-    """Lay out the arrows, where a correlation of 1 with each component has one of `lengths`.
+    """Place the supplementary variables as arrows: their correlations times `lengths`.
 
     A list of `wanted` variables that names any supplementary one leaves out the others.
     """
