@@ -48,19 +48,19 @@ class Declaration:
 
 
 def option(default: Any, takes: Takes, help: str, metavar: str | None = None, **more: Any) -> Any:
-    """A dataclass field that is an option. The arguments are those of `Declaration`."""
+    """Declare a dataclass field as an option. The other arguments are those of `Declaration`."""
     return field(default=default, metadata={"declared": Declaration(takes, help, metavar, **more)})
 
 
 @cache
 def declarations(record: Any) -> dict[str, tuple[Declaration, Any]]:
-    """The declaration and the default of each option of a dataclass."""
+    """Return the declaration and the default of each option of a dataclass."""
     declared = (one for one in fields(record) if "declared" in one.metadata)
     return {one.name: (one.metadata["declared"], one.default) for one in declared}
 
 
 def given_in(record: Any) -> dict[str, Any]:
-    """The options of a record that are not at their defaults."""
+    """Return the options of a record that differ from their defaults."""
     return {
         name: value
         for name, (_declared, default) in declarations(record.__class__).items()

@@ -1,4 +1,4 @@
-"""`eixo analyze`."""
+"""The command `eixo analyze`, which analyses a table."""
 
 from typing import Any
 
@@ -70,7 +70,7 @@ def analyze(
 
 
 def _require_partners(options: dict[str, Any], writing: Writing) -> None:
-    """An option that lacks the one it needs is a mistyped command, found before any reading."""
+    """Refuse an option that was given without the one it needs, before any file is read."""
     if options["color"] and writing.out is None and writing.report is None:
         raise click.UsageError(_("--color needs figures to colour. Give --report or --out."))
     try:

@@ -20,25 +20,25 @@ reading_options = declared_options(ReadOptions)
 
 
 def as_read_options(typed: dict[str, Any]) -> ReadOptions:
-    """The table is read before the other options are parsed, as some of them need its names."""
+    """Build the reading options. The others are parsed later, as some need the table's names."""
     names = (*declarations(ReadOptions), "annotations", "labels", "exclude")
     return ReadOptions(**{name: typed[name] for name in names if name in typed})
 
 
 def open_table(path: str, options: ReadOptions, on_cluster: bool = False) -> Table:
-    """Read a file, or the head of a large one."""
+    """Read a file, or only the first rows of a large one."""
     return for_command(sources.open_table(path, options, streamed=True, on_cluster=on_cluster))
 
 
 def for_command(table: Table) -> Table:
-    """In a terminal, rows are counted from 1."""
+    """Number the table's rows from 1, and refuse to print into one of its files."""
     refuse_printing_into(table.files)
     table.first_row = 1
     return table
 
 
 def split_names(typed: Sequence[str], exists: Callable[[str], bool]) -> tuple[str, ...]:
-    """Names given one by one or between commas. A name that has a comma in it is kept whole."""
+    """Split names at commas, except where a name that exists has a comma in it."""
     names: list[str] = []
     for entry in typed:
         parts = entry.split(",")
@@ -55,7 +55,7 @@ def column_names(typed: Sequence[str], table: Table) -> tuple[str, ...]:
 
 
 def count_share_or_rule(typed: str | None) -> int | float | str | None:
-    """3, 0.9, 0,9, 90% or a rule's name."""
+    """Parse a count (3), a share (0.9, 0,9 or 90%) or the name of a rule."""
     if typed is None:
         return None
     with suppress(ValueError):
@@ -66,7 +66,7 @@ def count_share_or_rule(typed: str | None) -> int | float | str | None:
 
 
 def named_weights(typed: Sequence[str]) -> dict[Hashable, float] | None:
-    """NAME=WEIGHT, once for each column or between commas."""
+    """Parse NAME=WEIGHT pairs, given one by one or between commas."""
     weights: dict[Hashable, float] = {}
     for entry in typed:
         for pair in entry.split(",") if entry.count("=") > 1 else [entry]:
@@ -106,7 +106,7 @@ def as_request(typed: dict[str, Any], table: Table) -> Request:
 
 
 def _row_labels(typed: tuple[str, ...], table: Table) -> tuple[str, ...]:
-    """Which column labels the rows is not known yet, so any cell of text may be a label."""
+    """Split row labels at commas. Any text cell may be one, as their column is not known yet."""
     if not any("," in entry for entry in typed):
         return typed
     texts = {

@@ -29,7 +29,10 @@ cluster_options = topic(
 
 @contextmanager
 def connected(options: dict[str, Any]) -> Iterator[bool]:
-    """Takes its options out of `options`, and yields whether there is a cluster."""
+    """Connect to the cluster that `options` asks for, and yield whether there is one.
+
+    The cluster's options are removed from `options`.
+    """
     scheduler, workers = options.pop("scheduler"), options.pop("workers")
     if scheduler is None and workers is None:
         yield False
@@ -67,7 +70,7 @@ def _local(workers: int) -> Iterator[None]:
 
 
 def local_cluster(workers: int) -> Any:
-    """Quiet, and listening on this machine alone."""
+    """Start a Dask cluster that logs almost nothing and listens only on this machine."""
     from distributed import LocalCluster
 
     return LocalCluster(

@@ -34,7 +34,10 @@ def prepare_streams() -> None:
 
 @contextmanager
 def reporting_failed_prints() -> Iterator[None]:
-    """A failure to write a named file is put into words earlier, so this one is of a stream."""
+    """Turn a failed write to standard output or error into a message.
+
+    Errors from named files have already been turned into messages before they get here.
+    """
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""`eixo inspect`."""
+"""The command `eixo inspect`, which shows how a table would be read."""
 
 import json
 from typing import Any

@@ -62,7 +62,7 @@ def main() -> None:
 
 
 def run() -> None:
-    """Run the command as a process of its own. It is short, so it seldom collects garbage."""
+    """Run the command as its own process, with little garbage collection because it is short."""
     prepare_streams()
     gc.freeze()
     gc.set_threshold(100_000)

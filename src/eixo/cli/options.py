@@ -1,4 +1,4 @@
-"""Options in topics, so that the help reads as a few short lists."""
+"""Build click's options and group them by topic, so that the help is a few short lists."""
 
 from collections.abc import Callable
 from dataclasses import fields
@@ -15,7 +15,7 @@ Declaration = Callable[[Any], Any]
 
 
 def topic(title: str, *options: Declaration) -> Callable[[Function], Function]:
-    """One decorator for several of click's. The title is translated with the rest of the help."""
+    """Combine click options into one decorator. The help lists them under `title`, translated."""
 
     def declare(function: Any) -> Any:
         for option in reversed(options):
@@ -38,13 +38,13 @@ class TopicalCommand(click.Command):
 
 
 def take(record: type[Record], options: dict[str, Any]) -> Record:
-    """A dataclass of the options that have its fields' names, which leave `options`."""
+    """Build a dataclass from the options named like its fields, and remove them from `options`."""
     names = (field.name for field in fields(record))  # type: ignore[arg-type]
     return record(**{name: options.pop(name) for name in names})
 
 
 def declared_options(*records: Any) -> Callable[[Function], Function]:
-    """One decorator for every option that the records declare."""
+    """Return one decorator that adds every option that the records declare."""
 
     def declare(function: Any) -> Any:
         for record in reversed(records):
@@ -79,7 +79,7 @@ def as_click_option(record: type, name: str) -> Declaration:
 
 
 class _EitherMark(click.FloatRange):
-    """Takes 0,95 as well as 0.95."""
+    """A range of numbers that accepts a decimal comma: 0,95 as well as 0.95."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         with_point: Any = str(value).replace(",", ".")

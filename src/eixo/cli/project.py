@@ -1,4 +1,4 @@
-"""`eixo project`."""
+"""The command `eixo project`, which scores new rows with a saved model."""
 
 import io
 import sys
@@ -62,7 +62,8 @@ def project(
     fit = load_model(model)
     refuse_printing_into(fit.provenance.files)
     whole = fit
-    if n_components is not None or fit.derived:  # the scores then matter less than what they give
+    # With a derived model, such as a prediction, only the chosen components are shown by default.
+    if n_components is not None or fit.derived:
         fit = with_components(fit, n_components or fit.decomposition.chosen_count)
     table = for_command(new_table(fit, file, True, options))
     if as_json and table.stream is not None:
@@ -86,7 +87,8 @@ def project(
         click.echo(assemble.as_json(scored))
     elif out is None:
         for place, sheet in enumerate(sheets):
-            # Through Python, as an error from polars would not tell a closed pipe from a full disk.
+            # Write through Python, as an error from polars would not tell a closed pipe from a full
+            # disk.
             text = io.BytesIO()
             write_csv(sheet.printable() if sys.stdout.isatty() else sheet, text, headed=place == 0)
             click.echo(text.getvalue(), nl=False)

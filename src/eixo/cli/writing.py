@@ -66,7 +66,7 @@ class Writing:
             raise click.UsageError(_("Two outputs have the same path. Give each its own."))
 
     def write(self, outcome: Outcome, command: str) -> list[str]:
-        """Write what was asked for, and give a line to say of the report and of the folder."""
+        """Write the outputs that were asked for. Return the messages on the folder and report."""
         csv, said = self.csv or "standard", []
         if self.out is not None:
             written = export(outcome, self.out, command, self.figures or "png", csv)

@@ -111,9 +111,8 @@ def cross_product(problem: Problem) -> float:
     elif isinstance(values, OnDevice):
         cost += reading(problem)
     elif side == values.shape[0]:
-        cost += (
-            3 * WIDE_READ_FACTOR * reading(problem)
-        )  # each block is centred, measured and scaled
+        # Each block is centred, measured and scaled.
+        cost += 3 * WIDE_READ_FACTOR * reading(problem)
     return cost + side**2 * 1.5e-8
 
 

@@ -110,9 +110,8 @@ def choose_count(problem: Problem, seed: int = 0) -> int:
 
     rounds = int(np.clip(ENOUGH_HIDDEN_CELLS / (HIDDEN_SHARE * table.size), 1, MOST_ROUNDS))
     draws = np.where(np.isnan(table), np.nan, random.random(table.shape))
-    draws[np.nanargmax(draws, axis=0), np.arange(table.shape[1])] = (
-        np.nan
-    )  # no column is all hidden
+    # Keep one known cell of each column visible in every fold.
+    draws[np.nanargmax(draws, axis=0), np.arange(table.shape[1])] = np.nan
     folds = [draws // HIDDEN_SHARE == fold for fold in range(rounds)]
 
     def error(count: int) -> float:

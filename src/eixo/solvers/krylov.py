@@ -103,9 +103,8 @@ class _RitzPairs:
 
     @property
     def residuals(self) -> FloatArray:
-        return np.asarray(
-            np.hypot.reduce(self.residual_coefficients, axis=0, initial=0)
-        )  # squares could overflow
+        # `hypot` is used because the squares could overflow.
+        return np.asarray(np.hypot.reduce(self.residual_coefficients, axis=0, initial=0))
 
     @property
     def sizes(self) -> FloatArray:

@@ -1,4 +1,4 @@
-"""Weight, mean and centred cross-product of a table, in one pass."""
+"""Compute the weight, mean and centred cross-product of a table in one pass."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,7 +19,8 @@ from eixo.solvers.sparse_passes import near_centre, sparse_scatter
 from eixo.solvers.threads import in_parallel
 from eixo.sparse import Sparse
 
-# Blocks that share one origin. A fresh one now and then follows a table that is sorted or drifts.
+# This many blocks share one origin. A new origin then follows the mean of a sorted or drifting
+# table.
 BLOCKS_PER_ORIGIN = 16
 # Each thread holds a few cross-products, so very large ones are left to BLAS's own threads.
 LARGEST_THREADED_SIDE = 2048
@@ -27,7 +28,7 @@ LARGEST_THREADED_SIDE = 2048
 
 @dataclass(frozen=True)
 class Moments(RunningMean):
-    """All that a PCA needs from some rows. The records of separate rows add up."""
+    """The sums that a PCA needs from some rows. The records of separate rows add up."""
 
     scatter: FloatArray  # the centred cross-product or, for `diagonal_moments`, just its diagonal
 
@@ -47,7 +48,7 @@ class Moments(RunningMean):
 
 
 def diagonal_moments(values: Blocks, weights: FloatArray | None) -> Moments:
-    """The means and sums of squares alone, for a table too wide for its cross-product."""
+    """Compute only the means and sums of squares, for a table too wide for its cross-product."""
     total = Moments(0.0, *np.zeros((3, values.shape[1])))
     for rows in row_blocks(values.shape, fewest=16):
         block = np.asarray(values.read(rows), dtype=np.float64)
@@ -59,7 +60,10 @@ def diagonal_moments(values: Blocks, weights: FloatArray | None) -> Moments:
 def moments(
     values: Blocks, weights: FloatArray | None = None, dtype: type[np.floating] = np.float64
 ) -> Moments:
-    """The record of all rows. Weights are positive; a NaN or infinity raises `NotFiniteError`."""
+    """Compute the moments of all rows, with positive weights.
+
+    A NaN or an infinity raises `NotFiniteError`.
+    """
     n_rows, n_columns = values.shape
     if n_rows == 0:
         zeros = np.zeros(n_columns)
@@ -92,7 +96,7 @@ def _of_run(
 ) -> Moments:
     n_columns, device, dtype = values.shape[1], device_of(values), shift.dtype
     ones = device.put(np.ones(run[0].stop - run[0].start), dtype)
-    # Sums about a point near the mean lose nothing when they are corrected at the end.
+    # Sum about a point near the mean, so that centring at the end loses no accuracy.
     if weights is None:
         origin = ones @ device.read(values, run[0]) / ones.shape[0]
     else:

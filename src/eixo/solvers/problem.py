@@ -1,4 +1,4 @@
-"""What a solver is asked, and what it answers."""
+"""The input of a solver, `Problem`, and its output, `Solution`."""
 
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -9,7 +9,8 @@ import numpy as np
 from eixo.arrays import ALL, EPSILON, NOTHING, Blocks, BoolArray, FloatArray, IndexArray
 from eixo.solvers.threads import SINGLE_THREADED_BLAS
 
-# A cross-product holds each eigenvalue to some dozens of ε·λ₁, so to 1e-8 down to this share of λ₁.
+# From a cross-product, an eigenvalue has an error of some dozens of ε·λ₁. Its relative error is
+# thus within 1e-8 down to this share of λ₁.
 TRUSTED_SHARE = 1e-6
 # Squares of numbers within these limits neither overflow nor vanish.
 SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE = 1e-140, 1e140
@@ -17,7 +18,7 @@ NEGLIGIBLE_BESIDE = 1e-70
 
 
 class NotFiniteError(Exception):
-    """A cell is missing or infinite. It showed in the sums, so its place is not known."""
+    """A cell is missing or infinite. It was noticed in the sums, so its position is not known."""
 
 
 class MagnitudeError(Exception):
@@ -30,12 +31,12 @@ class MagnitudeError(Exception):
 
 @dataclass(frozen=True)
 class Columns:
-    """What a pass learns of each column."""
+    """The statistics of each column that one pass over the table gives."""
 
     mean: FloatArray
     std: FloatArray  # exactly zero for a constant
-    factor: FloatArray  # takes the centred column into the analysis; zero for a constant
-    rounding: FloatArray  # the most by which storing a value can have changed it
+    factor: FloatArray  # multiplies the centred column to give Z; zero for a constant
+    rounding: FloatArray  # the largest error from storing a value in its type
 
     @cached_property
     def varies(self) -> BoolArray:
@@ -54,14 +55,14 @@ class Columns:
         return float(np.square(self.analysed_std).sum())
 
     def trusted(self, eigenvalues: FloatArray) -> int:
-        """How many of a cross-product's falling eigenvalues keep the accuracy promise."""
+        """Count the decreasing eigenvalues of a cross-product that meet the accuracy promise."""
         noise = (self.rounding * self.factor).max() ** 2
         return int(np.count_nonzero(eigenvalues > max(TRUSTED_SHARE * eigenvalues[0], noise)))
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Find the eigenpairs of the covariance or correlation matrix of `values`."""
+    """A request for the eigenpairs of the covariance or correlation matrix of `values`."""
 
     values: Blocks
     divisor: float
@@ -69,22 +70,22 @@ class Problem:
     wanted: int | float | None = None  # all components, a count, or a share of the variance
     weights: FloatArray | None = None
     column_weights: FloatArray | None = None
-    precision: FloatArray | float = EPSILON  # of the type in which each column is stored
-    # Two short cuts, for `routes.fastest_route` to allow.
+    precision: FloatArray | float = EPSILON  # the machine epsilon of each column's stored type
+    # Only `routes.fastest_route` turns on these two shortcuts.
     partial: bool = False  # the eigenvalues past the wanted ones may be left out
-    single: bool = False  # products may be in float32, to the looser promise for such data
+    single: bool = False  # products may be in float32, with a looser accuracy promise
 
     @property
     def dtype(self) -> type[np.floating]:
         return np.float32 if self.single else np.float64
 
     def describe(self, mean: FloatArray, squares: FloatArray, part: slice) -> Columns:
-        """Some columns, from their means and centred sums of squares."""
+        """Build the `Columns` of `part` from their means and centred sums of squares."""
         std = np.sqrt(np.maximum(squares, 0) / self.divisor)
         magnitude = np.abs(mean) + std
         too_small = (magnitude > 0) & (magnitude < SMALLEST_MAGNITUDE)
         unusable = ~(magnitude < LARGEST_MAGNITUDE)
-        # Unscaled, and beside far larger ones, such a column is as good as constant.
+        # Without scaling, a tiny column beside far larger ones counts as constant and is no error.
         if self.scale or (part is ALL and magnitude.max() < NEGLIGIBLE_BESIDE):
             unusable |= too_small
         if unusable.any():
@@ -100,17 +101,17 @@ class Problem:
 
 @dataclass(frozen=True)
 class Solution:
-    """Falling eigenvalues, and the eigenvectors (columns) of at least the wanted ones."""
+    """The decreasing eigenvalues, and the eigenvectors (columns) of at least the wanted ones."""
 
     columns: Columns
     eigenvalues: FloatArray
     loadings: FloatArray
-    dispersion: FloatArray | None = None  # where the route formed it
+    dispersion: FloatArray | None = None  # the covariance matrix of Z, if the route formed it
     complete: bool = True  # the eigenvalues go on to the numerical rank
-    dependent: IndexArray = field(default_factory=lambda: NOTHING)  # columns that add up to zero
+    dependent: IndexArray = field(default_factory=lambda: NOTHING)  # linearly dependent columns
 
     def keeping(self, kept: IndexArray) -> "Solution":
-        """Without some columns that had no part in it."""
+        """Keep only the columns `kept`. The others must have had no part in the solution."""
         old = self.columns
         return Solution(
             Columns(old.mean[kept], old.std[kept], old.factor[kept], old.rounding[kept]),
@@ -122,7 +123,7 @@ class Solution:
 
 
 def count_wanted(wanted: int | float | None, eigenvalues: FloatArray, total: float) -> int:
-    """The number of components that `wanted` stands for. It can exceed those at hand."""
+    """Turn `wanted` into a number of components, which may exceed the eigenvalues given."""
     if wanted is None:
         return len(eigenvalues)
     if isinstance(wanted, int):
@@ -131,7 +132,7 @@ def count_wanted(wanted: int | float | None, eigenvalues: FloatArray, total: flo
 
 
 def falling_eigenpairs(symmetric: FloatArray) -> tuple[FloatArray, FloatArray]:
-    # At these sizes BLAS would wake threads that gain nothing, then spin through the next pass.
+    # At these sizes BLAS threads gain nothing, and they would keep the cores busy in the next pass.
     with SINGLE_THREADED_BLAS.held() if 25 < len(symmetric) < 600 else nullcontext():
         eigenvalues, vectors = np.linalg.eigh(symmetric)
     return eigenvalues[::-1], vectors[:, ::-1]

@@ -28,7 +28,7 @@ def deep_blocks(length: int, side: int, device: Host) -> list[slice]:
     """Split a table's longer side into blocks so long that summing their products costs little."""
     depth = max(DEPTH, side)
     if side <= WIDEST_IN_TILES and length * side**2 > WORTH_THREADS:
-        depth = min(depth, length // 4 + STRIP)  # some for each thread
+        depth = min(depth, length // 4 + STRIP)  # leave some blocks for each thread
     return row_blocks((length, side), depth, device)
 
 

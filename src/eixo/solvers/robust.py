@@ -18,7 +18,7 @@ DIRECTIONS = 500
 SAMPLED_ROWS = 4000
 DEFAULT_SHARE, MOST_COMPONENTS = 0.8, 10
 REWEIGHTING_LEVEL = 0.975
-# So few clean rows lie past this that leaving them out does not shrink the eigenvalues.
+# Very few clean rows lie past this level, so leaving them out does not shrink the eigenvalues.
 EXCLUSION_LEVEL = 0.999
 SMALLEST_GROUP, FARTHEST_CODE = 0.01, 10
 NORMAL_MAD = 0.6744897501960817

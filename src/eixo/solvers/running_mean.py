@@ -1,4 +1,4 @@
-"""The weighted mean of some rows, in a form that merges with that of others without rounding."""
+"""Weighted means in a form that lets those of separate rows merge without loss of accuracy."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from eixo.arrays import FloatArray
 
 @dataclass(frozen=True)
 class RunningMean:
-    """The mean is `origin + offset`.
+    """A weighted mean, stored as `origin + offset`.
 
     Rounding it to one number would lose the small differences between large means, on which a
     merge depends.
@@ -24,7 +24,7 @@ class RunningMean:
         return self.origin + self.offset
 
     def merged(self, other: "RunningMean") -> "tuple[RunningMean, FloatArray]":
-        """The mean of both, and the row whose cross-product is the scatter between the two.
+        """Return the joint mean, and a vector whose outer product is the scatter between the two.
 
         This is the update of Chan, Golub and LeVeque (1979).
         """
@@ -37,7 +37,7 @@ class RunningMean:
 
 
 def centred(block: FloatArray, weights: FloatArray) -> tuple[RunningMean, FloatArray]:
-    """The mean of a block, and its rows less that mean, each times the root of its weight."""
+    """Return the mean of a block, and its centred rows, each multiplied by √weight."""
     origin = block[weights.argmax()].copy()
     shifted, weight = block - origin, float(weights.sum())
     offset = weights @ shifted / weight

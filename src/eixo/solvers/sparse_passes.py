@@ -28,7 +28,7 @@ def row_spans(matrix: Any) -> list[slice]:
     # Each span yields a result with one row per column, so it must hold enough values to repay
     # that.
     count = -(-matrix.nnz // max(SPAN_VALUES, 16 * n_columns))
-    count = max(count, min(4, matrix.nnz * 16 // SPAN_VALUES))  # some for each thread
+    count = max(count, min(4, matrix.nnz * 16 // SPAN_VALUES))  # leave some spans for each thread
     count = max(count, min(n_rows // SPAN_ROWS, matrix.nnz // max(n_columns, SPAN_ROWS)))
     if count <= 1:
         return [slice(0, n_rows)]
