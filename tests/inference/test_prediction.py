@@ -15,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import eixo
+from eixo.document.sheet import Sheet
 from tests.inference.tables import factors, noise, weights_for, with_gaps
 from tests.references import DATA, case
 
@@ -109,3 +110,9 @@ def test_mistakes_are_named():
         eixo.pca(X, target=Y).predict(X.drop(columns="x2"))
     with pytest.raises(eixo.EixoError, match="no target to predict"):
         eixo.pca(X).predict(X)
+
+
+def test_a_predicted_class_cannot_drive_a_terminal():
+    classes = np.array(["x\x1b[31m", None], dtype=object)
+    safe = Sheet.of("scores", {"row": np.arange(2), "predicted": classes}).printable()
+    assert ("\x1b" in safe.columns[1][0], safe.columns[1][1]) == (False, None)

@@ -152,3 +152,13 @@ def test_a_model_holds_the_oriented_rotation(eixo_command, tmp_path):
     np.testing.assert_allclose(scores[["RC1", "RC2"]].std(), 1)
     with pytest.raises(ValueError, match="RC1 is a rotated component"):
         eixo.pca(table).report(tmp_path / "page.html", orient={"RC1": "400m"})
+
+
+def test_the_report_names_no_folder_of_its_author(eixo_command, tmp_path):
+    table, notes = eixo.example("students"), tmp_path / "notes.csv"
+    eixo.read(table)[["Aluno"]].assign(turma=list("ab") * 5).to_csv(notes, index=False)
+    files = ["--annotations", notes, "--augment", tmp_path / "a.csv"]
+    eixo_command("analyze", table, *files, "--report", tmp_path / "page.html")
+    assert tmp_path.name not in (tmp_path / "page.html").read_text(encoding="utf-8")
+    eixo.pca(table, annotations=notes).report(tmp_path / "page.html")
+    assert tmp_path.name not in (tmp_path / "page.html").read_text(encoding="utf-8")

@@ -60,9 +60,14 @@ class Sheet:
         return Sheet(self.name, [*self.headings, heading], [*self.columns, column])
 
     def printable(self) -> "Sheet":
-        """Make the labels and headings safe for a terminal, which would obey control characters."""
-        labels = list(map(printable, self.columns[0]))
-        return Sheet(self.name, list(map(printable, self.headings)), [labels, *self.columns[1:]])
+        """Make every text safe for a terminal, which would obey control characters."""
+        columns = [
+            column
+            if isinstance(column, np.ndarray) and column.dtype != object
+            else [printable(cell) if isinstance(cell, str) else cell for cell in column]
+            for column in self.columns
+        ]
+        return Sheet(self.name, list(map(printable, self.headings)), columns)
 
 
 def by_variable(
