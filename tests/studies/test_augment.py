@@ -162,3 +162,71 @@ def test_the_report_names_no_folder_of_its_author(eixo_command, tmp_path):
     assert tmp_path.name not in (tmp_path / "page.html").read_text(encoding="utf-8")
     eixo.pca(table, annotations=notes).report(tmp_path / "page.html")
     assert tmp_path.name not in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_long_codes_keep_their_digits(tmp_path):
+    codes = [f"35503081234567890{row:03d}" for row in range(24)]
+    frame = pd.DataFrame(towns(30)[1][6:], columns=VARIABLES).assign(processo=codes)
+    frame.to_csv(tmp_path / "in.csv", index=False)
+    assert eixo.pca(tmp_path / "in.csv", columns=VARIABLES).augment()["processo"].tolist() == codes
+
+
+def test_any_type_of_pandas_column_is_written(tmp_path):
+    months = pd.period_range("2020-01", periods=24, freq="M", name="renda")
+    frame = pd.DataFrame(towns(30)[1][6:], months, VARIABLES).assign(
+        code=pd.array([3551621] * 23 + [None], "Int64"),
+        band=pd.cut(range(24), [-1, 10, 30]),
+        wait=pd.Timedelta(days=2),
+    )
+    result = eixo.pca(frame, 1, columns=VARIABLES)
+    header, first, *_others = read_back(result.augment(tmp_path / "out.csv"), ",")
+    assert (header[0], first[0], *first[4:7]) == (
+        "renda_2",
+        "2020-01",
+        "3551621",
+        "(-1, 10]",
+        "2 days",
+    )
+    assert pl.read_parquet(result.augment(tmp_path / "out.parquet"))["code"].dtype == pl.Int64
+
+
+def test_small_parts_keep_their_spelling_and_their_annotations(tmp_path):
+    (folder := tmp_path / "parts").mkdir()
+    header, *rows = towns(30)[0][:-1]
+    for name, lines in {
+        "a": [header, *rows[:20]],
+        "b": [x[::-1] for x in (header, *rows[20:])],
+    }.items():
+        (folder / f"{name}.csv").write_text("\n".join(map(";".join, lines)), encoding="utf-8")
+    notes = pd.DataFrame({"codigo": [row[0] for row in rows], "zona": list("ab") * 15})[::-1]
+    result = eixo.pca(folder, 1, na=-999, labels="codigo", annotations=notes)
+    lines = read_back(result.augment(tmp_path / "out.csv"))
+    assert [line[:5] for line in lines] == [header, *rows]
+    assert [line[5] for line in lines] == ["zona", *"ab" * 15]
+
+
+def test_a_loaded_model_gives_its_own_index_and_rotation(tmp_path):
+    table = eixo.read(eixo.example("decathlon"))
+    result = eixo.pca(table, 2, exclude=["Rank", "Points"])
+    index = result.composite("-100m", groups=4)
+    saved = eixo.load(index.save(tmp_path / "a.eixo")).composite()
+    np.testing.assert_allclose(saved.project(table)["index"], index.values, 0, 1e-12)
+    assert "4 groups" in repr(saved).replace("\n", " ")
+    turned = result.rotate().orient({"RC1": "speed"}, RC1="-400m")
+    again = eixo.load(turned.save(tmp_path / "b.eixo")).rotate()
+    assert again.project(table)["RC1"].corr(table["400m"]) < -0.5
+    assert "RC1 is called 'speed'" in " ".join(again.table().to_text().split())
+
+
+@pytest.mark.parametrize(
+    ("names", "wishes", "message"),
+    [
+        ("Points", {}, "which component is meant"),
+        (None, {"RC1": "400m"}, "RC1 is a rotated component"),
+        ({"PC1": "a", "PC2": "a"}, {}, "two components"),
+        ({"PC1": "PC2"}, {}, "two components"),
+    ],
+)
+def test_unclear_wishes_are_refused(names, wishes, message):
+    with pytest.raises(ValueError, match=message):
+        eixo.pca(eixo.example("decathlon")).orient(names, **wishes)

@@ -162,3 +162,13 @@ def test_a_weak_relation_is_warned_of():
     with pytest.warns(eixo.EixoWarning, match="only weakly related to 'd'") as said:
         index = eixo.pca(frame).composite("d")
     assert f"correlation {index.values.corr(frame['d']):.2f}" in str(said[0].message)
+
+
+def test_a_later_component_keeps_the_direction_given_to_it():
+    result = eixo.pca(eixo.example("decathlon"), 2, supplementary=["Rank", "Points", "Competition"])
+    with pytest.warns(eixo.EixoWarning, match="too weakly related to PC2"):
+        result.composite("Points", n_components=2)
+    for wish in ("Discus", "-Discus"):
+        turned = result.orient(PC1="Points", PC2=wish)
+        index = turned.composite("Points", n_components=2)
+        assert index.values.corr(turned.scores @ turned.eigenvalues) == pytest.approx(1)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from eixo.analyses.common.views import View, warn_of
 from eixo.api.calls import written_keywords
+from eixo.messages import InputError, _
 from eixo.model import projection
 from eixo.model.frames import (
     frame,
@@ -50,10 +51,15 @@ class ApplicationMethods(View):
         >>> turned.variables.correlations["PC1"].round(2).tolist()
         [-0.96, -0.97, -0.97]
         """
+        from eixo.analyses.orientation.formulas import is_rotated
         from eixo.analyses.orientation.part import OrientationPart
 
-        given = {**wishes, **({"names": names} if names else {})}
         fit = OrientationPart.of(self._fit, wishes, names or {}).fit
+        if rotated := list(filter(is_rotated, [*wishes, *(names or ())])):
+            raise InputError(
+                _("{name} is a rotated component. Call orient() on rotate().", name=rotated[0])
+            )
+        given = {**wishes, **({"names": names} if names else {})}
         call = f"{fit.provenance.call}.orient({written_keywords(given)})"
         return type(self)(fit.with_provenance(call=call))
 
@@ -127,13 +133,16 @@ class ApplicationMethods(View):
 
         return LoadingsTable(self._fit, unrotated_table(self._fit, cutoff, n_components))
 
-    def composite(self, rises_with: Any, groups: int = 5, *, n_components: int = 1) -> Composite:
+    def composite(
+        self, rises_with: Any = None, groups: int = 5, *, n_components: int = 1
+    ) -> Composite:
         """Make an index from 0 to 1 of the first component, and cut it into groups.
 
         Parameters
         ----------
         rises_with : str
-            The column that is high where the index is, or low after a minus sign.
+            The column that is high where the index is, or low after a minus sign. A saved model
+            needs none, and gives its own index.
         groups : int, default 5
             How many groups of equal weight. Tied rows stay together.
         n_components : int, default 1
@@ -154,7 +163,7 @@ class ApplicationMethods(View):
         from eixo.analyses.composite.formulas import composite
         from eixo.api.built import Composite
 
-        found = composite(self._fit, rises_with, groups, n_components)
+        found = composite(self._fit, rises_with, groups, n_components, "rises_with")
         warn_of(found.notes)
         return Composite(found.fit, found)
 

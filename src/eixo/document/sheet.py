@@ -133,7 +133,7 @@ def write_csv(
 
     require_choice("csv", dialect, tuple(CSV_DIALECTS))
     opening, style = CSV_DIALECTS[dialect]
-    frame, text = as_polars(sheet), pl.col(pl.String)
+    frame, text = pl.DataFrame(list(map(_for_csv, as_polars(sheet)))), pl.col(pl.String)
     risky = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
     frame = frame.with_columns(pl.when(risky).then("'" + text).otherwise(text).name.keep())
     headings = pl.DataFrame([[_as_text(str(heading)) for heading in sheet.headings]], orient="row")
@@ -142,6 +142,16 @@ def write_csv(
             file.write(opening)
             headings.write_csv(file, include_header=False, **style)
         frame.write_csv(file, include_header=False, **style)
+
+
+def _for_csv(column: "pl.Series") -> "pl.Series":
+    """Turn into text the types that polars cannot write, and those that could hide a formula."""
+    import polars as pl
+
+    if column.dtype.is_numeric() or column.dtype in (pl.String, pl.Boolean, pl.Date, pl.Datetime):
+        return column
+    texts = [None if cell is None else str(cell) for cell in column.to_list()]
+    return pl.Series(column.name, texts, pl.String)
 
 
 def _as_text(cell: str) -> str:

@@ -83,14 +83,7 @@ class RowSource:
     def whole(self, purpose: str) -> Data:
         """Return all the rows in memory, or raise an error which says that `purpose` needs them."""
         if self.data is None or not self.are_all_at_hand:
-            raise InputError(
-                _(
-                    "The rows of the table are needed for {purpose}, and this result has none: it "
-                    "comes from a matrix, a saved model, a pickled estimator or partial_fit. "
-                    "Analyse the table itself.",
-                    purpose=purpose,
-                )
-            )
+            raise no_rows_for(purpose)
         return self.data
 
     def in_memory_if_room(self) -> RowSource:
@@ -231,6 +224,17 @@ class Fit:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Restore a pickled fit. Estimators of model format 1 stored it as one flat record."""
         vars(self).update(state if "decomposition" in state else vars(from_flat_record(state)))
+
+
+def no_rows_for(purpose: str) -> InputError:
+    return InputError(
+        _(
+            "The rows of the table are needed for {purpose}, and this result has none: it "
+            "comes from a matrix, a saved model, a pickled estimator or partial_fit. "
+            "Analyse the table itself.",
+            purpose=purpose,
+        )
+    )
 
 
 def from_flat_record(flat: dict[str, Any]) -> Fit:

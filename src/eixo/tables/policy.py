@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from eixo.arrays import NOTHING, FloatArray, IndexArray, compact
+from eixo.arrays import NOTHING, FloatArray, IndexArray, compact, positions
 from eixo.messages import InputError, Note, Option, counted_note, note
 from eixo.tables.detectors import arithmetic, columns, identifiers, orientation
 from eixo.tables.detectors.summaries import Summary
@@ -59,7 +59,9 @@ def plan_rows(table: Table, findings: list[Finding] | None = None) -> Table:
     if not (rows := [one.row or 0 for one in found if one.action == "leave out"]):
         return table
     kept = compact(np.delete(np.arange(table.n_rows), rows))
-    return table.take(kept).changed(parsed=table.parsed or table, kept_rows=kept)
+    parsed = table.parsed or table
+    among_parsed = compact(positions(table.kept_rows, parsed.n_rows)[kept])
+    return table.take(kept).changed(parsed=parsed, kept_rows=among_parsed)
 
 
 def summarise(table: Table) -> Summary:

@@ -78,6 +78,8 @@ class Comparison:
         return permanova(self.groups.table[rows], design.of_rows(rows), self.draws, self.seed)
 
     def _notes_on_the_rows(self) -> Iterator[Note]:
+        if (blocks := self.groups.block_name) is not None:
+            yield note("Rows were permuted within the blocks of {name!q}.", name=blocks)
         if self.groups.design.in_time:
             yield note(
                 "The rows are in order of time, so consecutive rows of a group were moved "

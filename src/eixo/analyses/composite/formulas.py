@@ -3,16 +3,23 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
-from eixo.analyses.orientation.formulas import column_and_sign, column_correlations, directions
+from eixo.analyses.orientation.formulas import (
+    column_and_sign,
+    column_correlations,
+    directions,
+    least_correlation,
+)
 from eixo.analyses.variables.formulas import correlations
-from eixo.arrays import AnyArray, FloatArray, IndexArray, positions
-from eixo.messages import InputError, Note, _, counted_note, note
+from eixo.arrays import NOTHING, AnyArray, FloatArray, IndexArray, positions
+from eixo.messages import InputError, Note, Option, _, counted_note, note
 from eixo.model.components import with_components
 from eixo.model.derived import DerivedModel, whole_numbers
-from eixo.model.fit import Fit
+from eixo.model.fit import Fit, no_rows_for
+from eixo.model.frames import component_names
 from eixo.model.projection import coordinates_on
 from eixo.options import whole_number
 from eixo.solvers.passes import row_blocks
@@ -28,7 +35,8 @@ class Composite:
     fit: Fit  # it holds the model, under `KEY`
     rises_with: Hashable
     sign: int  # -1 if the index falls with that column
-    correlation: float  # the size of the index's correlation with it
+    correlation: float  # of the index with that column, times `sign`
+    doubtful: list[str]  # the components that are too weakly related to it to be turned by it
     mix: FloatArray  # the signed weight of each component's score
     values: FloatArray  # of the active rows that have scores, in the table's order
     shares: FloatArray  # of the weight, in each group
@@ -60,6 +68,16 @@ class Composite:
                 r=self.sign * self.correlation,
                 closest=self.fit.variables[int(closest)],
             ).as_warning()
+        if self.doubtful:
+            yield note(
+                "{name!q} is too weakly related to {components} to set a direction, so the index "
+                "may point the wrong way there. Choose it with {option}, or use fewer components.",
+                name=self.rises_with,
+                components=self.doubtful,
+                option=Option("orient"),
+            ).as_warning()
+        if not len(self.values):
+            return
         if empty := int(np.sum(self.counts == 0)):
             yield counted_note(
                 "Many rows are tied, and they stay together, so {count:,} group is empty.",
@@ -71,19 +89,42 @@ class Composite:
 
 
 def composite(
-    fit: Fit, rises_with: Hashable, groups: int = GROUPS, n_components: int = 1
+    fit: Fit,
+    rises_with: Hashable,
+    groups: int = GROUPS,
+    n_components: int = 1,
+    option: str = "index",
 ) -> Composite:
+    """Make the index. `option` is the name that a message gives to `rises_with`."""
+    groups, count = whole_number("groups", groups, 2), whole_number("n_components", n_components, 1)
     if not fit.rows.exist:
-        fit.rows.whole(_("an index"))
-    groups = whole_number("groups", groups, 2)
-    leading = with_components(fit, whole_number("n_components", n_components, 1))
-    mix = directions(leading, rises_with, "index") * leading.eigenvalues / leading.eigenvalues.sum()
-    name, sign = column_and_sign(fit, rises_with)
-    spreads = np.abs(mix) * np.sqrt(leading.eigenvalues)
-    strength = (
-        np.abs(column_correlations(leading, name, "index")) @ spreads / np.linalg.norm(spreads)
+        return _saved(fit, rises_with, groups, count)
+    if rises_with is None:
+        raise InputError(
+            _(
+                "Give the column that the index should rise with, as {option}.",
+                option=Option(option),
+            )
+        )
+    if count > len(fit.spectrum) and fit.decomposition.complete:
+        raise InputError(
+            _(
+                "The index can have up to {most:,} components, not {count:,}.",
+                most=len(fit.spectrum),
+                count=count,
+            )
+        )
+    leading, (name, sign) = with_components(fit, count), column_and_sign(fit, rises_with)
+    signs, found = (
+        directions(leading, rises_with, option),
+        column_correlations(leading, name, option),
     )
-    axis = (leading.loadings @ mix)[:, None]
+    # A later component keeps the direction that the user gave it.
+    chosen = {key.strip().upper() for key in fit.provenance.options.get("orient", ())} - {"PC1"}
+    is_chosen = np.isin(component_names(count), list(chosen))
+    mix = np.where(is_chosen, 1, signs) * leading.eigenvalues / leading.eigenvalues.sum()
+    spreads, axis = mix * np.sqrt(leading.eigenvalues), (leading.loadings @ mix)[:, None]
+    is_doubtful = ~is_chosen & (np.abs(found) < least_correlation(fit))
 
     raw, weights, ends = _measure(fit, axis)
     if groups > min(len(raw), MOST_GROUPS):
@@ -98,7 +139,9 @@ def composite(
     low, span = raw.min(), np.ptp(raw)
     values = (raw - low) / span
     arrays = {"intercept": np.array([-low / span]), "cuts": _cuts(values, weights, groups)}
-    fit = fit.with_derived(KEY, DerivedModel(axis / span, arrays, {"rises_with": str(rises_with)}))
+    fit = fit.with_derived(
+        KEY, DerivedModel(axis / span, arrays, {"rises_with": str(rises_with), "mix": mix.tolist()})
+    )
 
     members = np.searchsorted(arrays["cuts"], values)
     sums = fit.rows.total(fit, _sums_by_group, _("Going through the rows"))
@@ -108,7 +151,8 @@ def composite(
         fit,
         name,
         sign,
-        float(strength),
+        float(sign * found @ spreads / np.linalg.norm(spreads)),
+        list(compress(component_names(count), is_doubtful)),
         mix,
         values,
         np.bincount(members, weights, groups) / weights.sum(),
@@ -122,8 +166,8 @@ def composite(
 def placed(model: DerivedModel, coordinates: FloatArray) -> dict[str, AnyArray]:
     """The index and the group of any rows. A new row can lie below 0 or above 1."""
     values = coordinates[:, 0] + model.arrays["intercept"][0]
-    within = values.clip(0, 1)
-    values = np.where(np.abs(values - within) < 10.0**-TIED_DECIMALS, within, values)
+    for end in (0, 1):
+        values[np.abs(values - end) < 10.0**-TIED_DECIMALS] = end
     groups = np.searchsorted(model.arrays["cuts"], values) + 1
     return {"index": values, "index_group": whole_numbers(groups, np.isnan(values))}
 
@@ -131,6 +175,19 @@ def placed(model: DerivedModel, coordinates: FloatArray) -> dict[str, AnyArray]:
 def own_rows(fit: Fit) -> dict[str, AnyArray]:
     """`placed`, for every row of the fit's table."""
     return placed(fit.derived[KEY], coordinates_on(fit, fit.derived[KEY].axes))
+
+
+def _saved(fit: Fit, rises_with: Hashable, groups: int, count: int) -> Composite:
+    """Give a model's own index. It has none of the rows, so no other can be made."""
+    if (model := fit.derived.get(KEY)) is not None:
+        wish, mix = model.facts["rises_with"], np.array(model.facts["mix"], dtype=np.float64)
+        own = (wish, len(model.arrays["cuts"]) + 1, len(mix))
+        if (rises_with, groups, count) in (own, (wish, GROUPS, 1), (None, GROUPS, 1)):
+            none = np.empty(0)
+            return Composite(
+                fit, *column_and_sign(fit, wish), 1, [], mix, none, none, NOTHING, none, [], []
+            )
+    raise no_rows_for(_("an index"))
 
 
 def _cuts(values: FloatArray, weights: FloatArray, groups: int) -> FloatArray:

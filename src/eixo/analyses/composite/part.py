@@ -37,7 +37,7 @@ class CompositePart(Part):
             len(found.mix),
             share=found.share_of_variance,
         )
-        values = {"name": found.rises_with, "count": len(found.counts)}
+        values = {"name": found.rises_with, "count": len(found.cuts) + 1}
         if found.sign > 0:
             way = _("It rises with {name!q}, and is cut into {count:,} groups by weight.", **values)
         else:
@@ -45,6 +45,9 @@ class CompositePart(Part):
         return f"{made_of} {way}"
 
     def sections(self) -> Iterator[Section]:
+        if not self.found.fit.rows.exist:
+            yield Section(_("Index"), [self.definition()])
+            return
         found, groups = self.found, self.groups()
         lines = [
             (str(group), number(count, ","), percent(share, 1), fixed(low), fixed(high))
@@ -150,5 +153,4 @@ class CompositePart(Part):
 
 def _values(model: DerivedModel, fit: Fit) -> Sheet:
     data, columns = fit.require_data(_("an index")), own_rows(fit.with_derived(KEY, model))
-    active = (column[data.active] for column in columns.values())
-    return labelled("index", data.labels, list(columns), active, data.active)
+    return labelled("index", data.labels, list(columns), columns.values())

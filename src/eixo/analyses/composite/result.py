@@ -9,6 +9,8 @@ from eixo.analyses.common.views import SummaryMixin, warn_of
 from eixo.analyses.composite import formulas
 from eixo.analyses.composite.part import CompositePart
 from eixo.analyses.composite.ranks import rank_intervals
+from eixo.messages import _
+from eixo.model.fit import no_rows_for
 from eixo.model.frames import columns_frame, frame, series, variable_index
 from eixo.model.new_rows import new_rows
 from eixo.model.projection import scores_of
@@ -69,6 +71,8 @@ class Composite(SummaryMixin):
     @property
     def means(self) -> pd.DataFrame:
         """Groups × variables: the weighted mean of the measured cells, in their own units."""
+        if not self._fit.rows.exist:
+            raise no_rows_for(_("an index"))
         means = frame(self._found.means.copy(), None, variable_index(self._fit))
         return means.set_axis(means.index + 1).rename_axis("group")
 

@@ -1,5 +1,6 @@
 """The sign of a component is arbitrary. Choose it by a column that the component should follow."""
 
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -37,11 +38,21 @@ def oriented(fit: Fit, wishes: Mapping[str, str]) -> Fit:
 
 
 def named(fit: Fit, names: Mapping[str, str]) -> Fit:
+    if not isinstance(names, Mapping):
+        raise InputError(
+            _("Say which component is meant, as in orient(PC1={name!q}).", name=str(names))
+        )
     merged = dict(fit.decomposition.names)
     for component, name in names.items():
         known = component_names(fit.n_components, "RC" if is_rotated(component) else "PC")
         merged[known[_place_of(known, component, "names")]] = str(name).strip()
-    return fit.with_decomposition(names={key: name for key, name in merged.items() if name})
+    merged = {key: name for key, name in merged.items() if name}
+    for name in merged.values():
+        if re.fullmatch(r"[PR]C\d+", name) or list(merged.values()).count(name) > 1:
+            raise InputError(
+                _("{name!q} would stand for two components. Choose another name.", name=name)
+            )
+    return fit.with_decomposition(names=merged)
 
 
 def is_rotated(component: object) -> bool:
@@ -67,8 +78,7 @@ def directions(
     name, sign = column_and_sign(fit, wish)
     mix = np.eye(fit.n_components) if turn is None else turn
     found = column_correlations(fit, name, option) @ mix
-    limit = np.clip(2 / np.sqrt(fit.effective_rows or np.inf), WEAKEST, ALWAYS_ENOUGH)
-    if abs(found[required]) < limit:
+    if abs(found[required]) < least_correlation(fit):
         closest = np.abs(correlations(fit) @ mix[:, required]).argmax()
         raise InputError(
             _(
@@ -82,6 +92,10 @@ def directions(
             )
         )
     return np.where(sign * found < 0, -1.0, 1.0)
+
+
+def least_correlation(fit: Fit) -> float:
+    return float(np.clip(2 / np.sqrt(fit.effective_rows or np.inf), WEAKEST, ALWAYS_ENOUGH))
 
 
 def column_and_sign(fit: Fit, wish: Hashable) -> tuple[Hashable, int]:

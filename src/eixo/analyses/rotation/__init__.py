@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from eixo.analyses.common.analysis import Analysis
+from eixo.analyses.orientation.formulas import is_rotated, named
 from eixo.analyses.rotation.formulas import CUTOFF, KEY, METHODS, as_cutoff, rotate
 from eixo.arrays import AnyArray, FloatArray
 from eixo.document.part import Part
@@ -55,6 +56,11 @@ class RotationAnalysis(Analysis):
         from eixo.analyses.rotation.part import RotationPart
 
         rotation = rotate(fit, self.rotate, None, self.normalize is not False, seed)
+        # Only now is it known how many rotated components can have a name.
+        named(
+            rotation.fit,
+            {key: name for key, name in fit.decomposition.names.items() if is_rotated(key)},
+        )
         return RotationPart(rotation, cutoff, as_table)
 
     @classmethod

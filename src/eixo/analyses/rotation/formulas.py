@@ -92,9 +92,14 @@ class Rotation:
         standard = unrotated[:, : len(self.matrix)] / np.sqrt(self.fit.eigenvalues)
         return standard @ np.linalg.inv(self.matrix).T
 
+    @property
+    def axes(self) -> FloatArray:
+        """What a standardised row is multiplied by, to give its rotated scores."""
+        return self.turn(self.fit.loadings)
+
     def kept_by(self, fit: Fit) -> Fit:
         """Give the fit this rotation, so that its model and `augment` have the rotated scores."""
-        return fit.with_derived(KEY, DerivedModel(self.turn(self.fit.loadings)))
+        return fit.with_derived(KEY, DerivedModel(self.axes, facts={"method": self.method}))
 
     @property
     def scores(self) -> FloatArray:
@@ -141,6 +146,11 @@ def rotate(
                 )
             )
     rotation = Rotation(fit, method, bool(normalize), _in_order(loadings, matrix))
+    saved = fit.derived.get(KEY)
+    if saved and saved.facts.get("method") == method and saved.axes.shape == fit.loadings.shape:
+        # A model keeps the directions that its components had when it was saved.
+        signs = np.where(np.sum(saved.axes * rotation.axes, axis=0) < 0, -1, 1)
+        rotation = replace(rotation, matrix=rotation.matrix * signs)
     wishes = fit.provenance.options.get("orient", {})
     return oriented(rotation, {key: wish for key, wish in wishes.items() if is_rotated(key)})
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from eixo.analyses.common.views import SummaryMixin, View, warn_of
+from eixo.analyses.orientation.formulas import named
 from eixo.analyses.rotation import formulas as rotation
 from eixo.analyses.rotation.formulas import CUTOFF
 from eixo.analyses.rotation.part import RotationPart
@@ -147,11 +149,13 @@ class Rotation(SummaryMixin):
         """
         return LoadingsTable(self._fit, rotated_table(self._rotation, cutoff))
 
-    def orient(self, **wishes: str) -> Self:
-        """Choose the direction in which some components point.
+    def orient(self, names: Mapping[str, str] | None = None, **wishes: str) -> Self:
+        """Choose the direction in which some components point, and give them names.
 
         Parameters
         ----------
+        names : dict, optional
+            Names such as ``{"RC1": "anxiety"}``, for the figures, the table and `augment`.
         **wishes : str
             For a component, the numeric column with which it should rise, as in `RC1="income"`.
             A minus sign makes it fall instead, as in `RC2="-age"`. The column need not be among
@@ -171,7 +175,9 @@ class Rotation(SummaryMixin):
         True
         """
         turned = rotation.oriented(self._rotation, wishes)
-        return type(self)(turned.kept_by(self._fit), turned)
+        turned = replace(turned, fit=named(turned.fit, names or {}))
+        fit = self._fit.with_decomposition(names=turned.fit.decomposition.names)
+        return type(self)(turned.kept_by(fit), turned)
 
     def project(self, new: Any, **read_options: Unpack[ReadKeywords]) -> pd.DataFrame:
         """Compute the rotated scores of new rows.

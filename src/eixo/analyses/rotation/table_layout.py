@@ -71,6 +71,9 @@ def strongest(table: LoadingsTable, most: int | None = None) -> IndexArray:
 
 def notes(table: LoadingsTable) -> Iterator[str]:
     """Write what a reader needs under the table."""
+    for key, name in table.fit.decomposition.names.items():
+        if key in table.names:
+            yield _("{component} is called {name!q}.", component=key, name=name)
     if table.rotation is not None:
         yield method_sentence(table.rotation)
         yield from map(str, table.rotation.notes)

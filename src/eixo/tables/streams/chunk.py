@@ -112,8 +112,14 @@ def joined(chunks: Sequence[Chunk]) -> Chunk:
 
         cells = pl.concat(parts, how="vertical_relaxed")
     notes = distinct([note for chunk in chunks for note in chunk.notes])
+    first = chunks[0].bare()
+    if parsed := [chunk.parsed for chunk in chunks if chunk.parsed is not None]:
+        from eixo.tables.as_given import stacked
+
+        table, rows = stacked(parsed, [chunk.kept_rows for chunk in chunks])
+        first = replace(first, parsed=table, kept_rows=rows)
     return replace(
-        chunks[0].bare(),
+        first,
         cells=cells,
         file=None,
         start=0,

@@ -26,6 +26,7 @@ from eixo.tables.table import Kind, Table
 
 Answer = TypeVar("Answer")
 Work = Callable[[Chunk], Answer]
+MOST_SPELLED_CELLS = 2**25
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,9 @@ class Stream(ABC):
         return self._whole()
 
     def joined(self) -> Chunk:
-        return joined(list(self.each(Chunk.bare, _("Reading"))))
+        # The text of small files is kept, so that `augment` can write their cells as spelled.
+        is_small = not self.is_lazy and self.cells <= MOST_SPELLED_CELLS
+        return joined(list(self.each(replace if is_small else Chunk.bare, _("Reading"))))
 
     def start_plan(self) -> None:
         """From now on the detectors look at this stream."""
