@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from contextvars import ContextVar
+from functools import lru_cache
 
 ENGLISH, PORTUGUESE = "en", "pt-BR"
 LANGUAGES = (ENGLISH, PORTUGUESE)
@@ -23,6 +24,11 @@ def current_language() -> str:
 def _of_locale() -> str:
     """Return the first supported language in the user's list of preferences, such as `fr:pt:en`."""
     preferred = next(filter(None, map(os.environ.get, LOCALE_VARIABLES)), None) or _of_windows()
+    return _first_supported(preferred)
+
+
+@lru_cache(maxsize=8)
+def _first_supported(preferred: str) -> str:
     families = (re.split("[-_.@]", name)[0] for name in preferred.lower().split(":"))
     return next(filter(None, map(SPELLINGS.get, families)), ENGLISH)
 

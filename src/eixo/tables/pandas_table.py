@@ -49,6 +49,8 @@ class PandasTable(Table):
         self.frame = frame.copy(deep=False)
         self._dtypes = frame.dtypes.tolist()
         self._sparse = {place for place, dtype in enumerate(self._dtypes) if _omits_zeros(dtype)}
+        self._arrays: dict[int, Any] = {}
+        self._last: dict[bytes, Blocks] = {}
         self.n_rows = len(frame)
         numbered = isinstance(frame.columns, pd.RangeIndex) and _counts_from_zero(frame.columns)
         self.names = range(frame.shape[1]) if numbered else tuple(frame.columns.tolist())
@@ -62,19 +64,34 @@ class PandasTable(Table):
             self.index = self.frame.index
 
     def numbers(self, columns: IndexArray) -> Blocks:
+        """The detectors and the fit mostly ask for the same columns, and pandas is slow to ask."""
+        if len(columns) == 1 or self.n_rows > CELLS_PER_FETCH:
+            return self._fetch(columns)
+        if (blocks := self._last.get(key := columns.tobytes())) is None:
+            self._last.clear()
+            blocks = self._last[key] = self._fetch(columns)
+        return blocks
+
+    def _fetch(self, columns: IndexArray) -> Blocks:
         if self._sparse and self._sparse.intersection(columns.tolist()):
             return self._sparse_matrix(columns)
         if not self._sparse and self.kinds.count(Kind.NUMBER) == len(self.kinds):
             with suppress(ValueError):  # raised unless the frame is one array already
-                whole = np.asarray(self.frame, copy=False)
+                is_small = (
+                    self.n_rows * len(self.names) <= 10 * CELLS_PER_FETCH
+                )  # and may be copied
+                is_plain = is_small and set(self._dtypes) == {np.dtype(np.float64)}
+                whole = self.frame.to_numpy() if is_plain else np.asarray(self.frame, copy=False)
                 if whole.dtype.kind in "fiu":
                     return subset(Dense(whole), columns=columns)
-        if self.n_rows > CELLS_PER_FETCH:
+        if len(columns) == 1 or self.n_rows > CELLS_PER_FETCH:
             return _ColumnStack([self._array(column) for column in columns.tolist()])
         return Dense(_floats(self.frame.iloc[:, compact(columns)]))
 
     def cells(self, column: int, rows: Selection = ALL) -> AnyArray:
-        return np.asarray(self.series(column).array[rows])
+        if column not in self._arrays:
+            self._arrays[column] = self.series(column).array
+        return np.asarray(self._arrays[column][rows])
 
     def series(self, column: int) -> "pd.Series[Any]":
         return self.frame[self.names[column]]
@@ -83,7 +100,8 @@ class PandasTable(Table):
         return bool(self._dtypes[column].kind in "fiu")
 
     def search(self, column: int, pattern: str) -> IndexArray:
-        cells = self.series(column).astype("string")
+        cells = self.series(column)
+        cells = cells if isinstance(cells.dtype, pd.StringDtype) else cells.astype("string")
         return np.flatnonzero(cells.str.contains(pattern, na=False).to_numpy(bool))
 
     def take(self, rows: Selection) -> Table:

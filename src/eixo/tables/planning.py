@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from eixo.tables.options import ReadOptions
 from eixo.tables.policy import plan_columns, plan_rows
-from eixo.tables.profiles import recognise_profile
+from eixo.tables.profiles import profile_of_names
 from eixo.tables.table import Table
 
 
@@ -12,7 +12,7 @@ def with_options(table: Table, options: ReadOptions, source: str) -> Table:
     """A table fresh from its parser, with the start of its plan and without the `na` codes."""
     profile = table.plan.profile
     if profile.system is None and table.has_names:
-        profile = recognise_profile([list(map(str, table.names[:200]))])
+        profile = profile_of_names(tuple(map(str, table.names[:200])))
     layout = {"format": source, **table.plan.layout}
     table = table.changed(plan=replace(table.plan, options=options, profile=profile, layout=layout))
     return without_codes(table, options)

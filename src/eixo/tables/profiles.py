@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 from eixo.tables.words import load
@@ -49,3 +50,9 @@ def recognise_profile(head: _Cells, tail: _Cells = (), separator: str | None = N
     """The profile that matches a table's first and last rows, or else a blank one."""
     profiles = (Profile(system, **rules) for system, rules in load("profiles").items())
     return next((one for one in profiles if head and one.matches(head, tail, separator)), Profile())
+
+
+@lru_cache(maxsize=16)
+def profile_of_names(names: tuple[str, ...]) -> Profile:
+    """The profile of a table that has no lines around it, such as a frame."""
+    return recognise_profile([list(names)])

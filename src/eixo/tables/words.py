@@ -26,7 +26,12 @@ def pattern(words: str) -> str:
 
 
 def is_named(name: Hashable, *lists: str) -> bool:
-    return any(re.fullmatch(pattern(words), words_of(str(name))) for words in lists)
+    return _is_named(str(name), lists)
+
+
+@lru_cache(maxsize=4096)
+def _is_named(name: str, lists: tuple[str, ...]) -> bool:
+    return any(re.fullmatch(pattern(words), words_of(name)) for words in lists)
 
 
 def mentions(name: Hashable, words: str) -> bool:

@@ -21,7 +21,8 @@ def find_samples_in_columns(table: Table, summary: Summary) -> Iterator[Finding]
     is_axis = order is not None and order.is_monotonic and is_named(name, "axis")
     is_axis |= order is not None and is_tall and _is_unnamed_axis(table, order)
     is_axis |= index is not None and is_named(index.name, "axis")
-    labels = [name, *table.texts(0, slice(0, 1))] if index is None else [index.name, index[0]]
+    first = [] if table.kinds[0] is Kind.NUMBER else table.texts(0, slice(0, 1))
+    labels = [name, *first] if index is None else [index.name, index[0]]
     are_features = is_tall and any(is_named(label, "feature") for label in labels)
     if table.plan.profile.samples_in_columns or is_axis or are_features:
         said = note(

@@ -83,6 +83,12 @@ class _Rows:
 
     def stands_out(self, row: int) -> bool:
         """Whether a row at an edge may sum up a longer table, to judge by the rows near it."""
+        own = np.abs(self._numbers.read(slice(row, row + 1)))
+        few = np.abs(self._numbers.read(slice(1, 64) if row == 0 else slice(max(row - 64, 0), row)))
+        if (own > np.fmax.reduce(few, initial=0)).sum() < min(
+            2, own.size
+        ):  # a quick way to rule most rows out
+            return False
         near = self.values(slice(1, 1000) if row == 0 else slice(max(row - 1000, 0), row))
         return arithmetic.dwarfs(self.values(slice(row, row + 1))[0], near, 0.9, 0.2)
 

@@ -14,6 +14,7 @@ from eixo.tables.plan import Finding
 from eixo.tables.polars_table import PolarsTable, as_integers, as_polars, series_of
 from eixo.tables.policy import with_findings
 from eixo.tables.table import Kind, Table, as_texts
+from eixo.tables.words import is_saved_index
 
 
 class JoinedTable(Table):
@@ -128,7 +129,7 @@ def annotated(table: Table, sheet: Table) -> Table:
                 labels=unused,
             ).as_warning()
         )
-    places = [at for at in keys if sheet.names[at] != other]
+    places = [at for at in keys if sheet.names[at] != other and not is_saved_index(sheet.names[at])]
     names = [f"{name} (2)" if table.find(name) is not None else str(name) for name in sheet.names]
     added = PolarsTable.of(sheet.frame.to_series(at)[rows].alias(names[at]) for at in places)
     joined = JoinedTable(table, added.changed(kinds=[sheet.kinds[at] for at in places])).like(table)
