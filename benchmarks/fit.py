@@ -78,7 +78,7 @@ def wide():
 
 def small():
     frame = pd.DataFrame(factor_table(5570, 11)).add_prefix("x")
-    compare("Small: 5,570 × 11 frame, with scores", frame, 1.5, scores=True, calls=100)
+    compare("Small: 5,570 × 11 frame, with scores", frame, 2, scores=True, calls=100)
 
 
 def start_up():
@@ -88,7 +88,7 @@ def start_up():
         lambda: python("-c", PEER_SCRIPT, path),
         rounds=9,
     )
-    report("Summary of a small CSV, whole process", ours.seconds, peer.seconds, 2)
+    report("Summary of a small CSV, whole process", ours.seconds, peer.seconds, 3)
 
 
 def other_tables():

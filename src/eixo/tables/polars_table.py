@@ -24,7 +24,7 @@ class PolarsTable(Table):
 
     def __init__(self, frame: pl.DataFrame) -> None:
         self.frame = frame.clone()
-        self._dtypes = frame.dtypes
+        self._dtypes, self._series = frame.dtypes, list[pl.Series]()
         self.n_rows = frame.height
         self.names = tuple(frame.columns)
         kind_of = {dtype: _kind(dtype) for dtype in set(self._dtypes)}
@@ -71,8 +71,9 @@ class PolarsTable(Table):
         return found.arg_true().to_numpy().astype(np.intp)
 
     def numbers(self, columns: IndexArray) -> Blocks:
-        series = self.frame.get_columns()
-        return _SeriesStack([_for_numpy(series[column]) for column in columns.tolist()])
+        if not self._series:  # fetching them is slow in a very wide table
+            self._series[:] = self.frame.get_columns()
+        return _SeriesStack([_for_numpy(self._series[column]) for column in columns.tolist()])
 
     def ranges(self, columns: IndexArray, rows: slice) -> tuple[AnyArray, AnyArray]:
         if self.n_rows < 1000:  # polars is the quicker only for long columns
