@@ -44,7 +44,7 @@ def bootstrap():
     ours, theirs = alternate(lambda: eixo.pca(table).bootstrap(DRAWS).eigenvalues, peer, rounds=3)
     gap = np.abs(ours.answer[["lower", "upper"]].to_numpy() / theirs.answer - 1).max()
     remark = f"limits within {gap:.1%} of the peer's"
-    report("Bootstrap, 1,000 draws, 5,570 × 11", ours.seconds, theirs.seconds, 20, remark)
+    report("Bootstrap, 1,000 draws, 5,570 × 11", ours.seconds, theirs.seconds, 30, remark)
 
 
 def parallel_analysis():
@@ -85,7 +85,7 @@ def cross_validation():
     [theirs] = alternate(lambda: search.fit(table, target).best_score_, rounds=1)
     remark = f"least RMSE {ours.answer.min():.3f} (peer {np.sqrt(-theirs.answer):.3f})"
     name = "Cross-validation: 20,000 × 60, every count, 10 folds"
-    report(name, ours.seconds, theirs.seconds, 200, remark)
+    report(name, ours.seconds, theirs.seconds, 300, remark)
 
 
 def summary():
