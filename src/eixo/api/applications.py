@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
+from eixo.analyses.common.projecting import projected
 from eixo.analyses.common.views import View, warn_of
 from eixo.api.calls import written_keywords
 from eixo.messages import InputError, _
-from eixo.model import projection
 from eixo.model.frames import (
     frame,
     series,
     variable_index,
 )
-from eixo.model.new_rows import new_rows
 from eixo.model.settings import SEED
 from eixo.tables.options import ReadKeywords
 
@@ -241,11 +240,18 @@ class ApplicationMethods(View):
         """
         from eixo.analyses.cross_validation.predictor import predicted, require_predictor
 
-        model, rows = require_predictor(self._fit), new_rows(self._fit, new, **read_options)
-        warn_of(rows.notes)
-        coordinates = projection.scores_of(self._fit, rows.values, rows.incomplete, model.axes)
-        values = series(predicted(model, coordinates), rows.labels.index, model.facts["target"])
-        return values.infer_objects()
+        model = require_predictor(self._fit)
+        values, notes = projected(
+            self._fit,
+            new,
+            read_options,
+            model.axes,
+            lambda at, index: series(
+                predicted(model, at), index, model.facts["target"]
+            ).infer_objects(),
+        )
+        warn_of(notes)
+        return values
 
     @property
     def coefficients(self) -> pd.Series[float] | pd.DataFrame:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
+from eixo.analyses.common.projecting import projected
 from eixo.analyses.common.views import SummaryMixin, warn_of
 from eixo.analyses.overview.diagnostics import all_notes
 from eixo.analyses.scores.result import Coordinates, Rows
@@ -14,7 +15,6 @@ from eixo.analyses.variables import formulas as variables
 from eixo.analyses.variables.result import Variables
 from eixo.api.applications import ApplicationMethods
 from eixo.api.inference import InferenceMethods
-from eixo.api.projecting import projected
 from eixo.api.writing import WritingMethods
 from eixo.arrays import ALL
 from eixo.messages import _
@@ -29,7 +29,7 @@ from eixo.model.frames import (
     variable_index,
 )
 from eixo.model.imputation import filled_cells
-from eixo.model.new_rows import match_scores, new_table
+from eixo.model.new_rows import match_scores
 from eixo.model.row_labels import RowLabels
 from eixo.tables.options import ReadKeywords
 from eixo.tables.sources import as_rows, as_table
@@ -209,9 +209,8 @@ class Result(InferenceMethods, ApplicationMethods, WritingMethods, SummaryMixin)
         >>> result.project({"Frequencia": 80, "Estudo_horas": 5, "Nota_final": 7}).shape
         (1, 3)
         """
-        table = new_table(self._fit, new, True, read_options)
-        scores, notes = projected(self._fit, table)
-        warn_of([*table.notes, *notes])
+        scores, notes = projected(self._fit, new, read_options, None, frame)
+        warn_of(notes)
         return scores
 
     def reconstruct(self, scores: Any = None) -> pd.DataFrame:

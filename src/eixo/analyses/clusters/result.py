@@ -12,15 +12,14 @@ from eixo.analyses.clusters import sentences
 from eixo.analyses.clusters.assignment import COLUMN, assign, own_numbers
 from eixo.analyses.clusters.part import ClustersPart
 from eixo.analyses.clusters.typology import Typology
+from eixo.analyses.common.projecting import projected
 from eixo.analyses.common.views import SummaryMixin, warn_of
 from eixo.arrays import AnyArray, IndexArray
 from eixo.messages import _
 from eixo.model.derived import DerivedModel
 from eixo.model.fit import Fit
 from eixo.model.frames import columns_frame, frame, row_index, series, variable_index
-from eixo.model.new_rows import NewRows, new_table
-from eixo.model.projection import scores_of
-from eixo.model.streaming.new_chunks import NewChunks
+from eixo.tables.sources import is_dask
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -150,23 +149,15 @@ class Clusters(SummaryMixin):
         >>> clusters.project(eixo.example("students")).tolist() == clusters.labels.tolist()
         True
         """
-        import pandas as pd
-
-        fit, model = self._fit.with_data(None), self._typology.model
-        table = new_table(fit, new, True, read_options)
-        chunks = NewChunks(fit, table)
-
-        def assigned(rows: NewRows, may_be_blank: bool = False) -> pd.Series[Any]:
-            numbers = assign(model, scores_of(fit, rows.values, rows.incomplete, model.axes))
-            return _as_series(numbers, rows.labels.index, may_be_blank)
-
-        if table.stream is not None and table.stream.is_lazy:
-            match, task = chunks.matcher(), _("Scoring the rows")
-            lazy: pd.Series[Any] = table.stream.gather(lambda one: assigned(match(one), True), task)
-            return lazy
-        pieces = [assigned(rows) for rows in chunks]
-        warn_of(chunks.notes)
-        labels: pd.Series[Any] = pd.concat(pieces)
+        model, is_lazy = self._typology.model, is_dask(new)
+        labels, notes = projected(
+            self._fit,
+            new,
+            read_options,
+            model.axes,
+            lambda at, index: _as_series(assign(model, at), index, is_lazy),
+        )
+        warn_of(notes)
         return labels
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
+from eixo.analyses.common.projecting import projected
 from eixo.analyses.common.views import SummaryMixin, warn_of
 from eixo.analyses.composite import formulas
 from eixo.analyses.composite.part import CompositePart
@@ -12,8 +13,6 @@ from eixo.analyses.composite.ranks import rank_intervals
 from eixo.messages import _
 from eixo.model.fit import no_rows_for
 from eixo.model.frames import columns_frame, frame, series, variable_index
-from eixo.model.new_rows import new_rows
-from eixo.model.projection import scores_of
 from eixo.model.settings import SEED
 from eixo.tables.options import ReadKeywords
 
@@ -127,10 +126,16 @@ class Composite(SummaryMixin):
         pandas.DataFrame
             The `index` and `index_group` of each row. The index can lie below 0 or above 1.
         """
-        rows, model = new_rows(self._fit, new, **read_options), self._found.model
-        warn_of(rows.notes)
-        coordinates = scores_of(self._fit, rows.values, rows.incomplete, model.axes)
-        return columns_frame(formulas.placed(model, coordinates), rows.labels.index)
+        model = self._found.model
+        placed, notes = projected(
+            self._fit,
+            new,
+            read_options,
+            model.axes,
+            lambda at, index: columns_frame(formulas.placed(model, at), index),
+        )
+        warn_of(notes)
+        return placed
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw how the rows are spread along the index, with the cuts between the groups.

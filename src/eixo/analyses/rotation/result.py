@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
+from eixo.analyses.common.projecting import projected
 from eixo.analyses.common.views import SummaryMixin, View, warn_of
 from eixo.analyses.orientation.formulas import named
 from eixo.analyses.rotation import formulas as rotation
@@ -14,8 +16,7 @@ from eixo.analyses.rotation.part import RotationPart
 from eixo.analyses.rotation.table import rotated_table
 from eixo.analyses.rotation.table_result import LoadingsTable
 from eixo.model.frames import columns_frame, frame, variable_index
-from eixo.model.new_rows import new_rows
-from eixo.model.projection import scores, scores_of
+from eixo.model.projection import scores
 from eixo.tables.options import ReadKeywords
 
 if TYPE_CHECKING:
@@ -202,10 +203,10 @@ class Rotation(SummaryMixin):
         >>> result.rotate("varimax", 2).project(athletes[30:]).shape
         (11, 2)
         """
-        rows = new_rows(self._fit, new, **read_options)
-        warn_of(rows.notes)
-        turned = self._rotation.turn(scores_of(self._rotation.fit, rows.values, rows.incomplete))
-        return frame(turned, rows.labels.index, self._rotation.names)
+        axes, names = self._rotation.axes, self._rotation.names
+        turned, notes = projected(self._fit, new, read_options, axes, partial(frame, columns=names))
+        warn_of(notes)
+        return turned
 
     def _part(self) -> RotationPart:
         return RotationPart(self._rotation)
