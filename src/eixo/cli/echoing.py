@@ -9,7 +9,7 @@ from eixo.api.calls import portable
 from eixo.messages import current_language
 from eixo.messages.languages import ENGLISH
 
-PATHS = ("FILE", "DIR", "PAGE", "MODEL")  # as the help names them
+PATHS = ("file", "annotations", "report", "out", "save", "scores", "augment")
 PRIVATE = ("scheduler",)  # an address on the author's network changes no number
 
 
@@ -20,8 +20,7 @@ def typed_command(context: click.Context) -> str:
         typed = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
         if not typed or name not in context.params or name in PRIVATE:
             continue
-        is_path = isinstance(parameter, click.Argument) or parameter.metavar in PATHS
-        value = portable(context.params[name]) if is_path else context.params[name]
+        value = portable(context.params[name]) if name in PATHS else context.params[name]
         if isinstance(parameter, click.Argument):
             words.append(str(value))
         elif isinstance(value, bool):

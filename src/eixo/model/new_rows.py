@@ -20,7 +20,7 @@ from eixo.tables.options import ReadOptions
 from eixo.tables.replay import open_new_table
 from eixo.tables.table import Kind, Names, Table
 
-ROWS_COMPARED = 100
+ROWS_COMPARED, USUAL_DEVIATIONS = 100, 3
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows
     fit.require_center(_("scores"))
     needed = fit.preprocessing.inputs if fit.preprocessing.mixes_columns else fit.variables
     columns = _by_name(table, needed) if table.has_names else _by_position(table, needed, fit)
+    table = _trusting_the_model(fit, table)
     require_numeric(table, columns)
 
     like = like or _labels(fit, table, columns)
@@ -55,6 +56,27 @@ def match_rows(fit: Fit, table: Table, like: RowLabels | None = None) -> NewRows
     codes = (one for one in table.plan.findings if one.kind == "missing code")
     on_units += tuple(one.evidence.as_warning() for one in codes if one.column in needed)
     return NewRows(values, labels, gaps.rows, gaps.mostly_missing, excluded, on_units, on_gaps)
+
+
+def _trusting_the_model(fit: Fit, table: Table) -> Table:
+    """A value that stands out among a few new rows is no code if it is usual for the model."""
+    codes = [one for one in table.plan.findings if one.kind == "missing code"]
+    if not codes or fit.preprocessing.transform is not None:
+        return table
+    center, std = fit.require_center(_("scores")), fit.standardisation.std
+    places = {table.find(name): place for place, name in enumerate(fit.variables)}
+    usual = [
+        one
+        for one in codes
+        if (at := places.get(table.find(one.column))) is not None
+        and abs((code := float(str(one.evidence.values["code"]))) - center[at])
+        <= USUAL_DEVIATIONS * std[at]
+        and not code < 0 < center[at] - std[at] / 2
+    ]
+    findings = tuple(one for one in table.plan.findings if one not in usual)
+    cleared = {one.column for one in usual} - {one.column for one in codes if one not in usual}
+    unreadable = {name: error for name, error in table.unreadable.items() if name not in cleared}
+    return table.changed(plan=replace(table.plan, findings=findings), unreadable=unreadable)
 
 
 def _notes_on_units(fit: Fit, values: Blocks) -> Iterator[Note]:

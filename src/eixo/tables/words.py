@@ -51,6 +51,8 @@ def is_saved_index(name: Hashable) -> bool:
 @lru_cache(maxsize=1024)
 def words_of(name: str) -> str:
     """The name in lower case, without accents, and with one space between its words."""
-    text = _ABBREVIATED_CODE.sub("code ", name.replace("#", " no "))
+    text = _ABBREVIATED_CODE.sub(
+        "code ", name.replace("#", " no ").replace("N°", "No").replace("n°", "no")
+    )
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     return " ".join(re.findall(r"[^\W_]+|%", _CAPITAL_WITHIN_WORD.sub(" ", plain).lower()))

@@ -44,12 +44,20 @@ def find_bookkeeping(table: Table, _summary: Summary) -> Iterator[Finding]:
 def find_missing_codes(table: Table, summary: Summary) -> Iterator[Finding]:
     """A value far outside its column may be real if it occurs once, but hardly if it recurs."""
     kept = table.plan.options.numbers("not_na")
-    for (column, code), count in sorted(summary.extremes.items()):
-        low, high = float(summary.low[column]), float(summary.high[column])
+    lows, highs = summary.low.copy(), summary.high.copy()
+
+    def place(entry: tuple[tuple[int, float], int]) -> tuple[int, float]:
+        (column, code), _count = entry
+        return column, max(code - summary.high[column], summary.low[column] - code)
+
+    for (column, code), count in sorted(summary.extremes.items(), key=place):
+        low, high = float(lows[column]), float(highs[column])
         distance, spread = max(code - high, low - code), high - low
         n_others = summary.n_rows - count
         is_far = distance > (2 if code in USUAL_CODES else OUTLANDISH) * spread > 0
         is_far |= code in USUAL_CODES and code < 0 <= low
+        if not is_far:  # it is one of the real values, against which the next is judged
+            lows[column], highs[column] = min(low, code), max(high, code)
         # Some of the columns of a wide table of counts hold 77 or 99 by chance.
         is_short = 0 < code < 100
         is_likely = not is_short or (code > 96 and len(table.names) < MANY_COLUMNS)

@@ -17,6 +17,7 @@ _LEADING, _NAMES_READ = 4, 200
 _SERIAL_DAYS = (32_874, 51_136)  # from 1990 to 2039, as spreadsheets count them
 _OPEN_CLASS = r"^(?:[<>≤≥]=? ?[1-9][0-9]*|[0-9]+ ?\+)$"
 
+_MOST_PERIODS, _LAST_YEAR = 40, 2100
 _Verdict = tuple[str, Basis, Note] | None
 
 
@@ -86,15 +87,23 @@ def _period(table: Table, column: int, order: Order, leads: bool) -> _Verdict:
         return None
     is_named_so = mentions(name, "date" if are_days else "period")
     # "Year built" is a variable, unless it leads the table, or its rows are those of a panel.
-    is_panel = order.is_balanced or (order.is_grouped and not order.is_distinct)
-    is_key = leads and (order.is_distinct or len(order.levels) <= order.count / 2)
+    has_few = len(order.levels) <= min(order.count / 2, _MOST_PERIODS)
+    is_panel = order.is_balanced or (
+        order.is_grouped and (has_few or leads) and not order.is_distinct
+    )
+    is_run = order.is_distinct and (order.is_monotonic or order.high - order.low < 2 * order.count)
+    is_key = leads and (is_run or has_few or are_days or order.low > _LAST_YEAR)
     is_text = table.kinds[column] is Kind.TEXT
     if is_named_so and (is_named(name, "period") or is_key or is_panel or is_text):
         return "period", "name and values", said
     is_series = order.is_steady and (are_days or abs(order.steps[0]) in (1, 2, 5, 10))
-    if leads and order.count > 3 and (is_series or (order.is_balanced and order.high < 2100)):
+    if leads and order.count > 3 and (is_series or (order.is_balanced and order.high < _LAST_YEAR)):
         return "period", "values", said
-    if is_named_so or is_series or (leads and len(order.levels) <= min(order.count / 3, 40)):
+    if (
+        is_named_so
+        or is_series
+        or (leads and len(order.levels) <= min(order.count / 3, _MOST_PERIODS))
+    ):
         return "period", "hint", note("{name!q} may hold years or dates.", name=name).as_warning()
     return None
 
@@ -111,13 +120,15 @@ def _identifier(
     n_skipped = order.high - order.low + 1 - order.count
     is_counter = order.is_distinct and n_skipped <= order.count // 5 * (order.count >= 10)
     is_counter &= may_count and order.count >= _FEWEST_COUNTED
-    if is_counter and order.steps[0] > 0 and (n_skipped == 0 or leads or order.low <= 1):
+    # With gaps, 21, 22, 25, ... may be ages that were sorted.
+    is_whole_count = n_skipped == 0 or is_first or order.low <= 1 or (leads and order.low >= 100)
+    if is_counter and order.steps[0] > 0 and is_whole_count:
         return "identifier", "values", note("{name!q} counts the rows.", name=name)
     if agrees := _agrees_with_name(name, order, is_first, leads):
         said = note("{name!q} is named as an identifier, and its values agree.", name=name)
         return "identifier", "name and values", said
     is_long = order.low >= 1000 and len(f"{order.low:.0f}") == len(f"{order.high:.0f}")
-    in_order = order.is_monotonic and (is_long or order.is_steady or (is_first and order.low > 99))
+    in_order = order.is_monotonic and (is_long or order.is_steady or is_first)
     is_like_codes = is_counter or order.is_balanced or (order.is_grouped and not order.is_distinct)
     is_like_codes |= is_long and order.is_distinct and order.low >= 100_000
     if (
@@ -139,7 +150,10 @@ def _identifier(
 
 def _agrees_with_name(name: Hashable, order: Order, is_first: bool, leads: bool) -> bool | None:
     """The vaguer a name is, the more its values must show. None means that it suggests nothing."""
-    is_design = (order.is_grouped or order.is_balanced) and order.count >= _FEWEST_COUNTED
+    # A table that is sorted by a measurement has it in order too, but not in long runs.
+    has_runs = len(order.levels) <= order.count / 2 and not 1 < order.low < 100
+    in_blocks = order.is_grouped and (leads or has_runs)
+    is_design = (in_blocks or order.is_balanced) and order.count >= _FEWEST_COUNTED
     if is_named(name, "code") or is_saved_index(name):
         seldom_repeats = len(order.levels) >= 0.8 * sum(order.levels.values())
         return is_design or seldom_repeats or order.is_numbered or order.low >= 100

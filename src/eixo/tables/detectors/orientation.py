@@ -36,11 +36,14 @@ def find_samples_in_columns(table: Table, summary: Summary) -> Iterator[Finding]
 def _is_unnamed_axis(table: Table, order: Order) -> bool:
     """Whether the first column has a steady step, and is neither dates nor a row counter."""
     name, numeric = table.names[0], table.of_kind(Kind.NUMBER)
-    if not order.is_steady or name in table.plan.left_out("period") or len(numeric) < 3:
+    is_even = order.is_steady or (order.is_monotonic and order.low >= 100 and not order.is_whole)
+    if not is_even or name in table.plan.left_out("period") or len(numeric) < 3:
         return False
-    if order.is_whole or order.low >= 100:
-        return order.low >= 100 and (order.steps != (1, 1) or is_saved_index(name))
-    # Small fractions may as well be times, unless the columns are all one curve, as spectra are.
+    if order.is_whole and order.low < 100:
+        return False
+    if order.is_steady and order.low >= 100 and (order.steps != (1, 1) or is_saved_index(name)):
+        return True
+    # The rest may be times or row numbers, unless the columns are one curve, as spectra are.
     curves = np.asarray(table.numbers(numeric[1:20]).read(slice(0, _ROWS_READ)), dtype=np.float64)
     with np.errstate(all="ignore"):
         return bool(np.corrcoef(curves.T).mean() > 0.9)
@@ -57,9 +60,10 @@ def find_long_table(table: Table, summary: Summary) -> Iterator[Finding]:
         if name not in left_out and (at in numeric or name in table.unreadable)
     ]
     keys = [at for at in range(len(table.names)) if at not in values]
-    if len(values) > 1 and (order := summary.orders.get(values[0])) and order.is_balanced:
+    order = summary.orders.get(values[0]) if len(values) > 1 else None
+    if order and order.is_whole and 1 < min(counts := order.levels.values()) >= max(counts) - 1:
         keys, values = [values[0], *keys], values[1:]  # the samples have numbers for names
-    if len(values) > 1:  # a value may have its standard error beside it
+    if len(values) == 2:  # a value may have its standard error beside it
         values = [at for at in values if is_named(table.names[at], "value")]
     if len(values) != 1 or (names := _names_of_variables(table, keys[:_MOST_KEYS])) is None:
         return

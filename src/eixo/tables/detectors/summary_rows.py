@@ -171,13 +171,15 @@ def _search(
         others = np.delete(values, [*named, *np.flatnonzero(found)], axis=0)
         is_total = rows.is_total(row) and (row in edges or bool(_trust(table)))
         is_margin = is_total and arithmetic.is_margin(values[row], others)
+        if is_margin and is_named(rows.label(row), "sum_or_name"):
+            is_margin = arithmetic.dwarfs(values[row], others, 0.9, 1 / 3)
         if is_margin or arithmetic.sums_a_block(values, row, named):
             yield row, "name and values"
         elif is_total:
             has_margin = any(is_named(name, "total") for name in table.names[-1:])
             is_within = has_margin and arithmetic.is_within(values[row], others)
             yield row, _trust(table) or ("name and values" if is_within else "hint")
-    is_labelled = bool(rows.label(0))
+    is_labelled = bool(rows.label(0) or rows.label(1))
     for row in edges:
         others = np.delete(values, [row, *np.flatnonzero(found)], axis=0)
         if arithmetic.sums_the_others(values[row], others, is_labelled):
@@ -185,6 +187,7 @@ def _search(
     if 5 <= n_rows < _SHORT_TABLE:
         first = values[:, :_COLUMNS_SEARCHED]
         yield from ((row, "values") for row in arithmetic.closing_rows(first, found))
+        yield from ((row, "values") for row in _mean_and_spread(first))
         yield from ((row, "values") for row in _means(rows, first, found))
         if is_labelled and values.shape[1] > 1:
             rest = np.flatnonzero(~found)
@@ -230,6 +233,22 @@ def _statistics_at_end(
             if arithmetic.agrees(values[row], _STATISTICS[name](others)):
                 return block
     return []
+
+
+def _mean_and_spread(values: FloatArray) -> range:
+    """The last rows, of any names, if they are the mean and then the SD, with other statistics."""
+    for start in range(len(values) - 2, max(len(values) - 7, 4), -1) if values.shape[1] > 1 else ():
+        others, first, below = values[:start], values[start], values[start + 1 :]
+        if (first == first.round()).all() or not arithmetic.agrees(first, arithmetic.mean(others)):
+            continue
+        known = {name: statistic(others) for name, statistic in _STATISTICS.items()}
+        names = [{n for n in known if arithmetic.agrees(row, known[n])} for row in below]
+        # Rounding must not hide the difference, as it would in a table of very small numbers.
+        offsets = np.abs([first - known["mean"], np.abs(below - known["sd"]).min(axis=0)])
+        is_close = not (offsets > known["sd"] / 10).any()
+        if is_close and all(names) and any("sd" in some for some in names):
+            return range(start, len(values))
+    return range(0)
 
 
 def _means(rows: _Rows, values: FloatArray, found: BoolArray) -> Iterator[int]:

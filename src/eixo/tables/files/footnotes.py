@@ -41,7 +41,8 @@ def _only_cites(rows: Sequence[Row], at: int, shape: Shape) -> bool:
         [[as_number(row.cell(c)) for c in shape.numeric] for row in [*above, rows[at]]]
     )
     low, high = np.fmin.reduce(values[:-1]), np.fmax.reduce(values[:-1])
-    return bool(np.mean(np.abs(values[-1] - (low + high) / 2) > 3 * (high - low)) >= 0.5)
+    distances, spread = np.abs(values[-1] - (low + high) / 2), high - low
+    return bool(np.mean(distances > 3 * spread) >= 0.5 or (distances > 30 * spread).any())
 
 
 def _is_source(row: Row) -> bool:

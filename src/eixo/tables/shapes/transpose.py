@@ -1,7 +1,7 @@
 """Turn a table whose samples are in its columns."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +19,8 @@ from eixo.tables.policy import plan_columns, plan_rows, summarise, with_findings
 from eixo.tables.table import Kind, Table
 from eixo.tables.words import is_named
 
-_MOST_CLASS_ROWS = 20
+_MOST_CLASS_ROWS, _SAMPLES_COMPARED, _ROWS_COMPARED = 20, 8, 2000
+_ANNOTATION_NAMES = ("feature_annotation", "feature", "code")
 
 
 def transposed(table: Table) -> Table:
@@ -28,7 +29,15 @@ def transposed(table: Table) -> Table:
     table = plan_columns(plan_rows(table))
     dropped, excluded = _excluded(table)
     labels = _naming_column(table, dropped)
-    table = with_findings(table, _find_annotations(table, labels))
+    is_apart = _standing_apart(table, labels)
+    # A sample may be called ID_1, so an identifier's name counts only if its values are apart.
+    findings = tuple(
+        one
+        for one in table.plan.findings
+        if (one.kind, one.basis) != ("identifier", "name and values") or is_apart(one.column)
+    )
+    table = table.changed(plan=replace(table.plan, findings=findings))
+    table = with_findings(table, _find_annotations(table, labels, is_apart))
     left_out = table.plan.left_out("identifier", "period", "bookkeeping", "annotation", "total")
     others = [at for at in range(len(table.names)) if at not in (labels, *dropped)]
     for name in (table.names[at] for at in others):
@@ -156,7 +165,38 @@ def _names_the_rows(table: Table) -> bool:
     )
 
 
-def _find_annotations(table: Table, labels: int | None) -> Iterator[Finding]:
+def _standing_apart(table: Table, labels: int | None) -> Callable[..., bool]:
+    """Make a test of whether a column's values are unlike those in the middle of the samples."""
+    numeric = [at for at in table.of_kind(Kind.NUMBER).tolist() if at != labels]
+    plain = [at for at in numeric if not is_named(table.names[at], *_ANNOTATION_NAMES)] or numeric
+    core = plain[len(plain) // 3 :][:_SAMPLES_COMPARED]
+
+    def is_apart(name: Hashable, by_size_alone: bool = False) -> bool:
+        at = table.find(name)
+        if at not in numeric or not (others := [one for one in core if one != at]):
+            return not by_size_alone
+        block = np.nan_to_num(table.numbers(np.array([at, *others])).read(slice(0, _ROWS_COMPARED)))
+        own, *sizes = np.abs(block).mean(axis=0)
+        if by_size_alone:
+            return bool(own > 100 * np.median(sizes) and np.abs(block[:, 0]).min() > 0)
+        steps, is_whole = np.diff(block[:, 0]), (block == block.round()).all(axis=0)
+        is_ordered = len(block) > 7 and ((steps >= 0).all() or (steps <= 0).all())
+        if is_ordered or is_whole[0] != is_whole[1] or not min(sizes) / 3 < own < 3 * max(sizes):
+            return True
+        # Samples agree on which variables are large, and annotations do not.
+        with np.errstate(all="ignore"):
+            agreement = np.asarray(np.corrcoef(block.argsort(axis=0).argsort(axis=0).T))
+        among = np.median(agreement[1:, 1:][np.triu_indices(len(others), 1)]) if others[1:] else 1
+        if not among > 0.5:  # the values cannot tell, so a name such as Length is believed
+            return is_named(name, "feature_annotation", "feature")
+        return bool(agreement[0, 1:].max() < among - 0.25)
+
+    return is_apart
+
+
+def _find_annotations(
+    table: Table, labels: int | None, is_apart: Callable[..., bool]
+) -> Iterator[Finding]:
     """Find the columns, such as a gene's length, that stand outside the block of samples."""
     numeric, left_out = table.of_kind(Kind.NUMBER).tolist(), table.plan.left_out()
     texts = [
@@ -173,8 +213,9 @@ def _find_annotations(table: Table, labels: int | None) -> Iterator[Finding]:
                 == 0
             )
             name = table.names[at]
-            is_named_so = is_named(name, "feature_annotation", "feature", "code")
-            if not (is_named_so or is_span or at < start or name in left_out):
+            is_named_so = is_named(name, *_ANNOTATION_NAMES)
+            is_suggested = (is_named_so or at < start) and (bool(found) or is_apart(name))
+            if not (is_suggested or is_span or name in left_out or is_apart(name, True)):
                 break
             found.append(at)
             said = note(
