@@ -42,7 +42,10 @@ def start(command, first="", **streams):
 
 
 def one_message(process):
-    [message] = process.communicate()[1].strip().splitlines()
+    try:
+        [message] = process.communicate(timeout=120)[1].strip().splitlines()
+    finally:
+        process.kill()
     assert process.returncode == 1
     return message
 

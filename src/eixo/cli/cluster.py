@@ -47,6 +47,8 @@ def connected(options: dict[str, Any]) -> Iterator[bool]:
     except ImportError:
         raise EixoError(_("A cluster needs Dask. Install eixo with its extra 'dask'.")) from None
     with ExitStack() as stack:
+        # On Ctrl-C, a worker can stop before this process does, and asyncio would log a traceback.
+        logging.getLogger("asyncio").disabled = True
         try:
             stack.enter_context(_local(workers) if scheduler is None else _remote(scheduler))
             yield True
