@@ -71,7 +71,7 @@ def write_rows(chunks: Iterable[Sheet], path: Path) -> None:
                     _write(page, row, column, cell)
 
 
-def _cells(values: Any) -> list[object]:
+def _cells(values: Any) -> list[Any]:
     if isinstance(values, np.ndarray):
         return list((values.astype("M8[us]") if values.dtype.kind == "M" else values).tolist())
     return list(values)
@@ -101,9 +101,7 @@ def _fill_for_print(book: Any, page: Any, sheet: Sheet, layout: Layout) -> None:
     page.freeze_panes(2, 1)
     _write_text(page, 0, 0, layout.title, style(bold=True))
     columns = [[*sheet.columns[0][:n_body], *(name for name, _format in layout.footer)]]
-    columns += [
-        one.tolist() if isinstance(one, np.ndarray) else list(one) for one in sheet.columns[1:]
-    ]
+    columns += map(_cells, sheet.columns[1:])
     number_formats = ["0.00"] * n_body + [number_format for _name, number_format in layout.footer]
     widths = [
         _width([heading, *cells]) for heading, cells in zip(layout.headings, columns, strict=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from eixo.arrays import ALL, NOTHING, AnyArray, IndexArray, Selection, positions
 from eixo.messages import InputError, Option, _
-from eixo.tables.table import Table
+from eixo.tables.table import Table, as_texts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,7 +103,7 @@ class RowLabels:
     def texts(self, rows: Selection = ALL) -> list[str]:
         cells = self.cells(rows)
         if cells.dtype.kind == "M":
-            return [text.removesuffix("NaT") for text in np.datetime_as_string(cells, unit="auto")]
+            return as_texts(cells)
         return [as_text(cell) for cell in cells.tolist()]
 
     def text(self, row: int) -> str:

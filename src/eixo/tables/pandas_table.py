@@ -77,9 +77,8 @@ class PandasTable(Table):
             return self._sparse_matrix(columns)
         if not self._sparse and self.kinds.count(Kind.NUMBER) == len(self.kinds):
             with suppress(ValueError):  # raised unless the frame is one array already
-                is_small = (
-                    self.n_rows * len(self.names) <= 10 * CELLS_PER_FETCH
-                )  # and may be copied
+                # A small frame may be copied, which is quicker than asking whether it need be.
+                is_small = self.n_rows * len(self.names) <= 10 * CELLS_PER_FETCH
                 is_plain = is_small and set(self._dtypes) == {np.dtype(np.float64)}
                 whole = self.frame.to_numpy() if is_plain else np.asarray(self.frame, copy=False)
                 if whole.dtype.kind in "fiu":

@@ -8,7 +8,7 @@ from eixo.arrays import AnyArray, FloatArray, IndexArray
 from eixo.messages import InputError, _
 from eixo.model.derived import DerivedModel, whole_numbers
 from eixo.model.fit import Fit
-from eixo.model.projection import scores_of
+from eixo.model.projection import coordinates_on
 from eixo.options import whole_number
 from eixo.solvers.threads import cut
 
@@ -45,15 +45,9 @@ def assign(model: DerivedModel, coordinates: FloatArray) -> IndexArray:
     return np.where(np.isnan(coordinates[:, 0]), 0, nearest(centres_of(model), coordinates) + 1)
 
 
-def own_coordinates(model: DerivedModel, fit: Fit) -> FloatArray:
-    """Give the coordinates of every row that the fit has in memory."""
-    data = fit.require_data(_("clusters"))
-    return scores_of(fit, data.values(), data.incomplete, model.axes)
-
-
 def own_numbers(model: DerivedModel, fit: Fit) -> IndexArray:
     """Give the cluster of every row that the fit has in memory."""
-    return assign(model, own_coordinates(model, fit))
+    return assign(model, coordinates_on(fit, model.axes))
 
 
 def as_column(numbers: IndexArray) -> AnyArray:

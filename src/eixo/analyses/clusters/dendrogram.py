@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from eixo.analyses.clusters.assignment import nearest, own_coordinates
+from eixo.analyses.clusters.assignment import nearest
 from eixo.analyses.clusters.typology import Typology
 from eixo.arrays import IndexArray, positions
 from eixo.messages import _, number
+from eixo.model.projection import coordinates_on
 from eixo.plots.chart import Axis, Chart, Legend, Swatch, Ticks
 from eixo.plots.marks import Mark, Points, Rule, Segments, xy
 from eixo.plots.palette import DASHED, MUTED, SMALL, group_colour, group_marker
@@ -83,7 +84,7 @@ def _tips(typology: Typology, tip_of_leaf: IndexArray, shown: int) -> tuple[list
     leaves, fit = typology.hierarchy.tree.leaves, typology.fit
     if shown == len(leaves) <= MOST_NAMED and fit.data is not None and fit.rows.are_all_at_hand:
         rows = positions(fit.data.fitted, fit.data.table.n_rows)
-        leaf_of_row = nearest(leaves.at, own_coordinates(typology.model, fit)[rows])
+        leaf_of_row = nearest(leaves.at, coordinates_on(fit, typology.model.axes)[rows])
         alike = [fit.data.labels.texts(rows[leaf_of_row == leaf]) or [""] for leaf in range(shown)]
         names = [label(min(one)) + f" (+{len(one) - 1})" * (len(one) > 1) for one in alike]
         repeated = _("In brackets is the number of other rows with the same scores.")

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csc_array
 
-from eixo.analyses.clusters.assignment import centres_of, nearest, own_coordinates
+from eixo.analyses.clusters.assignment import centres_of, nearest
 from eixo.analyses.clusters.points import rounding_step
 from eixo.arrays import EPSILON, Blocks, FloatArray, IndexArray, positions, subset
 from eixo.messages import _
@@ -14,6 +14,7 @@ from eixo.model.data import Data
 from eixo.model.derived import DerivedModel
 from eixo.model.fit import Fit
 from eixo.model.preprocessing import positions_in
+from eixo.model.projection import coordinates_on
 from eixo.solvers.passes import row_blocks
 
 TYPICAL_ROWS = 5
@@ -94,7 +95,7 @@ def _sums(
     data, centres = fit.require_data(_("clusters")), centres_of(model)
     rows = positions(data.fitted, data.table.n_rows)
     weights = np.ones(len(rows)) if data.weights is None else data.weights
-    at = own_coordinates(model, fit)[data.fitted]
+    at = coordinates_on(fit, model.axes)[data.fitted]
     groups, count = nearest(centres, at), len(centres)
     members = csc_array((weights, groups, np.arange(len(rows) + 1)), shape=(count, len(rows)))
     squares = np.einsum("ij,ij->i", at, at)

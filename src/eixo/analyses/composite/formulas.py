@@ -9,9 +9,8 @@ import numpy as np
 
 from eixo.analyses.orientation.formulas import (
     column_and_sign,
-    column_correlations,
-    directions,
     least_correlation,
+    wished_correlations,
 )
 from eixo.analyses.variables.formulas import correlations
 from eixo.arrays import NOTHING, AnyArray, FloatArray, IndexArray, positions
@@ -115,10 +114,8 @@ def composite(
             )
         )
     leading, (name, sign) = with_components(fit, count), column_and_sign(fit, rises_with)
-    signs, found = (
-        directions(leading, rises_with, option),
-        column_correlations(leading, name, option),
-    )
+    found = wished_correlations(leading, rises_with, option)
+    signs = np.where(found < 0, -1.0, 1.0)
     # A later component keeps the direction that the user gave it.
     chosen = {key.strip().upper() for key in fit.provenance.options.get("orient", ())} - {"PC1"}
     is_chosen = np.isin(component_names(count), list(chosen))
@@ -151,7 +148,7 @@ def composite(
         fit,
         name,
         sign,
-        float(sign * found @ spreads / np.linalg.norm(spreads)),
+        float(found @ spreads / np.linalg.norm(spreads)),
         list(compress(component_names(count), is_doubtful)),
         mix,
         values,

@@ -64,20 +64,21 @@ def wished_signs(fit: Fit, wishes: Mapping[str, str], turn: FloatArray | None = 
     signs = np.ones(fit.n_components)
     for component, wish in wishes.items():
         place = _place_of(_names(fit, turn), component, "orient")
-        signs[place] = directions(fit, wish, "orient", place, turn)[place]
+        is_against = wished_correlations(fit, wish, "orient", place, turn)[place] < 0
+        signs[place] = -1 if is_against else 1
     return signs
 
 
-def directions(
+def wished_correlations(
     fit: Fit, wish: Hashable, option: str, required: int = 0, turn: FloatArray | None = None
 ) -> FloatArray:
-    """For each component, 1 if it already follows the wish and -1 if not.
+    """Correlate each component with the column, so that a positive value follows the wish.
 
     The `required` component must be related to the column, or its direction would be chance.
     """
     name, sign = column_and_sign(fit, wish)
     mix = np.eye(fit.n_components) if turn is None else turn
-    found = column_correlations(fit, name, option) @ mix
+    found = _column_correlations(fit, name, option) @ mix
     if abs(found[required]) < least_correlation(fit):
         closest = np.abs(correlations(fit) @ mix[:, required]).argmax()
         raise InputError(
@@ -91,7 +92,7 @@ def directions(
                 closest=fit.variables[int(closest)],
             )
         )
-    return np.where(sign * found < 0, -1.0, 1.0)
+    return np.asarray(sign * found)
 
 
 def least_correlation(fit: Fit) -> float:
@@ -123,7 +124,7 @@ def _place_of(known: list[str], component: object, option: str) -> int:
     return known.index(typed)
 
 
-def column_correlations(fit: Fit, name: Hashable, option: str) -> FloatArray:
+def _column_correlations(fit: Fit, name: Hashable, option: str) -> FloatArray:
     """The correlation with each component, of a variable or of any other numeric column."""
     alike = [place for place, one in enumerate(fit.variables) if loosely(one) == loosely(name)]
     if exact := [place for place in alike if fit.variables[place] == name] or alike:
